@@ -1,0 +1,55 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+# pip and not uv: only pip finds a CPU build of torch where a machine offers one.
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
+STARTERS := bestmove/starters
+
+.DEFAULT_GOAL := help
+.DELETE_ON_ERROR:
+.PHONY: help run test lint train-setup starters bench lock
+
+help: ## List these targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-12s %s\n", $$1, $$2 }' Makefile
+
+run: $(VENV)/.serve ## Serve on port 8000, in the foreground; flags go in ARGS="--port 9000"
+	exec $(BIN)/bestmove serve $(ARGS)
+
+test: $(VENV)/.dev ## Run the tests; pytest's flags go in ARGS
+	$(BIN)/pytest $(ARGS)
+
+lint: $(VENV)/.dev ## Check style, types, imports and the Dockerfile
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-logo
+	$(BIN)/hadolint Dockerfile
+
+train-setup: $(VENV)/.train ## Add torch, for `bestmove train`
+
+starters: starter-tic-tac-toe starter-solitaire ## Train and grade the shipped models again
+
+starter-solitaire: RECIPE := --hidden 256,256,256 --rounds 2400 --learning-rate 0.002
+starter-%: $(VENV)/.train
+	$(BIN)/bestmove train $* --seed 1000 --name starter --out $(STARTERS)/$*.onnx $(RECIPE)
+	$(BIN)/bestmove evaluate $* $(STARTERS)/$*.onnx --json > $(STARTERS)/$*.grade.json
+
+bench: $(VENV)/.train ## Measure how well and how fast the solitaire starter plays
+	$(BIN)/python benchmarks/solitaire.py
+
+lock: ## Pin the newest dependencies that pyproject.toml allows, in constraints.txt
+	$(PYTHON) -m venv --clear $(VENV)/lock
+	$(VENV)/lock/bin/pip install --quiet --editable '.[train,dev]'
+	{ echo '# Written by `make lock`.'; \
+	  $(VENV)/lock/bin/pip freeze --exclude-editable | sed 's/+cpu$$//'; } > constraints.txt
+	rm -r $(VENV)/lock
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "bestmove needs Python 3.11 or later. Name one with PYTHON=...")'
+	$(PYTHON) -m venv $(VENV) || { rm -f $@; exit 1; }
+
+$(VENV)/.train: EXTRAS := [train]
+$(VENV)/.dev: EXTRAS := [train,dev]
+$(VENV)/.serve $(VENV)/.train $(VENV)/.dev: pyproject.toml constraints.txt | $(BIN)/python
+	$(INSTALL) --editable '.$(EXTRAS)'
+	@touch $@
