@@ -1,0 +1,20 @@
+"""The best next move in a game, from a value network and search.
+
+>>> game = find_game("tic-tac-toe")
+>>> state = game.read("xx.oo....")
+>>> answer = best_move(load_network(game), state)
+>>> answer.action, answer.proven
+(2, 'win')
+>>> game.outcome(game.step(state, answer.action))
+'x'
+
+The names in `__all__` are public, as docs/python.md describes them. Everything else is private.
+"""
+
+from bestmove.errors import BestmoveError
+from bestmove.games import find_game
+from bestmove.loading import load_network
+from bestmove.search import best_move
+
+__all__ = ["BestmoveError", "best_move", "find_game", "load_network"]
+__version__ = "0.1.0"

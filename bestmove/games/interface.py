@@ -1,0 +1,144 @@
+"""What search, training, grading and the service know about a game."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from string import ascii_lowercase
+from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bestmove.errors import IllegalAction, quote
+
+S = TypeVar("S", bound=Hashable)
+"""A state: immutable, hashable, and meaningful to its own game alone."""
+A = TypeVar("A", bound=int | str)
+"""An action, as it travels in JSON."""
+
+Floats: TypeAlias = NDArray[np.float32]
+Mark: TypeAlias = int | str | None
+"""What stands on one cell of a `board`."""
+
+SOLVED, STUCK, DRAW = "solved", "stuck", "draw"
+
+
+class Cell(NamedTuple):
+    name: str
+    row: int  # 0 is the top
+    column: int  # 0 is the left
+
+    @classmethod
+    def at(cls, row: int, column: int) -> "Cell":
+        return cls(f"{ascii_lowercase[column]}{row + 1}", row, column)
+
+
+@dataclass(frozen=True)
+class Budget:
+    """How many positions one search may visit."""
+
+    default: int
+    max: int
+
+
+class Game(ABC, Generic[S, A]):
+    """The rules and notation of one game. It keeps no position: each method is given a state.
+
+    A game with no `players` is a puzzle, in which no position can come round again. A game with
+    two has them move in turn.
+    """
+
+    id: str
+    other_ids: tuple[str, ...] = ()
+    players: tuple[str, ...]
+    cells: tuple[Cell, ...]  # in reading order
+    glyphs: Mapping[Mark, str]  # how each mark is drawn in a terminal
+    opening: S
+    features: int  # the width of a row of `encode`
+    budget: Budget
+
+    # Rules
+
+    @abstractmethod
+    def actions(self, state: S) -> list[A]:
+        """The legal actions in ascending order; none once the game is over."""
+
+    @abstractmethod
+    def apply(self, state: S, action: A) -> S:
+        """The state after an action that is known to be legal. `step` is the one that checks."""
+
+    @abstractmethod
+    def outcome(self, state: S) -> str | None:
+        """`solved`, `stuck`, `draw` or the winner; None while the game goes on."""
+
+    @abstractmethod
+    def reward(self, state: S) -> int:
+        """What the side that has just moved earns: 0 until the game ends."""
+
+    @abstractmethod
+    def encode(self, states: Sequence[S]) -> Floats:
+        """The network's input: float32, one row of `features` numbers for each state."""
+
+    def player(self, state: S) -> str | None:
+        """Who is to move; None in a puzzle and when the game is over."""
+        return None
+
+    def canonical(self, state: S) -> S:
+        """One state that stands for all those that are the same up to symmetry."""
+        return state
+
+    def merit(self, state: S) -> float:
+        """Orders the endings of a puzzle that is stuck: below -1, and higher for a nearer miss."""
+        return self.reward(state) - 1
+
+    # Notation
+
+    @abstractmethod
+    def read(self, sent: object, player: str | None = None) -> S:
+        """The state that a client's string or `board` array describes, or `InvalidState`."""
+
+    @abstractmethod
+    def write(self, state: S) -> str:
+        """The canonical string, which `read` turns back into the same state."""
+
+    @abstractmethod
+    def board(self, state: S) -> list[Mark]:
+        """What stands on each of `cells`."""
+
+    @abstractmethod
+    def name(self, state: S, action: A) -> str:
+        """What people call a legal action."""
+
+    @abstractmethod
+    def path(self, state: S, action: A) -> dict[str, int]:
+        """The cells that a legal action goes `from`, `over` and `to`, as far as it has them."""
+
+    def highlights(self, state: S) -> dict[str, list[int]]:
+        """Named groups of cells that a frontend may want to point out."""
+        return {}
+
+    # The same in every game
+
+    def step(self, state: S, action: int | str) -> S:
+        """The state after an action, given as itself or by name, or `IllegalAction`."""
+        legal = self.actions(state)
+        wanted = str(action).strip()
+        for candidate in legal:
+            if wanted in (str(candidate), self.name(state, candidate)):
+                return self.apply(state, candidate)
+        choices = ", ".join(f"{each} ({self.name(state, each)})" for each in legal)
+        way_out = f"Choose from {choices}." if legal else "The game is over."
+        raise IllegalAction(f"{quote(action)} is not a legal action here. {way_out}", legal)
+
+    def replay(self, state: S, history: Iterable[int | str]) -> S:
+        """The state after a series of actions."""
+        for index, action in enumerate(history):
+            try:
+                state = self.step(state, action)
+            except IllegalAction as error:
+                raise IllegalAction(f"history[{index}]: {error}", error.actions) from None
+        return state
+
+
+AnyGame: TypeAlias = Game[Any, Any]
+"""A game picked by its id at run time, whose states the caller only hands back to it."""

@@ -1,0 +1,34 @@
+"""Exact minimax for two-player games that are small enough to walk whole.
+
+It labels training data and marks exams. Served moves never come from here.
+"""
+
+from typing import Generic
+
+from bestmove.games.interface import A, Game, S
+
+DISCOUNT = 0.9  # a ply, so that a quick win is worth more than a slow one
+
+
+class Solution(Generic[S, A]):
+    """`values` has every open position that the opening leads to, for the side to move.
+
+    A value is above 0 for a win, 0 for a draw and below 0 for a loss.
+    """
+
+    def __init__(self, game: Game[S, A]) -> None:
+        self.game = game
+        self.values: dict[S, float] = {}
+        self._solve(game.opening)
+
+    def worth(self, state: S, action: A) -> float:
+        """The value of an action to the side that plays it."""
+        after = self.game.apply(state, action)
+        if self.game.outcome(after):
+            return self.game.reward(after)
+        return -DISCOUNT * self._solve(after)
+
+    def _solve(self, state: S) -> float:
+        if state not in self.values:
+            self.values[state] = max(self.worth(state, each) for each in self.game.actions(state))
+        return self.values[state]

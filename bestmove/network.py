@@ -1,0 +1,57 @@
+"""Runs a value network: positions in, one number for each out."""
+
+import os
+from collections.abc import Sequence
+from typing import Generic
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bestmove.errors import InvalidModel
+from bestmove.games.interface import A, Game, S
+
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # read once, as the library is imported
+
+import onnxruntime
+
+_FATAL_ONLY = 4  # failures reach the caller as exceptions, and need no second copy on stderr
+
+
+class Network(Generic[S, A]):
+    """One game's ONNX model, loaded.
+
+    `model` is trusted to keep the contract; `bestmove.contract` checks one that may not.
+    Make a network after a fork, never before.
+    """
+
+    def __init__(self, game: Game[S, A], model: bytes) -> None:
+        self.game = game
+        options = onnxruntime.SessionOptions()
+        # The default pool is sized by the host's cores, not the container's, and batches are small.
+        options.intra_op_num_threads = options.inter_op_num_threads = 1
+        options.log_severity_level = _FATAL_ONLY
+        try:
+            self._session = onnxruntime.InferenceSession(
+                model, options, providers=["CPUExecutionProvider"], enable_fallback=False
+            )
+        except Exception as error:  # its exceptions have no base of their own
+            raise InvalidModel(f"ONNX Runtime cannot load the model: {error}") from error
+        self._input = self._session.get_inputs()[0].name
+
+    def evaluate(self, states: Sequence[S]) -> NDArray[np.float64]:
+        """The model's output for each state, as it comes: neither clipped nor sure to be finite."""
+        rows = len(states)
+        if not rows:
+            return np.empty(0)
+        try:
+            [output] = self._session.run(None, {self._input: self.game.encode(states)})
+        except Exception as error:
+            raise InvalidModel(f"The model fails on a batch of {rows}: {error}") from error
+        if not isinstance(output, np.ndarray) or output.dtype.kind not in "fiu":
+            raise InvalidModel("The output must be a tensor of numbers.")
+        if output.shape not in ((rows,), (rows, 1)):
+            raise InvalidModel(
+                f"The output must have the shape [N, 1] or [N], but a batch of {rows} "
+                f"gives {list(output.shape)}."
+            )
+        return output.reshape(rows).astype(np.float64)

@@ -1,0 +1,41 @@
+"""Finds the best move with a network, and as much search as the budget allows."""
+
+import math
+
+from bestmove.errors import InvalidRequest, LimitExceeded, quote
+from bestmove.games.interface import A, AnyGame, S
+from bestmove.network import Network
+from bestmove.search.allowance import Allowance
+from bestmove.search.alphabeta import AlphaBeta
+from bestmove.search.answer import Answer
+from bestmove.search.beam import BeamSearch
+
+REVISION = 1
+"""Goes up when a change to rules or search alters an answer. Cache keys and grades hold it."""
+
+
+def settle_budget(game: AnyGame, budget: int | None) -> int:
+    """The budget that was asked for, if the game allows it, or else the game's default."""
+    if budget is None:
+        return game.budget.default
+    if not 0 <= budget <= game.budget.max:
+        error = InvalidRequest if budget < 0 else LimitExceeded
+        raise error(f"A {game.id} budget runs from 0 to {game.budget.max}, not {quote(budget)}.")
+    return budget
+
+
+def best_move(
+    network: Network[S, A], state: S, *, budget: int | None = None, deadline: float = math.inf
+) -> Answer[A]:
+    """Rank the legal actions in `state`.
+
+    `budget` is how many positions may be visited; with 0 the network alone decides. It counts
+    positions and not seconds so that the same question gets the same answer. `deadline`, on the
+    clock of `time.monotonic`, is a backstop: an answer that it cuts short is `truncated`.
+    """
+    game = network.game
+    allowance = Allowance(settle_budget(game, budget), deadline)
+    if game.outcome(state):
+        return Answer(ranking=(), line=(), nodes=0, truncated=False)
+    search = AlphaBeta(network, allowance) if game.players else BeamSearch(network, allowance)
+    return search.run(state)
