@@ -1,0 +1,1 @@
+"""Trains value networks in torch and writes them as ONNX files."""

@@ -1,0 +1,64 @@
+"""Turns a torch network into one self-contained ONNX file, and checks that the two agree."""
+
+import logging
+import random
+import warnings
+from collections.abc import Iterator
+from itertools import islice
+
+import numpy as np
+import torch
+
+from bestmove.errors import InvalidModel
+from bestmove.games.interface import A, Game, S
+from bestmove.network import Network
+from bestmove_training.networks import ValueNetwork
+
+OPSET = 18  # named, because the newest that onnx writes is ahead of what ONNX Runtime reads
+TOLERANCE = 1e-4
+
+
+def export(game: Game[S, A], network: ValueNetwork) -> bytes:
+    """The ONNX file's bytes, which hold nothing about the machine that made them."""
+    logging.getLogger("torch.onnx").setLevel(logging.ERROR)  # it misses torchvision, noisily
+    with warnings.catch_warnings(action="ignore", category=FutureWarning):
+        program = torch.onnx.export(
+            network,
+            (torch.zeros(2, game.features),),
+            input_names=["positions"],
+            output_names=["values"],
+            dynamic_shapes=({0: "N"},),
+            opset_version=OPSET,
+            verbose=False,
+        )
+    assert program is not None
+    proto = program.model_proto
+    graph = proto.graph
+    for part in (graph, *graph.node, *graph.input, *graph.output, *graph.initializer):
+        part.ClearField("metadata_props")  # stack traces, with local paths
+    graph.ClearField("value_info")
+    model: bytes = proto.SerializeToString()
+    compare(game, network, model)
+    return model
+
+
+def compare(game: Game[S, A], network: ValueNetwork, model: bytes) -> None:
+    """Raise `InvalidModel` unless ONNX Runtime says what torch says, in batches large and small."""
+    exported = Network(game, model)
+    for rows in (1, 7, 512):
+        states = list(islice(_random_play(game), rows))
+        expected = network.predict(game.encode(states))
+        if not np.isfinite(expected).all():
+            raise InvalidModel(
+                "Training diverged: the outputs are not finite. Lower the learning rate."
+            )
+        if not (gap := np.abs(exported.evaluate(states) - expected).max()) <= TOLERANCE:
+            raise InvalidModel(f"The exported model differs from the torch network by {gap:.2g}.")
+
+
+def _random_play(game: Game[S, A]) -> Iterator[S]:
+    rng, state = random.Random(0), game.opening
+    while True:
+        yield state
+        actions = game.actions(state)
+        state = game.apply(state, rng.choice(actions)) if actions else game.opening
