@@ -1,0 +1,57 @@
+"""Brings a database up to this release's schema, or leaves a newer one as it is.
+
+Old and new replicas run side by side during an upgrade. So a release uses a schema that is newer
+than its own, unless a migration has raised `oldest_release` past it.
+"""
+
+from pathlib import Path
+
+from packaging.version import Version
+from sqlalchemy import Connection, column, inspect, select, table
+
+import bestmove
+from bestmove_registry.database import Database
+from bestmove_registry.errors import RegistryUnavailable
+from bestmove_registry.tables import about
+
+MIGRATIONS = Path(__file__).with_name("migrations")
+HEAD = "0001"  # the newest migration; their ids are numbers of four digits, so they sort
+
+
+def upgrade(database: Database) -> None:
+    with database.transaction() as connection:
+        if _revision(connection) >= HEAD:
+            return
+    with database.transaction(write=True) as connection:
+        if _revision(connection) < HEAD:  # unless another process was quicker to the lock
+            _migrate(connection)
+
+
+def identify(connection: Connection) -> str:
+    """The registry's id, if this release may use it."""
+    row = connection.execute(select(about)).one()
+    if Version(bestmove.__version__) < Version(row.oldest_release):
+        raise RegistryUnavailable(
+            f"The registry needs bestmove {row.oldest_release} or later, and this is "
+            f"{bestmove.__version__}. Upgrade bestmove."
+        )
+    return str(row.id)
+
+
+def _revision(connection: Connection) -> str:
+    tables = inspect(connection).get_table_names()
+    if not tables:
+        return ""
+    if not {"alembic_version", about.name} <= set(tables):
+        raise RegistryUnavailable(
+            "The database holds something other than a bestmove registry. Choose another file."
+        )
+    return str(connection.scalar(select(table("alembic_version", column("version_num")))))
+
+
+def _migrate(connection: Connection) -> None:
+    from alembic import command, config  # slow to import, and most starts have nothing to migrate
+
+    settings = config.Config(attributes={"connection": connection})
+    settings.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
+    command.upgrade(settings, "head")
