@@ -1,0 +1,99 @@
+"""Finds the body of a reply: in memory, then in Redis, and only then by working it out."""
+
+from collections.abc import Callable
+from enum import StrEnum
+from time import monotonic
+from typing import Any, NamedTuple
+
+import orjson
+
+import bestmove
+from bestmove.games.interface import AnyGame
+from bestmove.search import REVISION, best_move
+from bestmove_service.bodies import Body, describe_answer
+from bestmove_service.lanes import Lane
+from bestmove_service.memory import Memory
+from bestmove_service.models import Model, Models
+from bestmove_service.schemas import Search
+from bestmove_service.shared import SharedCache
+
+DEADLINE_SECONDS = 10.0  # for a search, its time in the queue included
+WAITING_SEARCHES = 128
+
+
+class Source(StrEnum):
+    """Where a body came from, as `Cache-Status` (RFC 9211) puts it."""
+
+    MEMORY = "bestmove; hit; detail=memory"
+    REDIS = "bestmove; hit; detail=redis"
+    MISS = "bestmove; fwd=miss"
+
+
+class Found(NamedTuple):
+    body: bytes
+    source: Source
+    repeatable: bool = True
+
+
+class Answers:
+    def __init__(self, models: Models, shared: SharedCache | None) -> None:
+        self._models, self._shared = models, shared
+        self._memory: Memory[bytes] = Memory()
+        # One thread: searches are bound by the interpreter's lock, and more would starve the loop.
+        self._searches = Lane("searches", threads=1, capacity=WAITING_SEARCHES)
+
+    def position(
+        self, describe: Callable[[AnyGame, Any], Body], game: AnyGame, state: Any
+    ) -> Found:
+        """A body that the rules alone decide. It costs less to make than to fetch from Redis."""
+        key = f"{describe.__name__}:{game.id}:{game.write(state)}"
+        if body := self._memory.get(key):
+            return Found(body, Source.MEMORY)
+        return self._keep(key, orjson.dumps(describe(game, state)), Source.MISS)
+
+    async def best_move(self, asked: Search) -> Found:
+        deadline = monotonic() + DEADLINE_SECONDS
+        model = await self._models.get(asked.game, asked.model)
+        key = _key(asked, model)
+        if body := self._memory.get(key):
+            return Found(body, Source.MEMORY)
+
+        shared = self._shared if asked.budget >= asked.game.budget.default else None
+        if shared and (body := await shared.get(key)):
+            return self._keep(key, body, Source.REDIS)
+
+        if asked.budget or model.slow:
+            found = await self._searches.run(key, lambda: self._search(key, asked, model, deadline))
+        else:
+            found = self._search(key, asked, model, deadline)
+        if shared and found.source is Source.MISS and found.repeatable:
+            await shared.put(key, found.body)
+        return found
+
+    def _search(self, key: str, asked: Search, model: Model, deadline: float) -> Found:
+        if body := self._memory.get(key):  # a twin of this request finished while it waited
+            return Found(body, Source.MEMORY)
+        answer = best_move(model.network, asked.state, budget=asked.budget, deadline=deadline)
+        described = describe_answer(
+            asked.game,
+            asked.state,
+            answer,
+            version=model.version,
+            digest=model.digest,
+            step=asked.step,
+        )
+        if answer.truncated:
+            return Found(orjson.dumps(described), Source.MISS, repeatable=False)
+        return self._keep(key, orjson.dumps(described), Source.MISS)
+
+    def _keep(self, key: str, body: bytes, source: Source) -> Found:
+        # orjson's result sits in a buffer of several KiB, and a copy takes only what it needs.
+        self._memory.put(key, bytes(memoryview(body)), len(key) + len(body))
+        return Found(body, source)
+
+
+def _key(asked: Search, model: Model) -> str:
+    """All that an answer depends on, so that neither a switch nor an upgrade needs a flush."""
+    release = f"bestmove:{bestmove.__version__}:{REVISION}"
+    player = f"{asked.game.id}:{model.version}:{model.digest}"
+    return f"{release}:{player}:{asked.game.write(asked.state)}:{asked.budget}:{asked.step:d}"

@@ -1,0 +1,35 @@
+"""Lets one Flask app be called by a WSGI server, or awaited on an event loop."""
+
+import asyncio
+from collections.abc import Callable, Coroutine
+from inspect import isawaitable
+from typing import Any
+from wsgiref.types import WSGIEnvironment
+
+from flask import Flask, Response, request
+
+ON_LOOP = "bestmove.on_loop"
+
+
+class AwaitableFlask(Flask):
+    """A view that has to wait is `async`, and awaits a job in a `Lane`. No view may block."""
+
+    def async_to_sync(self, func: Callable[..., Coroutine[Any, Any, Any]]) -> Callable[..., Any]:
+        if ON_LOOP in request.environ:
+            return func
+        return lambda **arguments: asyncio.run(func(**arguments))
+
+    async def respond(self, environ: WSGIEnvironment) -> Response:
+        """What `wsgi_app` does, awaiting the view. Each task has a request context of its own."""
+        environ[ON_LOOP] = True
+        with self.request_context(environ):
+            try:
+                try:
+                    result = self.preprocess_request() or self.dispatch_request()
+                    if isawaitable(result):
+                        result = await result
+                except Exception as error:
+                    result = self.handle_user_exception(error)
+                return self.finalize_request(result)
+            except Exception as error:
+                return self.handle_exception(error)

@@ -1,0 +1,38 @@
+"""The routes that say what the service offers, and whether it is well."""
+
+from flask import Blueprint
+
+from bestmove.games import GAMES
+from bestmove_registry.errors import RegistryUnavailable
+from bestmove_service.bodies import Body, describe_game
+from bestmove_service.models import Models
+from bestmove_service.shared import SharedCache
+
+
+def routes(models: Models, shared: SharedCache | None) -> Blueprint:
+    status = Blueprint("status", __name__)
+
+    @status.get("/games")
+    def games() -> Body:
+        versions = models.serving.versions
+        return {"games": [describe_game(game, versions.get(game.id)) for game in GAMES]}
+
+    @status.get("/healthz")
+    def healthz() -> Body:
+        return {"alive": True}
+
+    @status.get("/readyz")
+    async def readyz() -> Body:
+        serving = models.serving
+        if len(serving.active) < len(GAMES):
+            raise RegistryUnavailable(" ".join(["Not every game has a model.", *models.faults]))
+        return {
+            "ready": True,
+            "serving": serving.versions,
+            "registry_id": serving.pointers.registry_id,
+            "registry": "up" if models.registry_up else "down",
+            "redis": "off" if shared is None else "up" if await shared.is_up() else "down",
+            "faults": models.faults,
+        }
+
+    return status
