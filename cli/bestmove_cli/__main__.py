@@ -1,0 +1,3 @@
+from bestmove_cli.main import main
+
+main(prog_name="bestmove")
