@@ -1,0 +1,48 @@
+"""Small ONNX files built by hand, as another tool might write them."""
+
+import numpy as np
+from onnx import TensorProto, helper, numpy_helper
+
+
+def build(nodes, tensors, *, input_shape, output_shape=None, dtype=TensorProto.FLOAT, opsets=None):
+    """A model from the input `x` to the output `y`."""
+    graph = helper.make_graph(
+        nodes,
+        "test",
+        [helper.make_tensor_value_info("x", dtype, input_shape)],
+        [helper.make_tensor_value_info("y", dtype, output_shape)],
+        [numpy_helper.from_array(np.asarray(array), name) for name, array in tensors.items()],
+    )
+    imports = [helper.make_opsetid(*each) for each in (opsets or {"": 18}).items()]
+    return helper.make_model(graph, opset_imports=imports, ir_version=10)
+
+
+def linear_proto(weights, bias=0.0, batch="N", **options):
+    weights = np.asarray(weights, np.float32)
+    weights = weights.reshape(len(weights), -1)
+    nodes = [
+        helper.make_node("MatMul", ["x", "w"], ["p"]),
+        helper.make_node("Add", ["p", "b"], ["y"]),
+    ]
+    tensors = {"w": weights, "b": np.float32(bias)}
+    return build(nodes, tensors, input_shape=[batch, len(weights)], **options)
+
+
+def linear(weights, bias=0.0, **options):
+    return linear_proto(weights, bias, **options).SerializeToString()
+
+
+def random_weights(game, seed):
+    """Multiples of 1/1024, whose sums are exact in float32 in whatever order they are added."""
+    return np.random.default_rng(seed).integers(-300, 300, game.features) / 1024
+
+
+def untrained(game, seed=0):
+    return linear(random_weights(game, seed))
+
+
+def nan_where(game, feature):
+    """Gives NaN where one input is set, and 0 elsewhere: the square root of minus that input."""
+    weights = -np.eye(game.features, dtype=np.float32)[:, [feature]]
+    nodes = [helper.make_node("MatMul", ["x", "w"], ["p"]), helper.make_node("Sqrt", ["p"], ["y"])]
+    return build(nodes, {"w": weights}, input_shape=["N", game.features]).SerializeToString()

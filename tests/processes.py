@@ -1,0 +1,91 @@
+"""Real servers on loopback, started and stopped by the tests."""
+
+import os
+import shutil
+import signal
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+import httpx
+import pytest
+
+ROOT = Path(__file__).parents[1]
+BIN = Path(sys.executable).parent
+
+
+def program(name):
+    """A system program's path. Without it the test skips, or in CI fails."""
+    if path := shutil.which(name):
+        return path
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{name} is not installed")
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
+def eventually(condition, seconds=30):
+    """The condition's first true value."""
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "the condition never came true"
+        time.sleep(0.05)
+    return value
+
+
+def environment(home, **settings):
+    ours = {name: value for name, value in os.environ.items() if not name.startswith("BESTMOVE_")}
+    return ours | {"BESTMOVE_HOME": str(home), "PATH": f"{BIN}:{ours['PATH']}"} | settings
+
+
+@contextmanager
+def listening(command, port, **options):
+    """Run a command, in a process group of its own, from when it accepts connections."""
+    process = subprocess.Popen([str(word) for word in command], process_group=0, **options)
+
+    def accepts():
+        assert process.poll() is None, f"{command} ended"
+        with socket.socket() as probe:
+            return probe.connect_ex(("127.0.0.1", port)) == 0
+
+    try:
+        eventually(accepts)
+        yield process
+    finally:
+        if process.poll() is None:
+            os.killpg(process.pid, signal.SIGKILL)
+        process.wait()
+
+
+class Service(httpx.Client):
+    """A client that also knows its server's `process`, `port` and `home`."""
+
+    def connect(self):
+        return socket.create_connection(("127.0.0.1", self.port), timeout=30)
+
+
+@contextmanager
+def serving(home, workers=1, command=(BIN / "bestmove", "serve"), **settings):
+    port = free_port()
+    address = ["--port", port] if command[-1] == "serve" else ["--bind", f"127.0.0.1:{port}"]
+    options = {"env": environment(home, **settings), "cwd": home}
+    with (
+        listening([*command, *address, "--workers", workers], port, **options) as process,
+        Service(base_url=f"http://127.0.0.1:{port}", timeout=30, trust_env=False) as service,
+    ):
+        service.process, service.port, service.home = process, port, home
+        service.get("/healthz").raise_for_status()
+        yield service
+
+
+@contextmanager
+def redis_server(folder, port):
+    command = [program("redis-server"), "--bind", "127.0.0.1", "--port", port, "--save", ""]
+    with listening(command, port, cwd=folder, stdout=subprocess.DEVNULL) as process:
+        process.url = f"redis://127.0.0.1:{port}/0"
+        yield process

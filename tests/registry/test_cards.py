@@ -1,0 +1,32 @@
+import pytest
+
+from bestmove import BestmoveError
+from bestmove_registry.cards import MAX_CARD_BYTES, read_card
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_card_saved_on_windows_reads_the_same(tmp_path, encoding):
+    (tmp_path / "v1.2.json").write_bytes('{\r\n "name": "naïve"\r\n}\r\n'.encode(encoding))
+    assert read_card(tmp_path / "v1.2.onnx") == {"name": "naïve"}
+
+
+def test_a_card_is_optional(tmp_path):
+    assert read_card(tmp_path / "model.onnx") == {}
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ('{"name": ', "not valid JSON"),
+        ('{"loss": NaN}', "not valid JSON"),
+        ('{"name": "\\ud800"}', "not valid JSON"),
+        ("[" * 100_000, "not valid JSON"),
+        ("[]", "must be a JSON object"),
+        (" " * (MAX_CARD_BYTES + 1), "1 MiB"),
+    ],
+    ids=["cut", "NaN", "surrogate", "deep", "array", "large"],
+)
+def test_a_bad_card_is_refused_with_its_cause(tmp_path, text, cause):
+    (tmp_path / "model.json").write_text(text)
+    with pytest.raises(BestmoveError, match=cause):
+        read_card(tmp_path / "model.onnx")
