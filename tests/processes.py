@@ -19,9 +19,9 @@ BIN = Path(sys.executable).parent
 
 def program(name):
     """A system program's path. Without it the test skips, or in CI fails."""
-    if path := shutil.which(name):
-        return path
-    (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{name} is not installed")
+    if not (path := shutil.which(name)):
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{name} is not installed")
+    return path
 
 
 def free_port():

@@ -1,5 +1,7 @@
 """Puts the Flask app together."""
 
+import re
+
 from flask import Response
 from flask_cors import CORS
 
@@ -23,12 +25,17 @@ def create_app(settings: Settings, models: Models) -> AwaitableFlask:
     app.after_request(_add_common_headers)
     CORS(
         app,
-        origins=list(settings.cors_origins),
+        origins=[_exactly(origin) for origin in settings.cors_origins],
         send_wildcard=True,
         expose_headers=["Cache-Status", "ETag", "Retry-After"],
         max_age=7200,
     )
     return app
+
+
+def _exactly(origin: str) -> str:
+    """Flask-CORS takes an origin with a bracket or a star in it for a pattern."""
+    return origin if origin == "*" else f"{re.escape(origin)}$"
 
 
 def _add_common_headers(response: Response) -> Response:

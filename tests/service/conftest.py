@@ -1,0 +1,35 @@
+import pytest
+
+from bestmove_service import shared
+from bestmove_service.app import create_app
+from bestmove_service.models import Models
+from bestmove_service.settings import Settings
+from tests.processes import free_port, redis_server
+
+
+@pytest.fixture
+def models(registry):
+    """Loaded once. A test calls `refresh` where a worker would have polled."""
+    models = Models(registry)
+    models.refresh()
+    return models
+
+
+@pytest.fixture
+def make_client(registry_file, models, monkeypatch):
+    # One garbage collection in this large process outlasts the real limits.
+    monkeypatch.setattr(shared, "SOCKET_SECONDS", 1)
+    monkeypatch.setattr(shared, "CALL_SECONDS", 2)
+    return lambda **settings: create_app(Settings(registry_file, **settings), models).test_client()
+
+
+@pytest.fixture
+def client(make_client):
+    """Flask alone, in this process."""
+    return make_client()
+
+
+@pytest.fixture
+def redis(tmp_path):
+    with redis_server(tmp_path, free_port()) as server:
+        yield server

@@ -1,0 +1,115 @@
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+from skl2onnx import to_onnx
+from sklearn.ensemble import RandomForestRegressor
+from sklearn.linear_model import Ridge
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+from sklearn.tree import DecisionTreeRegressor
+
+from bestmove.grading.exams import questions
+from bestmove_registry.store import Registry
+from tests.databases import sql
+from tests.onnx_models import linear
+from tests.positions import SOLITAIRE
+from tests.positions import TIC_TAC_TOE as GAME
+from tests.processes import eventually, serving
+
+OPENING = "/best-move?game=tic-tac-toe"
+
+
+def push_fan_of(registry, cell):
+    """Store a model that opens on this cell, by rating it as bad for the opponent."""
+    return registry.push(GAME, linear(-np.eye(18)[9 + cell]), {}, actor="ci")[0]
+
+
+@pytest.mark.parametrize(
+    ("game", "regressor"),
+    [
+        (GAME, DecisionTreeRegressor(random_state=0)),
+        (GAME, make_pipeline(StandardScaler(), Ridge())),
+        (SOLITAIRE, RandomForestRegressor(5, max_depth=8, random_state=0)),
+    ],
+    ids=["tree", "scaled ridge", "forest"],
+)
+def test_a_scikit_learn_model_is_served_and_its_moves_follow_its_outputs(
+    registry, client, game, regressor
+):
+    rng = np.random.default_rng(0)
+    rows = rng.integers(2, size=(500, game.features)).astype(np.float32)
+    regressor.fit(rows, rng.uniform(-1, 1, len(rows)))
+    registry.push(game, to_onnx(regressor, rows[:1]).SerializeToString(), {}, actor="ci")
+
+    for question in questions(game)[::50]:
+        asked = {"game": game.id, "state": game.write(question.state), "budget": 0, "model": 2}
+        rated = [
+            c for c in client.post("/best-move", json=asked).json["ranking"] if not c["proven"]
+        ]
+        after = [game.apply(question.state, choice["action"]) for choice in rated]
+        outputs = regressor.predict(game.encode(after)) if after else np.empty(0)
+        values = [choice["value"] for choice in rated]
+        assert values == pytest.approx(-outputs if game.players else outputs, abs=1e-5)
+        assert values == sorted(values, reverse=True)
+
+
+def test_every_worker_follows_a_switch_and_no_request_fails_or_mixes_versions(tmp_path):
+    registry = Registry(tmp_path / "registry.sqlite")
+    openings = {push_fan_of(registry, cell).version: cell for cell in (3, 5)}
+    registry.activate(GAME, 2, actor="ops")
+
+    with serving(tmp_path, workers=2) as service, ThreadPoolExecutor(8) as pool:
+
+        def served(_):
+            body = service.get(OPENING, headers={"Connection": "close"}).json()
+            assert body["action"] == openings[body["model"]["version"]]
+            return body["model"]["version"]
+
+        for version in (3, 2, 3):
+            registry.activate(GAME, version, actor="ops")
+            eventually(lambda v=version: set(pool.map(served, range(100))) == {v})
+
+
+def test_a_switch_outdates_etags_and_leaves_the_old_version_on_offer(registry, models, client):
+    before = client.get(OPENING)
+    registry.activate(GAME, push_fan_of(registry, 7).version, actor="ops")
+    models.refresh()
+    after = client.get(OPENING, headers={"If-None-Match": before.headers["ETag"]})
+    assert (after.status_code, after.json["action"]) == (200, 7)
+    assert client.get(f"{OPENING}&model=1").data == before.data
+    assert client.get("/games").json["games"][1]["active"] == 2
+
+
+def test_a_version_that_was_unknown_is_served_once_it_is_pushed(registry, client):
+    assert client.get(f"{OPENING}&model=2").status_code == 404
+    push_fan_of(registry, 7)
+    assert client.get(f"{OPENING}&model=2").json["action"] == 7
+
+
+def test_a_version_that_cannot_be_loaded_leaves_the_old_one_in_play(
+    registry, registry_file, models, client
+):
+    registry.activate(GAME, push_fan_of(registry, 7).version, actor="ops")
+    sql(registry_file, "UPDATE versions SET model = x'00' WHERE version = 2")
+    models.refresh()
+    assert client.get(OPENING).json["model"]["version"] == 1
+    [fault] = client.get("/readyz").json["faults"]
+    assert fault.startswith("Cannot load version 2 of tic-tac-toe")
+
+
+def test_play_goes_on_without_the_registry_and_recovers_unaided(registry_file, models, client):
+    healthy = client.get("/readyz").json
+    assert (healthy["registry"], healthy["redis"]) == ("up", "off")
+    assert healthy["serving"] == {"solitaire": 1, "tic-tac-toe": 1}
+
+    away = registry_file.rename(registry_file.with_name("away"))
+    models.refresh()
+    assert client.get(OPENING).status_code == 200
+    assert client.get("/readyz").json["registry"] == "down"
+    refusal = client.get(f"{OPENING}&model=2")
+    assert (refusal.json["code"], refusal.headers["Retry-After"]) == ("registry_unavailable", "1")
+
+    away.rename(registry_file)
+    models.refresh()
+    assert client.get("/readyz").json == healthy

@@ -1,0 +1,71 @@
+import os
+import signal
+import sys
+from contextlib import ExitStack, suppress
+from pathlib import Path
+
+import httpx
+import pytest
+
+from tests.processes import eventually, serving
+
+HEAD = b"POST /valid-actions HTTP/1.1\r\nHost: x\r\nContent-Length: 21\r\n\r\n"
+IMPATIENT = """
+import bestmove_service.worker
+from bestmove_cli.main import main
+bestmove_service.worker.STALL_SECONDS = 1
+main()
+"""
+
+
+def workers(service):
+    if sys.platform != "linux":
+        pytest.skip("needs /proc")
+    pid = service.process.pid
+    return [int(each) for each in Path(f"/proc/{pid}/task/{pid}/children").read_text().split()]
+
+
+def test_stalled_clients_hold_up_nobody_and_are_dropped(tmp_path):
+    command = [sys.executable, "-c", IMPATIENT, "serve"]
+    with serving(tmp_path, command=command) as service, ExitStack() as stack:
+        stalled = [stack.enter_context(service.connect()) for _ in range(60)]
+        for connection, start in zip(stalled, [b"", HEAD[:30], HEAD + b"{"] * 20, strict=True):
+            connection.sendall(start)
+        assert service.get("/best-move?game=solitaire").status_code == 200
+        for connection in stalled:
+            with suppress(ConnectionResetError):
+                assert connection.recv(1) == b""
+
+
+def test_a_stop_finishes_a_started_request_and_waits_for_no_idle_socket(tmp_path):
+    with serving(tmp_path) as service, service.connect() as idle, service.connect() as busy:
+        busy.sendall(HEAD)
+        service.get("/healthz")  # by its reply, the worker has read what came before
+        service.process.terminate()
+        assert idle.recv(1) == b""
+        busy.sendall(b'{"game": "solitaire"}')
+        assert busy.recv(12) == b"HTTP/1.1 200"
+        assert service.process.wait(30) == 0
+
+
+def test_a_killed_worker_is_replaced_even_while_the_registry_is_away(tmp_path):
+    with serving(tmp_path) as service:
+
+        def readiness():
+            with suppress(httpx.TransportError):
+                return service.get("/readyz").status_code
+
+        away = (tmp_path / "registry.sqlite").rename(tmp_path / "away")
+        [worker] = workers(service)
+        os.kill(worker, signal.SIGKILL)
+        eventually(lambda: readiness() == 503)
+        away.rename(tmp_path / "registry.sqlite")
+        eventually(lambda: readiness() == 200)
+
+
+def test_a_worker_loads_neither_torch_nor_onnx(live):
+    [worker] = workers(live)
+    libraries = Path(f"/proc/{worker}/maps").read_text()
+    assert "/onnxruntime/" in libraries
+    assert "/torch/" not in libraries
+    assert "/onnx/" not in libraries
