@@ -30,6 +30,12 @@ def _widths(ctx: click.Context, param: click.Parameter, text: str | None) -> tup
     return tuple(WIDTH(width, param, ctx) for width in text.split(","))
 
 
+def _rate(ctx: click.Context, param: click.Parameter, rate: float | None) -> float | None:
+    if rate is not None and not 0 < rate <= 1:  # click's own range lets NaN through
+        raise click.BadParameter("It must be above 0, and at most 1.")
+    return rate
+
+
 @click.command()
 @game_argument
 @click.option("--method", type=click.Choice(list(DEFAULTS)), help="Each game has one: its default.")
@@ -42,7 +48,7 @@ def _widths(ctx: click.Context, param: click.Parameter, text: str | None) -> tup
 @click.option("--name", help="A label for the card.  [default: the file's name]")
 @click.option("--hidden", callback=_widths, metavar="N,N", help="The hidden layers' widths.")
 @click.option("--rounds", type=POSITIVE, help="How long to train.")
-@click.option("--learning-rate", type=click.FloatRange(0, 1, min_open=True), help="At its peak.")
+@click.option("--learning-rate", type=float, callback=_rate, help="At its peak.")
 @click.option("--batch-size", type=POSITIVE, help="Positions for each step of the optimiser.")
 @json_option
 def train(

@@ -1,0 +1,42 @@
+import json
+from pathlib import Path
+
+import pytest
+
+
+@pytest.mark.parametrize(
+    ("command", "env", "code", "cause"),
+    [
+        ("move go", {}, 2, "no game 'go'"),
+        ("move tic-tac-toe xx", {}, 1, "this one has 2"),
+        ("move tic-tac-toe [x,o]", {}, 1, "JSON array"),
+        ("move solitaire --budget 999999999", {}, 1, "from 0 to 250000"),
+        ("move solitaire --model 7", {}, 1, "no version 7"),
+        ("evaluate solitaire gone.onnx", {}, 1, "No such file"),
+        ("models push solitaire gone.onnx", {}, 2, "does not exist"),
+        ("models activate solitaire 7", {}, 1, "no version 7"),
+        ("models list", {"BESTMOVE_HOME": "file/home"}, 1, "Not a directory"),
+        ("serve", {"BESTMOVE_REDIS_URL": "localhost:6379"}, 2, "redis://localhost:6379/0"),
+        ("train solitaire --method supervised", {}, 2, "--method td"),
+        ("train solitaire --hidden 64,x", {}, 2, "'x' is not"),
+        ("train solitaire --learning-rate nan", {}, 2, "--learning-rate"),
+        ("train solitaire --out model.json", {}, 2, "must end in .onnx"),
+        ("train solitaire --out file/model.onnx", {}, 1, "File exists"),
+    ],
+)
+def test_a_mistake_gets_its_cause_and_exit_code(bestmove, command, env, code, cause):
+    Path("file").touch()
+    run = bestmove(*command.split(), **env)
+    assert (run.exit_code, run.stdout) == (code, "")
+    assert cause in run.stderr
+
+
+def test_move_prints_what_the_service_answers(bestmove, live):
+    board = '["x", "x", null, "o", "o", null, null, null, null]'
+    run = bestmove("move", "tic-tac-toe", board, "--player", "o", "--budget", "500", "--json")
+    served = live.get("/best-move?game=tic-tac-toe&state=xx.oo....+o&budget=500")
+    assert json.loads(run.stdout) == served.json()
+
+
+def test_move_says_when_the_game_is_over(bestmove):
+    assert bestmove("move", "tic-tac-toe", "xxxoo....").stdout.endswith("over: x has won.\n")
