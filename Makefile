@@ -34,8 +34,9 @@ starter-%: $(VENV)/.train
 	$(BIN)/bestmove train $* --seed 1000 --name starter --out $(STARTERS)/$*.onnx $(RECIPE)
 	$(BIN)/bestmove evaluate $* $(STARTERS)/$*.onnx --json > $(STARTERS)/$*.grade.json
 
-bench: $(VENV)/.train ## Measure how well and how fast the solitaire starter plays
-	$(BIN)/python benchmarks/solitaire.py
+bench: $(VENV)/.dev ## Measure the figures in docs/results.md
+	$(BIN)/python -m benchmarks.solitaire
+	$(BIN)/python -m benchmarks.service
 
 lock: ## Pin the newest dependencies that pyproject.toml allows, in constraints.txt
 	$(PYTHON) -m venv --clear $(VENV)/lock
