@@ -8,9 +8,7 @@ import asyncio
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from io import BytesIO
-from string import punctuation
 from typing import Any, NamedTuple, TypeAlias
-from urllib.parse import quote_from_bytes
 
 from a2wsgi.wsgi import build_environ
 
@@ -84,11 +82,7 @@ class Front:
                     pass
 
     async def _ask_flask(self, scope: Message, body: bytes) -> Reply:
-        # curl sends what it is given, and build_environ takes only ASCII.
-        query = quote_from_bytes(scope["query_string"], safe=punctuation).encode()
-        environ: dict[str, Any] = dict(
-            build_environ(scope | {"query_string": query}, BytesIO(body))  # type: ignore[arg-type]
-        )
+        environ: dict[str, Any] = dict(build_environ(scope, BytesIO(body)))  # type: ignore[arg-type]
         environ["wsgi.input_terminated"] = True
         with await self._app.respond(environ) as response:
             chunks, _, headers = response.get_wsgi_response(environ)
