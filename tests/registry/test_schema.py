@@ -1,10 +1,14 @@
 import shutil
+import sqlite3
+from contextlib import closing
 
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
 
+from bestmove import best_move
+from bestmove.network import Network
 from bestmove_registry import schema
 from bestmove_registry.database import Database
 from bestmove_registry.errors import RegistryUnavailable
@@ -13,6 +17,7 @@ from bestmove_registry.tables import metadata
 from tests.databases import sql
 from tests.onnx_models import untrained
 from tests.positions import TIC_TAC_TOE as GAME
+from tests.processes import ROOT
 
 NEXT_MIGRATION = """
 import sqlalchemy as sa
@@ -46,6 +51,18 @@ def test_the_migrations_build_the_schema_that_the_code_uses(registry, registry_f
     assert ScriptDirectory(str(schema.MIGRATIONS)).get_heads() == [schema.HEAD]
     with Database(registry_file).transaction() as connection:
         assert compare_metadata(MigrationContext.configure(connection), metadata) == []
+
+
+@pytest.mark.parametrize("release", ["0.1.0"])
+def test_a_registry_that_a_release_wrote_opens_whole(registry_file, release):
+    with closing(sqlite3.connect(registry_file)) as connection:
+        connection.executescript((ROOT / f"tests/data/registries/{release}.sql").read_text("utf-8"))
+    registry = Registry(registry_file)
+    record, model = registry.fetch(GAME, "active")
+    assert (record.version, record.card) == (2, {"name": "naïve", "seed": 3})
+    assert best_move(Network(GAME, model), GAME.opening).action == 7
+    assert registry.fetch(GAME, 1)[0].name == "small"
+    assert sql(registry_file, "SELECT reason FROM events WHERE actor = 'ops'") == [("opens on b3",)]
 
 
 def test_this_release_still_starts_and_writes_after_a_newer_one_migrates(
