@@ -20,6 +20,7 @@ log = logging.getLogger(__name__)
 SOCKET_SECONDS = 0.05
 CALL_SECONDS = 0.08  # bounds what socket timeouts do not: name look-ups and a slow handshake
 REST_SECONDS = 2.0  # how long a server that failed is left alone
+QUIET_SECONDS = 60.0  # between warnings
 ENTRY_SECONDS = 24 * 60 * 60
 SEAL_BYTES = 16
 
@@ -27,23 +28,27 @@ SEAL_BYTES = 16
 def connect(url: str) -> Redis:
     """A client that gives up at once. It opens no connection until it is used."""
     try:
-        return Redis.from_url(
+        redis = Redis.from_url(
             url,
             socket_timeout=SOCKET_SECONDS,
             socket_connect_timeout=SOCKET_SECONDS,
             retry=Retry(NoBackoff(), 0),
         )
-    except ValueError:
+        redis.connection_pool.connection_kwargs["decode_responses"] = False  # whatever the URL says
+        redis.connection_pool.make_connection()  # the first thing to look at the URL's options
+    except (ValueError, TypeError, RedisError):
         raise InvalidSetting(
-            "BESTMOVE_REDIS_URL must be a Redis URL, such as redis://localhost:6379/0."
+            "BESTMOVE_REDIS_URL must be a Redis URL, such as redis://localhost:6379/0, with no "
+            "option that redis-py does not know."
         ) from None
+    return redis
 
 
 class SharedCache:
     def __init__(self, url: str) -> None:
         self._redis = connect(url)
         self._lane = Lane("Redis calls", threads=4, capacity=256)
-        self._resting_until = 0.0
+        self._resting_until = self._quiet_until = 0.0
 
     async def get(self, key: str) -> bytes | None:
         """The body stored under `key`. Anything else found there is a miss."""
@@ -65,13 +70,18 @@ class SharedCache:
         try:
             async with asyncio.timeout(CALL_SECONDS):
                 return await self._lane.run(key, command)
-        except (ResponseError, Overloaded):
-            return None  # the server is well, but the key holds a list, say, or memory is full
-        except (RedisError, OSError) as error:
-            if monotonic() >= self._resting_until:
-                log.warning("Redis is left alone for %g s after %r", REST_SECONDS, error)
-                self._resting_until = monotonic() + REST_SECONDS
-            return None
+        except (ResponseError, Overloaded) as error:
+            # The server is there, but the key holds a list, say, or its memory is full.
+            self._complain(error)
+        except Exception as error:
+            self._resting_until = monotonic() + REST_SECONDS
+            self._complain(error)
+        return None
+
+    def _complain(self, error: Exception) -> None:
+        if monotonic() >= self._quiet_until:
+            self._quiet_until = monotonic() + QUIET_SECONDS
+            log.warning("Answering without Redis: %r", error)
 
 
 def _seal(key: str, body: bytes) -> bytes:

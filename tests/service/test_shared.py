@@ -6,6 +6,7 @@ import pytest
 from redis import Redis
 
 from bestmove_service import shared
+from bestmove_service.settings import InvalidSetting
 from tests.processes import eventually, free_port, redis_server, serving
 
 MISS, REDIS = "bestmove; fwd=miss", "bestmove; hit; detail=redis"
@@ -87,3 +88,23 @@ def test_redis_is_used_again_once_it_is_back(make_client, tmp_path, monkeypatch)
             eventually(lambda: client.get("/readyz").json["redis"] == "up")
             client.get(f"{OPENING}&history={cell}")
             assert Redis.from_url(redis.url).dbsize() == 1
+
+
+def test_a_url_that_asks_for_decoded_replies_works_like_any_other(make_client, redis):
+    clients = [make_client(redis_url=f"{redis.url}?decode_responses=True") for _ in range(2)]
+    assert [each.get(OPENING).headers["Cache-Status"] for each in clients] == [MISS, REDIS]
+
+
+@pytest.mark.parametrize("url", ["localhost:6379", "redis://:hunter2@localhost?ssl_cert_reqs=none"])
+def test_a_url_that_cannot_work_is_refused_without_repeating_it(url):
+    with pytest.raises(InvalidSetting) as caught:
+        shared.connect(url)
+    assert "hunter2" not in str(caught.value)
+
+
+def test_a_full_redis_costs_no_answer_and_one_warning(make_client, redis, caplog):
+    Redis.from_url(redis.url).config_set("maxmemory", 1)
+    client = make_client(redis_url=redis.url)
+    assert {client.get(f"{OPENING}&history={cell}").status_code for cell in range(9)} == {200}
+    [warning] = caplog.messages
+    assert "maxmemory" in warning
