@@ -3,7 +3,8 @@
 import asyncio
 from collections.abc import Callable, Hashable
 from concurrent.futures import Future, ThreadPoolExecutor
-from threading import Lock
+from dataclasses import dataclass
+from threading import RLock
 from typing import Any, TypeVar
 
 from bestmove_service.problems import Overloaded
@@ -11,28 +12,44 @@ from bestmove_service.problems import Overloaded
 T = TypeVar("T")
 
 
+@dataclass
+class Job:
+    future: Future[Any]
+    callers: int = 0
+
+
 class Lane:
-    """A bounded queue of one kind of job, which runs one job a key however many ask for it."""
+    """A bounded queue of one kind of job, which runs one job a key however many ask for it.
+
+    A job leaves the queue when its last caller gives up, so clients that have gone cost nothing.
+    """
 
     def __init__(self, name: str, *, threads: int, capacity: int) -> None:
         self._name, self._capacity = name, capacity
         self._threads = ThreadPoolExecutor(threads, thread_name_prefix=name)
-        self._jobs: dict[Hashable, Future[Any]] = {}
-        self._lock = Lock()
+        self._jobs: dict[Hashable, Job] = {}
+        self._lock = RLock()  # a future may call `_forget` while the lock is held
 
     async def run(self, key: Hashable, work: Callable[[], T]) -> T:
         with self._lock:
-            if key not in self._jobs:
-                if len(self._jobs) >= self._capacity:
-                    raise Overloaded(f"Too many {self._name} are waiting. Try again shortly.")
-                self._jobs[key] = self._threads.submit(self._work, key, work)
-            job: Future[T] = self._jobs[key]
-        # Shielded, since others may be waiting for the same job when this caller gives up.
-        return await asyncio.shield(asyncio.wrap_future(job))
-
-    def _work(self, key: Hashable, work: Callable[[], T]) -> T:
+            job = self._jobs.get(key) or self._submit(key, work)
+            job.callers += 1
         try:
-            return work()
+            result: T = await asyncio.shield(asyncio.wrap_future(job.future))
+            return result
         finally:
             with self._lock:
-                del self._jobs[key]
+                job.callers -= 1
+                if not job.callers:
+                    job.future.cancel()  # does nothing to one that has started
+
+    def _submit(self, key: Hashable, work: Callable[[], object]) -> Job:
+        if len(self._jobs) >= self._capacity:
+            raise Overloaded(f"Too many {self._name} are waiting. Try again shortly.")
+        job = self._jobs[key] = Job(self._threads.submit(work))
+        job.future.add_done_callback(lambda _: self._forget(key))
+        return job
+
+    def _forget(self, key: Hashable) -> None:
+        with self._lock:
+            del self._jobs[key]

@@ -28,6 +28,7 @@ class Server(BaseApplication):  # type: ignore[misc]
             "workers": workers,
             "worker_class": Worker,
             "asgi_lifespan": "off",
+            "asgi_disconnect_grace_period": 0,  # a client that leaves gives up its place in a lane
             "control_socket_disable": True,
             "keepalive": 5,
             "graceful_timeout": int(DEADLINE_SECONDS) + 5,

@@ -6,30 +6,34 @@ from time import monotonic
 from gunicorn.asgi.protocol import ASGIProtocol
 from gunicorn.workers import gasgi
 
-# From one request to the next, so it covers sending, the search's deadline, and reading the reply.
+# To send a request's headers; and as long again to send its body, wait for a search and read.
 STALL_SECONDS = 30
 
 
 class Connection(ASGIProtocol):  # type: ignore[misc]
     def connection_made(self, transport: Transport) -> None:
         super().connection_made(transport)
-        self.progress = (self.req_count, monotonic())
+        self.last_stage, self.since = self.stage, monotonic()
         self.worker.connections.add(self)
 
     def connection_lost(self, error: Exception | None) -> None:
         self.worker.connections.discard(self)
         super().connection_lost(error)
 
-    def drop_if_stalled(self, now: float) -> None:
-        requests, since = self.progress
-        if requests != self.req_count:
-            self.progress = (self.req_count, now)
-        elif now - since > STALL_SECONDS:
-            self.transport.abort()
+    @property
+    def idle(self) -> bool:
+        """No request has got past its headers."""
+        return self._current_request is None
 
-    def close_if_idle(self) -> None:
-        if self._current_request is None:
-            self.transport.close()
+    @property
+    def stage(self) -> tuple[int, bool]:
+        return self.req_count, self.idle
+
+    def drop_if_stalled(self, now: float) -> None:
+        if self.stage != self.last_stage:
+            self.last_stage, self.since = self.stage, now
+        elif now - self.since > STALL_SECONDS:
+            self.transport.abort()
 
 
 class Worker(gasgi.ASGIWorker):  # type: ignore[misc]
@@ -48,5 +52,6 @@ class Worker(gasgi.ASGIWorker):  # type: ignore[misc]
     async def _shutdown(self) -> None:
         """Wait for the requests that have started, but not for sockets that say nothing."""
         for connection in list(self.connections):
-            connection.close_if_idle()
+            if connection.idle:
+                connection.transport.close()
         await super()._shutdown()
