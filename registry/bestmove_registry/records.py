@@ -48,7 +48,8 @@ class Switch:
 
 @dataclass(frozen=True)
 class Pointers:
-    """Where every alias points: all that a worker needs in order to notice a switch."""
+    """What every alias and version stands for: all that a worker needs to notice a change."""
 
     registry_id: str
-    aliases: dict[tuple[str, str], tuple[int, str]]  # (game, alias) → (version, digest)
+    aliases: dict[tuple[str, str], int]  # (game, alias) → version
+    digests: dict[tuple[str, int], str]  # (game, version) → digest

@@ -67,10 +67,13 @@ class Registry:
             return Listing(_aliases(connection, game), records)
 
     def pointers(self) -> Pointers:
-        query = select(aliases, versions.c.digest).join(versions)
+        digests = select(versions.c.game, versions.c.version, versions.c.digest)
         with self._database.transaction() as connection:
-            registry_id, rows = schema.identify(connection), connection.execute(query)
-            return Pointers(registry_id, {(r.game, r.alias): (r.version, r.digest) for r in rows})
+            return Pointers(
+                schema.identify(connection),
+                {(row.game, row.alias): row.version for row in connection.execute(select(aliases))},
+                {(row.game, row.version): row.digest for row in connection.execute(digests)},
+            )
 
     def _add_starters(self) -> None:
         """Give each game that has no active version its starter. No other game is touched."""

@@ -2,8 +2,8 @@
 
 import logging
 from dataclasses import dataclass, field
-from threading import Event, Lock, Thread
-from time import thread_time
+from threading import Lock, Thread
+from time import sleep, thread_time
 from typing import Any
 
 from cachetools import LRUCache
@@ -38,7 +38,7 @@ class Serving:
     """What a worker serves at one moment. It is replaced whole, and never changed."""
 
     generation: int = 0  # goes up with each replacement
-    pointers: Pointers = field(default_factory=lambda: Pointers("", {}))
+    pointers: Pointers = field(default_factory=lambda: Pointers("", {}, {}))
     active: dict[str, Model] = field(default_factory=dict)  # by game
 
     @property
@@ -53,17 +53,13 @@ class Models:
         self.faults: list[str] = []  # what went wrong in the latest refresh
         self._registry = registry
         self._lane = Lane("models", threads=1, capacity=64)
-        self._spares: LRUCache[tuple[str, str, int], Model] = LRUCache(SPARE_MODELS)
+        self._spares: LRUCache[tuple[str, int, str | None], Model] = LRUCache(SPARE_MODELS)
         self._spares_lock = Lock()
-        self._stopped = Event()
 
     def follow(self) -> None:
         """Load the active models now, and then keep up with the registry in the background."""
         self.refresh()
         Thread(target=self._poll, name="registry", daemon=True).start()
-
-    def stop(self) -> None:
-        self._stopped.set()
 
     async def get(self, game: AnyGame, reference: int | str) -> Model:
         """The model that a version or an alias stands for, loaded if need be."""
@@ -73,19 +69,21 @@ class Models:
             return active
         if reference == ACTIVE:
             raise RegistryUnavailable(" ".join([f"No {game.id} model is loaded.", *self.faults]))
-        if isinstance(reference, str):
-            if (game.id, reference) not in serving.pointers.aliases:
-                raise unknown_model(game, reference)
-            reference, _ = serving.pointers.aliases[game.id, reference]
+        pointers = serving.pointers
+        version = (
+            pointers.aliases.get((game.id, reference)) if isinstance(reference, str) else reference
+        )
+        if version is None:
+            raise unknown_model(game, reference)
 
-        version = reference
-        key = (serving.pointers.registry_id, game.id, version)
+        # By digest too: once a backup is put back, a number may come to stand for other bytes.
+        key = (game.id, version, pointers.digests.get((game.id, version)))
         with self._spares_lock:
             model = self._spares.get(key)
         if model is None:
             model = await self._lane.run(key, lambda: self._load(game, version))
             with self._spares_lock:
-                self._spares[key] = model
+                self._spares[game.id, version, model.digest] = model
         return model
 
     def refresh(self) -> None:
@@ -99,13 +97,16 @@ class Models:
             faults.append(str(error))
 
         for game in GAMES:
-            wanted, loaded = pointers.aliases.get((game.id, ACTIVE)), active.get(game.id)
-            if wanted and (not loaded or wanted != (loaded.version, loaded.digest)):
+            version, loaded = pointers.aliases.get((game.id, ACTIVE)), active.get(game.id)
+            if version is None:
+                continue
+            wanted = (version, pointers.digests[game.id, version])
+            if not loaded or (loaded.version, loaded.digest) != wanted:
                 try:
-                    active[game.id] = self._load(game, wanted[0])
-                    log.info("Serving version %d of %s", wanted[0], game.id)
+                    active[game.id] = self._load(game, version)
+                    log.info("Serving version %d of %s", version, game.id)
                 except BestmoveError as error:
-                    faults.append(f"Cannot load version {wanted[0]} of {game.id}. {error}")
+                    faults.append(f"Cannot load version {version} of {game.id}. {error}")
 
         for fault in faults:
             if fault not in self.faults:
@@ -115,7 +116,8 @@ class Models:
             self.serving = Serving(old.generation + 1, pointers, active)
 
     def _poll(self) -> None:
-        while not self._stopped.wait(POLL_SECONDS):
+        while True:
+            sleep(POLL_SECONDS)
             try:
                 self.refresh()
             except Exception:  # were this thread to die, the worker would never switch again

@@ -87,6 +87,19 @@ def test_a_version_that_was_unknown_is_served_once_it_is_pushed(registry, client
     assert client.get(f"{OPENING}&model=2").json["action"] == 7
 
 
+def test_after_a_backup_is_put_back_a_number_stands_for_its_new_bytes(
+    registry, registry_file, models, client
+):
+    backup = registry_file.read_bytes()
+    for cell in (3, 5):
+        push_fan_of(registry, cell)
+        models.refresh()
+        assert client.get(f"{OPENING}&model=2").json["action"] == cell
+        registry_file.write_bytes(backup)
+    models.refresh()
+    assert client.get(f"{OPENING}&model=2").status_code == 404
+
+
 def test_a_version_that_cannot_be_loaded_leaves_the_old_one_in_play(
     registry, registry_file, models, client
 ):
