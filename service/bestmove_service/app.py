@@ -22,7 +22,16 @@ def create_app(settings: Settings, models: Models) -> AwaitableFlask:
     app.register_blueprint(status.routes(models, shared))
     app.register_blueprint(docs.routes)
     handle_errors(app)
-    app.after_request(_add_common_headers)
+
+    @app.after_request
+    def add_common_headers(response: Response) -> Response:
+        # An HTTP cache must ask before each reuse, or it could outlast a switch.
+        response.headers["Cache-Control"] = "no-cache"
+        response.headers["X-Content-Type-Options"] = "nosniff"
+        if "*" not in settings.cors_origins:
+            response.vary.add("Origin")  # Flask-CORS says so only to the origins that it allows
+        return response
+
     CORS(
         app,
         origins=[_exactly(origin) for origin in settings.cors_origins],
@@ -36,10 +45,3 @@ def create_app(settings: Settings, models: Models) -> AwaitableFlask:
 def _exactly(origin: str) -> str:
     """Flask-CORS takes an origin with a bracket or a star in it for a pattern."""
     return origin if origin == "*" else f"{re.escape(origin)}$"
-
-
-def _add_common_headers(response: Response) -> Response:
-    # An HTTP cache must ask before each reuse, or it could outlast a switch.
-    response.headers["Cache-Control"] = "no-cache"
-    response.headers["X-Content-Type-Options"] = "nosniff"
-    return response

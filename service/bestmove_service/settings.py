@@ -1,12 +1,13 @@
 """Everything that bestmove reads from the environment. An empty variable counts as unset."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from platformdirs import user_data_dir
 
-from bestmove.errors import BestmoveError
+from bestmove.errors import BestmoveError, quote
 
 
 class InvalidSetting(BestmoveError):
@@ -33,6 +34,12 @@ class Settings:
                 "This release supports no other database."
             )
         origins = get("BESTMOVE_CORS_ORIGINS").replace(",", " ").split()
+        for origin in origins:
+            if not re.fullmatch(r"\*|[\w+.-]+://[^/*]+/?", origin):
+                raise InvalidSetting(
+                    f"BESTMOVE_CORS_ORIGINS holds {quote(origin)}. An origin is a scheme and a "
+                    "whole host, with a port if it needs one: https://game.example"
+                )
         return cls(
             registry=Path(registry or home / "registry.sqlite").expanduser().absolute(),
             redis_url=get("BESTMOVE_REDIS_URL") or None,

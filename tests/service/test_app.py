@@ -34,6 +34,15 @@ def test_a_setting_narrows_the_origins(make_client, origins):
     assert all(allowed(each.rstrip("/")) for each in origins.split(", "))
     assert not allowed("https://game.example.org")
     assert not allowed("https://other.example")
+    assert client.get("/games").headers["Vary"] == "Origin"
+
+
+@pytest.mark.parametrize(
+    "origin", ["game.example", "https://game.example/play", "https://*.example"]
+)
+def test_an_origin_that_no_browser_would_send_is_refused(origin):
+    with pytest.raises(InvalidSetting, match="a scheme and a whole host"):
+        Settings.read({"BESTMOVE_CORS_ORIGINS": origin})
 
 
 @pytest.mark.parametrize(
