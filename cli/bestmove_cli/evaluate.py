@@ -1,6 +1,5 @@
 """`bestmove evaluate`"""
 
-from pathlib import Path
 
 import click
 
@@ -11,7 +10,7 @@ from bestmove.network import Network
 from bestmove_cli.arguments import game_argument, json_option
 from bestmove_cli.local import local_registry
 from bestmove_cli.output import describe_grade, print_json
-from bestmove_registry.records import read_reference
+from bestmove_registry.records import ACTIVE, read_reference
 
 
 @click.command()
@@ -21,10 +20,11 @@ from bestmove_registry.records import read_reference
 def evaluate(game: AnyGame, model: str, as_json: bool) -> None:
     """Grade a model on its game's exam, and store nothing.
 
-    MODEL is an ONNX file, or a version or an alias in the registry.
+    MODEL is an ONNX file, a version in the registry, or `active`.
     """
-    if model.isalnum() and not Path(model).is_file():
-        _, stored = local_registry().fetch(game, read_reference(model))
+    reference = read_reference(model)
+    if isinstance(reference, int) or reference == ACTIVE:
+        _, stored = local_registry().fetch(game, reference)
         network = Network(game, stored)
     else:
         network = load_network(game, model)

@@ -100,6 +100,8 @@ def _destination(game: AnyGame, out: Path | None) -> Path:
             raise click.UsageError(f"{out} exists. Give --out to replace it or to name another.")
     if out.suffix.lower() != ".onnx":
         raise click.UsageError(f"--out must end in .onnx; {out} does not.")
+    if (card := out.with_suffix(".json")).exists() and not out.exists():
+        raise click.UsageError(f"The model's card would replace {card}. Give another --out.")
     out.parent.mkdir(parents=True, exist_ok=True)
     if not os.access(out.parent, os.W_OK):
         raise click.ClickException(f"Cannot write in the folder {out.parent}.")

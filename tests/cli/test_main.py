@@ -12,7 +12,7 @@ import pytest
         ("move tic-tac-toe [x,o]", {}, 1, "JSON array"),
         ("move solitaire --budget 999999999", {}, 1, "from 0 to 250000"),
         ("move solitaire --model 7", {}, 1, "no version 7"),
-        ("evaluate solitaire gone.onnx", {}, 1, "No such file"),
+        ("evaluate solitaire gone", {}, 1, "No such file"),
         ("models push solitaire gone.onnx", {}, 2, "does not exist"),
         ("models activate solitaire 7", {}, 1, "no version 7"),
         ("models list", {"BESTMOVE_HOME": "file/home"}, 1, "Not a directory"),

@@ -2,6 +2,8 @@ import json
 import sys
 from pathlib import Path
 
+import pytest
+
 QUICK = ("train", "tic-tac-toe", "--hidden", "8,4", "--rounds", "3", "--seed", "5")
 
 
@@ -16,10 +18,11 @@ def test_train_writes_one_model_and_a_card_that_says_how_to_repeat_it(bestmove):
     assert [point["round"] for point in card["curve"]] == [1, 2, 3]
 
 
-def test_an_earlier_model_is_replaced_only_when_it_is_named(bestmove):
-    Path("tic-tac-toe.onnx").write_text("hours of work")
+@pytest.mark.parametrize("name", ["tic-tac-toe.onnx", "tic-tac-toe.json"])
+def test_a_file_that_was_not_named_is_not_replaced(bestmove, name):
+    Path(name).write_text("hours of work")
     assert bestmove(*QUICK).exit_code == 2
-    assert Path("tic-tac-toe.onnx").read_text() == "hours of work"
+    assert Path(name).read_text() == "hours of work"
 
 
 def test_without_torch_train_says_how_to_get_it(bestmove, monkeypatch):
