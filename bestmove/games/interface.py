@@ -73,7 +73,10 @@ class Game(ABC, Generic[S, A]):
 
     @abstractmethod
     def reward(self, state: S) -> int:
-        """What the side that has just moved earns: 0 until the game ends."""
+        """What the side that has just moved earns: 0 until the game ends.
+
+        With two players it is then 1 for a win, 0 for a draw and -1 for a loss.
+        """
 
     @abstractmethod
     def encode(self, states: Sequence[S]) -> Floats:
@@ -120,11 +123,11 @@ class Game(ABC, Generic[S, A]):
     # The same in every game
 
     def step(self, state: S, action: int | str) -> S:
-        """The state after an action, given as itself or by name, or `IllegalAction`."""
+        """The state after an action, given as itself or by name in either case, or `IllegalAction`."""
         legal = self.actions(state)
-        wanted = str(action).strip()
+        wanted = str(action).strip().lower()
         for candidate in legal:
-            if wanted in (str(candidate), self.name(state, candidate)):
+            if wanted in (str(candidate).lower(), self.name(state, candidate).lower()):
                 return self.apply(state, candidate)
         choices = ", ".join(f"{each} ({self.name(state, each)})" for each in legal)
         way_out = f"Choose from {choices}." if legal else "The game is over."

@@ -1,5 +1,7 @@
 """Reads the cells of a board that a client sent."""
 
+import numpy as np
+
 from bestmove.errors import InvalidState, quote
 from bestmove.games.interface import AnyGame, Mark
 
@@ -12,6 +14,8 @@ def read_board(game: AnyGame, sent: object, marks: dict[str, Mark]) -> list[Mark
     """
     if isinstance(sent, str):
         sent = list(sent.strip())
+    elif isinstance(sent, np.ndarray):
+        sent = sent.tolist()
     if not isinstance(sent, list | tuple):
         raise InvalidState(
             f"A {game.id} state is a string such as {quote(game.write(game.opening))} or a flat "

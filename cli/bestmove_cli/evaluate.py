@@ -1,6 +1,5 @@
 """`bestmove evaluate`"""
 
-
 import click
 
 from bestmove import load_network

@@ -25,7 +25,7 @@ def test_valid_actions_describes_the_opening(live):
     }
 
 
-@pytest.mark.parametrize("action", [2, "2", "c1", 2.0])
+@pytest.mark.parametrize("action", [2, "2", "c1", "C1", 2.0])
 def test_step_plays_an_action_or_its_name(live, action):
     assert ask(live, "/step", game="tic-tac-toe", state="xx.oo....", action=action) == {
         "game": "tic-tac-toe",

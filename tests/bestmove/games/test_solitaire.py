@@ -1,5 +1,6 @@
 import json
 
+import numpy as np
 import pytest
 from hypothesis import given
 
@@ -53,7 +54,7 @@ def test_positions_up_to_symmetry_match_the_published_counts():
 @given(any_pegs)
 def test_every_form_of_a_state_agrees(state):
     text, board = SOLITAIRE.write(state), SOLITAIRE.board(state)
-    for sent in (text, f" {text}\r\n", board, list(map(bool, board)), list(map(float, board))):
+    for sent in (text, f" {text}\r\n", board, list(map(bool, board)), np.array(board, float)):
         assert SOLITAIRE.read(sent) == state
     assert SOLITAIRE.encode([state]).tolist() == [[float(digit) for digit in text]]
 
