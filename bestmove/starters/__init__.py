@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from importlib.resources import files
 from typing import Any
 
+from bestmove.errors import UnknownModel
 from bestmove.games.interface import AnyGame
 from bestmove.grading.grades import Grade
 
@@ -21,6 +22,8 @@ class Starter:
 
 def starter(game: AnyGame) -> Starter:
     folder = files(__name__)
+    if not (folder / f"{game.id}.onnx").is_file():
+        raise UnknownModel(f"{game.id} has no starter yet. Train it with `make starter-{game.id}`.")
     return Starter(
         model=(folder / f"{game.id}.onnx").read_bytes(),
         card=json.loads((folder / f"{game.id}.json").read_bytes()),

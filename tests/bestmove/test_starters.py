@@ -4,7 +4,9 @@ import pytest
 
 from bestmove import best_move, load_network
 from bestmove.contract import check
+from bestmove.errors import UnknownModel
 from bestmove.games import GAMES
+from bestmove.games.solitaire import Solitaire
 from bestmove.grading.exams import questions
 from bestmove.grading.grades import grade
 from bestmove.starters import starter
@@ -41,3 +43,8 @@ def test_solitaire_solves_its_exam_at_the_default_budget_and_proves_nothing_fals
         assert solves == (answer.proven == "win")
         solved += solves
     assert solved >= 0.95 * 2000
+
+
+def test_a_new_game_without_a_starter_says_how_to_make_one():
+    with pytest.raises(UnknownModel, match="make starter-row"):
+        starter(Solitaire("row", ["oo.o"]))

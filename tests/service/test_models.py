@@ -9,6 +9,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.tree import DecisionTreeRegressor
 
+from bestmove.games import GAMES
 from bestmove.grading.exams import questions
 from bestmove_registry.store import Registry
 from tests.databases import sql
@@ -114,7 +115,7 @@ def test_a_version_that_cannot_be_loaded_leaves_the_old_one_in_play(
 def test_play_goes_on_without_the_registry_and_recovers_unaided(registry_file, models, client):
     healthy = client.get("/readyz").json
     assert (healthy["registry"], healthy["redis"]) == ("up", "off")
-    assert healthy["serving"] == {"solitaire": 1, "tic-tac-toe": 1}
+    assert healthy["serving"] == {game.id: 1 for game in GAMES}
 
     away = registry_file.rename(registry_file.with_name("away"))
     models.refresh()

@@ -128,7 +128,7 @@ def test_a_kept_reply_is_revalidated_by_its_etag(live):
 
 
 def test_games_lists_boards_budgets_and_versions(live):
-    solitaire, tic_tac_toe = live.get("/games").json()["games"]
+    solitaire, tic_tac_toe, *_ = live.get("/games").json()["games"]
     assert (solitaire["players"], solitaire["opening"], solitaire["active"]) == ([], OPENING, 1)
     assert solitaire["cells"][0] == {"name": "c1", "row": 0, "column": 2}
     assert solitaire["cells"][16] == {"name": "d4", "row": 3, "column": 3}
