@@ -123,7 +123,7 @@ class Game(ABC, Generic[S, A]):
     # The same in every game
 
     def step(self, state: S, action: int | str) -> S:
-        """The state after an action, given as itself or by name in either case, or `IllegalAction`."""
+        """The state after an action or its name in either case, or `IllegalAction`."""
         legal = self.actions(state)
         wanted = str(action).strip().lower()
         for candidate in legal:

@@ -81,7 +81,7 @@ class SharedCache:
     def _complain(self, error: Exception) -> None:
         if monotonic() >= self._quiet_until:
             self._quiet_until = monotonic() + QUIET_SECONDS
-            log.warning("Answering without Redis: %r", error)
+            log.warning("Answering without Redis: %s %r", type(error).__name__, str(error))
 
 
 def _seal(key: str, body: bytes) -> bytes:
