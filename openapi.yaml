@@ -15,7 +15,7 @@ info:
     | game | `state` | `board` | `action` | `name` |
     | --- | --- | --- | --- | --- |
     | `solitaire` | 33 of `0`/`1`; the centre is cell 16 | 33 of 0/1 | 0–75 | `d2-d4` |
-    | `tic-tac-toe` | 9 of `x`, `o`, `.`; then ` o` if O started and the counts are equal | 9 of `"x"`, `"o"`, null | a cell, 0–8 | `b2` |
+    | `tic-tac-toe` | 9 of `x`, `o`, `.`; then a space and `o` if O started and the counts are equal | 9 of `"x"`, `"o"`, null | a cell, 0–8 | `b2` |
 
     A `board` does not say whose turn it is. If O may start, keep `state`, or send `player`.
   license: { name: MIT, identifier: MIT }

@@ -33,6 +33,8 @@ def push(game: AnyGame, file: Path, as_json: bool) -> None:
     from bestmove.contract import read_model
 
     record, new = local_registry().push(game, read_model(file), read_card(file), actor=_actor())
+    if new and not record.card:
+        click.echo(f"It has no card; one would be read from {file.with_suffix('.json')}.", err=True)
     if as_json:
         print_json(asdict(record))
         return

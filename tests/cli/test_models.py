@@ -33,6 +33,7 @@ def test_push_list_and_activate_name_their_registry_and_speak_json(bestmove, mod
 def test_a_second_push_says_that_nothing_is_new(bestmove, model):
     first, again = (bestmove("models", "push", "tictactoe", model) for _ in range(2))
     assert first.stdout.startswith("Stored as version 2")
+    assert "no card; one would be read from mine.json" in first.stderr
     assert (again.exit_code, "already stored as version 2" in again.stdout) == (0, True)
 
 
