@@ -1,3 +1,4 @@
+import sys
 from dataclasses import replace
 
 import pytest
@@ -21,6 +22,11 @@ def test_a_seed_decides_the_file_which_keeps_the_contract_and_holds_no_path(game
     assert first == again != other
     assert b".py" not in first
     assert check(game, first).game is game
+
+
+def test_training_leaves_the_processors_arithmetic_as_it_was():
+    train(TIC_TAC_TOE, replace(DEFAULTS["supervised"], rounds=1), 0, print)
+    assert sys.float_info.min / 2 > 0
 
 
 def test_a_file_that_differs_from_torch_is_refused():

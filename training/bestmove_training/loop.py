@@ -1,6 +1,7 @@
 """The training loop that every method shares."""
 
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from itertools import islice
 from math import cos, pi
 
@@ -18,12 +19,22 @@ from bestmove_training.td import SelfPlay
 WARM_UP = 0.02  # of the rounds
 
 
+@contextmanager
+def _without_denormals() -> Iterator[None]:
+    """Adam's moments for dead units shrink into denormals, which would slow every step."""
+    torch.set_flush_denormal(True)
+    try:
+        yield
+    finally:
+        torch.set_flush_denormal(False)  # it is the processor's setting, not torch's alone
+
+
+@_without_denormals()
 def train(
     game: AnyGame, settings: Hyperparameters, seed: int, report: Callable[[Point], None]
 ) -> ValueNetwork:
     """Train a new network. On one machine, the same seed gives the same weights."""
     torch.set_num_threads(1)  # with more, the order of sums and so the weights would vary
-    torch.set_flush_denormal(True)  # Adam's moments for dead units would slow every step
     torch.manual_seed(seed)
     network = ValueNetwork(game.features, settings.hidden, lowest=-1 if game.players else 0)
     optimiser = torch.optim.Adam(network.parameters(), settings.learning_rate, fused=True)
