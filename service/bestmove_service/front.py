@@ -23,6 +23,7 @@ Receive: TypeAlias = Callable[[], Awaitable[Message]]
 Send: TypeAlias = Callable[[Message], Awaitable[None]]
 
 FROM_MEMORY = (b"cache-status", Source.MEMORY.encode())
+VARY = (b"origin", b"if-none-match")  # the only request headers that change such a reply
 LINGER_SECONDS = 5
 REPLY_BYTES = 1500  # roughly what Python spends on a reply's headers
 
@@ -46,9 +47,8 @@ class Front:
         if scope["type"] != "http":
             await send({"type": "websocket.close"})
             return
-        headers = dict(scope["headers"])
         body, more = b"", True
-        if int(headers.get(b"content-length", 0)) <= MAX_BODY_BYTES:
+        if int(dict(scope["headers"]).get(b"content-length", 0)) <= MAX_BODY_BYTES:
             while more and len(body) <= MAX_BODY_BYTES:
                 message = await receive()
                 if message["type"] == "http.disconnect":
@@ -59,7 +59,7 @@ class Front:
             return
 
         sent = (scope["raw_path"], scope["query_string"], body)
-        varies = (headers.get(b"origin", b""), headers.get(b"if-none-match", b""))
+        varies = tuple(name + value for name, value in scope["headers"] if name in VARY)
         # The generation is read first, so a reply that races a switch is filed under the past.
         key = (self._models.serving.generation, scope["method"], sent, varies)
         if not (reply := self._repeats.get(key)):

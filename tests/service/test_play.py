@@ -124,6 +124,9 @@ def test_a_kept_reply_is_revalidated_by_its_etag(live):
     for tags in (first.headers["ETag"], f'"other", W/{first.headers["ETag"]}') * 3:
         again = live.get(address, headers={"If-None-Match": tags})
         assert (again.status_code, again.content) == (304, b"")
+    live.get(
+        address, headers=[("If-None-Match", first.headers["ETag"]), ("If-None-Match", '"other"')]
+    )
     assert live.get(address, headers={"If-None-Match": '"other"'}).content == first.content
 
 
