@@ -32,7 +32,6 @@ class Symmetries:
     """
 
     def __init__(self, permutations: Sequence[Sequence[int]]) -> None:
-        self.permutations = permutations
         self._lanes = Struct(f"<{len(permutations)}Q")
         images = [
             mask(64 * lane + target for lane, target in enumerate(targets))
