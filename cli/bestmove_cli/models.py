@@ -12,7 +12,7 @@ from bestmove.games.interface import AnyGame
 from bestmove_cli.arguments import GameType, game_argument, json_option
 from bestmove_cli.local import local_registry
 from bestmove_cli.output import describe_grade, print_json, printable
-from bestmove_registry.cards import read_card
+from bestmove_registry.cards import card_path, read_card
 from bestmove_registry.records import Listing
 
 
@@ -34,7 +34,7 @@ def push(game: AnyGame, file: Path, as_json: bool) -> None:
 
     record, new = local_registry().push(game, read_model(file), read_card(file), actor=_actor())
     if new and not record.card:
-        click.echo(f"It has no card; one would be read from {file.with_suffix('.json')}.", err=True)
+        click.echo(f"It has no card; one would be read from {card_path(file)}.", err=True)
     if as_json:
         print_json(asdict(record))
         return

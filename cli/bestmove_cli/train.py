@@ -14,6 +14,7 @@ from bestmove.grading.grades import grade
 from bestmove.network import Network
 from bestmove_cli.arguments import game_argument, json_option
 from bestmove_cli.output import describe_grade, print_json
+from bestmove_registry.cards import card_path
 from bestmove_training.card import make_card
 from bestmove_training.settings import DEFAULTS, Hyperparameters, Point, method_for
 
@@ -79,10 +80,8 @@ def train(
     network, curve = _train_with_bar(game, settings, seed)
 
     model = export(game, network)
-    card, card_file = (
-        make_card(game, name or out.stem, settings, seed, curve),
-        out.with_suffix(".json"),
-    )
+    card = make_card(game, name or out.stem, settings, seed, curve)
+    card_file = card_path(out)
     out.write_bytes(model)
     card_file.write_text(json.dumps(card, indent=2) + "\n", encoding="utf-8")
     measured = grade(Network(game, model))
@@ -100,7 +99,7 @@ def _destination(game: AnyGame, out: Path | None) -> Path:
             raise click.UsageError(f"{out} exists. Give --out to replace it or to name another.")
     if out.suffix.lower() != ".onnx":
         raise click.UsageError(f"--out must end in .onnx; {out} does not.")
-    if (card := out.with_suffix(".json")).exists() and not out.exists():
+    if (card := card_path(out)).exists() and not out.exists():
         raise click.UsageError(f"The model's card would replace {card}. Give another --out.")
     out.parent.mkdir(parents=True, exist_ok=True)
     if not os.access(out.parent, os.W_OK):

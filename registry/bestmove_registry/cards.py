@@ -9,9 +9,14 @@ from bestmove.errors import InvalidRequest, TooLarge
 MAX_CARD_BYTES = 2**20
 
 
+def card_path(model_file: Path) -> Path:
+    """NAME.json, beside NAME.onnx."""
+    return model_file.with_suffix(".json")
+
+
 def read_card(model_file: Path) -> dict[str, Any]:
-    """The JSON object in NAME.json beside NAME.onnx; empty if there is no such file."""
-    path = model_file.with_suffix(".json")
+    """The JSON object in a model's card; empty if it has none."""
+    path = card_path(model_file)
     if not path.exists():
         return {}
     if path.stat().st_size > MAX_CARD_BYTES:
