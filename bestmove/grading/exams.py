@@ -3,6 +3,7 @@
 import csv
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
 from importlib.resources import files
 from typing import Generic
 
@@ -18,9 +19,10 @@ class Question(Generic[S, A]):
     right: frozenset[A]  # the actions that keep the best result; none in a lost puzzle
 
 
-def questions(game: Game[S, A]) -> list[Question[S, A]]:
+@cache
+def questions(game: Game[S, A]) -> tuple[Question[S, A], ...]:
     """A puzzle's exam is a file of positions. A two-player game's is the whole game."""
-    return list(_whole_game(game) if game.players else _from_file(game))
+    return tuple(_whole_game(game) if game.players else _from_file(game))
 
 
 def _from_file(game: Game[S, A]) -> Iterator[Question[S, A]]:
