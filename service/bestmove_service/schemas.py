@@ -108,7 +108,8 @@ class PositionSchema(Schema):
     @post_load
     def settle(self, sent: dict[str, Any], **_: object) -> Position:
         game = find_game(sent["game"])
-        start = game.read(sent.get("state", game.write(game.opening)), sent.get("player"))
+        board = sent["state"] if "state" in sent else game.write(game.opening)
+        start = game.read(board, sent.get("player"))
         return self.build(game, game.replay(start, sent.get("history", ())), sent)
 
     def build(self, game: AnyGame, state: Any, sent: dict[str, Any]) -> Position:
