@@ -19,7 +19,7 @@ from bestmove.search.allowance import Allowance
 from bestmove.search.answer import Answer, Choice
 
 WIDENING = 3
-BATCH = 256  # new positions sent to the network at once; the deadline is checked between batches
+BATCH = 256  # new positions sent to the network at once
 
 LOST, OPEN, WON = range(3)
 Standing: TypeAlias = tuple[int, float]
