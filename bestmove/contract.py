@@ -1,29 +1,17 @@
 """Checks that a file from elsewhere is a model for a game, and says what is wrong if it is not."""
 
 from collections.abc import Iterator
-from pathlib import Path
 
 import numpy as np
 import onnx
 from google.protobuf.message import DecodeError, Message
 
-from bestmove.errors import InvalidModel, TooLarge, quote
+from bestmove.errors import InvalidModel, quote
 from bestmove.games.interface import A, AnyGame, Game, S
 from bestmove.grading.exams import questions
 from bestmove.network import Network
 
-MAX_MODEL_BYTES = 64 * 2**20
 STANDARD_DOMAINS = ("", "ai.onnx", "ai.onnx.ml")  # scikit-learn's trees and scalers use the last
-BATCH = 256
-
-
-def read_model(path: Path) -> bytes:
-    """A model file's bytes, without reading far into one that is past the limit."""
-    with path.open("rb") as file:
-        model = file.read(MAX_MODEL_BYTES + 1)
-    if len(model) > MAX_MODEL_BYTES:
-        raise TooLarge(f"A model may take {MAX_MODEL_BYTES // 2**20} MiB; this file is larger.")
-    return model
 
 
 def check(game: Game[S, A], model: bytes) -> Network[S, A]:
@@ -114,7 +102,7 @@ def _check_outputs(network: Network[S, A]) -> None:
     asked = [game.opening, *(question.state for question in questions(game))]
     after = [game.apply(state, action) for state in asked for action in game.actions(state)]
     states = [state for state in dict.fromkeys(asked + after) if not game.outcome(state)]
-    for batch in [states[:1], *(states[at : at + BATCH] for at in range(0, len(states), BATCH))]:
+    for batch in (states[:1], states):
         outputs = network.evaluate(batch)
         for index in np.flatnonzero(~np.isfinite(outputs)):
             found = "NaN" if np.isnan(outputs[index]) else "infinite"

@@ -3,15 +3,28 @@
 from os import PathLike
 from pathlib import Path
 
+from bestmove.errors import TooLarge
 from bestmove.games.interface import A, Game, S
 from bestmove.network import Network
 from bestmove.starters import starter
+
+MAX_MODEL_BYTES = 64 * 2**20
+MODEL_TOO_LARGE = f"A model may take {MAX_MODEL_BYTES // 2**20} MiB; this file is larger."
+
+
+def read_model(path: Path) -> bytes:
+    """A model file's bytes, without reading far into one that is past the limit."""
+    with path.open("rb") as file:
+        model = file.read(MAX_MODEL_BYTES + 1)
+    if len(model) > MAX_MODEL_BYTES:
+        raise TooLarge(MODEL_TOO_LARGE)
+    return model
 
 
 def load_network(game: Game[S, A], path: str | PathLike[str] | None = None) -> Network[S, A]:
     """The ONNX file at `path`, checked against the model contract, or else the game's starter."""
     if path is None:
         return Network(game, starter(game).model)
-    from bestmove.contract import check, read_model  # keeps onnx out of the service's workers
+    from bestmove.contract import check  # keeps onnx out of the service's workers
 
     return check(game, read_model(Path(path)))

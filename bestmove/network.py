@@ -14,6 +14,7 @@ os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # read once, as the library
 
 import onnxruntime
 
+BATCH = 1024  # the most rows in one run, so that play needs no more memory than a check did
 _FATAL_ONLY = 4  # failures reach the caller as exceptions, and need no second copy on stderr
 
 
@@ -43,9 +44,11 @@ class Network(Generic[S, A]):
 
     def evaluate(self, states: Sequence[S]) -> NDArray[np.float64]:
         """The model's output for each state, as it comes: neither clipped nor sure to be finite."""
+        runs = [self._run(states[at : at + BATCH]) for at in range(0, len(states), BATCH)]
+        return runs[0] if len(runs) == 1 else np.concatenate([np.empty(0), *runs])
+
+    def _run(self, states: Sequence[S]) -> NDArray[np.float64]:
         rows = len(states)
-        if not rows:
-            return np.empty(0)
         try:
             [output] = self._session.run(None, {self._input: self.game.encode(states)})
         except Exception as error:

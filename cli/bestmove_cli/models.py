@@ -30,7 +30,7 @@ def push(game: AnyGame, file: Path, as_json: bool) -> None:
 
     NAME.json beside NAME.onnx goes along as its card. The active version stays as it is.
     """
-    from bestmove.contract import read_model
+    from bestmove.loading import read_model
 
     record, new = local_registry().push(game, read_model(file), read_card(file), actor=_actor())
     if new and not record.card:

@@ -4,8 +4,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from onnx import TensorProto, helper
 
-from bestmove.contract import MAX_MODEL_BYTES, check, read_model
+from bestmove.contract import check
 from bestmove.errors import InvalidModel, TooLarge
+from bestmove.loading import MAX_MODEL_BYTES, read_model
 from tests.onnx_models import build, linear, linear_proto, nan_where, untrained
 from tests.positions import SOLITAIRE
 from tests.positions import TIC_TAC_TOE as GAME
@@ -50,7 +51,7 @@ REFUSED = {
     "fixed batch": (linear(ONES, batch=1), "batch size is fixed at 1"),
     "batch fixed inside": (one_node("Reshape", "s", tensors={"s": [18]}), "batch of 1"),
     "two columns": (linear(np.ones((18, 2))), r"\[N, 1\] or \[N\].* gives \[1, 2\]"),
-    "one value a batch": (one_node("ReduceSum"), r"batch of 256 gives \[1, 1\]"),
+    "one value a batch": (one_node("ReduceSum"), r"batch of 1024 gives \[1, 1\]"),
     "two outputs": (with_two_outputs(), "has 1 and 2"),
     "float64": (one_node("Identity", dtype=TensorProto.DOUBLE), r"float64.*numpy\.float32"),
     "NaN": (linear(ONES, np.nan), "is NaN"),
