@@ -41,6 +41,14 @@ class Budget:
     max: int
 
 
+@dataclass(frozen=True)
+class PassMark:
+    """The exam score, from 0 to 1, that a model needs to go live."""
+
+    floor: float
+    tolerance: float  # how far it may fall short of the model that it replaces
+
+
 class Game(ABC, Generic[S, A]):
     """The rules and notation of one game. It keeps no position: each method is given a state.
 
@@ -56,6 +64,7 @@ class Game(ABC, Generic[S, A]):
     opening: S
     features: int  # the width of a row of `encode`
     budget: Budget
+    pass_mark: PassMark
 
     # Rules
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from bestmove.errors import InvalidState, quote
 from bestmove.games.bitboards import Symmetries, mask, members, unpack
-from bestmove.games.interface import SOLVED, STUCK, Budget, Cell, Floats, Game, Mark
+from bestmove.games.interface import SOLVED, STUCK, Budget, Cell, Floats, Game, Mark, PassMark
 from bestmove.games.reading import read_board
 
 ENGLISH = (
@@ -34,6 +34,7 @@ class Solitaire(Game[int, int]):
     players = ()
     glyphs = {0: ".", 1: "o"}  # noqa: RUF012
     budget = Budget(default=50_000, max=250_000)
+    pass_mark = PassMark(floor=0.5, tolerance=0.01)
 
     def __init__(self, game_id: str, shape: Sequence[str], other_ids: tuple[str, ...] = ()) -> None:
         self.id, self.other_ids = game_id, other_ids

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from bestmove.errors import InvalidState, quote
 from bestmove.games.bitboards import mask, members, unpack
-from bestmove.games.interface import DRAW, Budget, Cell, Floats, Game, Mark
+from bestmove.games.interface import DRAW, Budget, Cell, Floats, Game, Mark, PassMark
 from bestmove.games.reading import read_board
 
 LINES = [
@@ -39,6 +39,7 @@ class TicTacToe(Game[State, int]):
     opening = State(0, 0, "x")
     features = 18
     budget = Budget(default=0, max=100_000)
+    pass_mark = PassMark(floor=0.98, tolerance=0)  # the exam is the whole game: it has no noise
 
     def actions(self, state: State) -> list[int]:
         return [] if lines_in(state.theirs) else members(FULL ^ state.mine ^ state.theirs)

@@ -2,17 +2,28 @@
 
 from collections.abc import Sequence
 from statistics import fmean
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 
 from bestmove import search
-from bestmove.games.interface import SOLVED, A, S
+from bestmove.games.interface import SOLVED, A, AnyGame, Game, S
 from bestmove.grading.exams import Question, questions
 from bestmove.network import Network
 from bestmove.search import best_move
+from bestmove.search.answer import Answer
 
 REVISION = 1  # goes up with any change to the exams or to how they are marked
 SEARCH_BUDGET = 1_000  # small, so that search cannot hide a weak network
 SEARCH_STRIDE = 5  # a search costs more, so it is given every fifth position
+MISTAKES = 3  # kept with a grade, as examples
+
+
+class Mistake(TypedDict):
+    """A move that throws away a win or a draw. Actions are given by name."""
+
+    state: str
+    budget: int
+    played: str
+    right: list[str]
 
 
 class Grade(TypedDict):
@@ -23,34 +34,59 @@ class Grade(TypedDict):
     score: float  # the mean of `alone` and `with_search`
     alone: float  # at budget 0: puzzles played to their solution, or moves that keep the result
     with_search: float  # at SEARCH_BUDGET: puzzles proven won, or moves that keep the result
+    mistakes: NotRequired[list[Mistake]]  # 0.1.0 kept none
+
+
+def exam_id(game: AnyGame) -> str:
+    return f"{game.id}/exam-{REVISION}/search-{search.REVISION}"
 
 
 def grade(network: Network[S, A]) -> Grade:
     game = network.game
     exam = [question for question in questions(game) if question.right]
-    passes = _keeps_result if game.players else _solves
-    alone = _share([passes(network, question, 0) for question in exam])
-    searched = _share([passes(network, each, SEARCH_BUDGET) for each in exam[::SEARCH_STRIDE]])
+    shares, mistakes = [], list[Mistake]()
+    for budget, asked in ((0, exam), (SEARCH_BUDGET, exam[::SEARCH_STRIDE])):
+        marks = []
+        for question in asked:
+            answer = best_move(network, question.state, budget=budget)
+            right = answer.action in question.right
+            marks.append(
+                right and (bool(game.players) or _solves(network, question, answer, budget))
+            )
+            if not right and len(mistakes) < MISTAKES:
+                mistakes.append(_mistake(game, question, answer, budget))
+        shares.append(_share(marks))
     return Grade(
-        exam=f"{game.id}/exam-{REVISION}/search-{search.REVISION}",
+        exam=exam_id(game),
         positions=len(exam),
-        score=_share([alone, searched]),
-        alone=alone,
-        with_search=searched,
+        score=_share(shares),
+        alone=shares[0],
+        with_search=shares[1],
+        mistakes=mistakes,
     )
 
 
-def _keeps_result(network: Network[S, A], question: Question[S, A], budget: int) -> bool:
-    return best_move(network, question.state, budget=budget).action in question.right
-
-
-def _solves(network: Network[S, A], question: Question[S, A], budget: int) -> bool:
-    game, state = network.game, question.state
+def _solves(
+    network: Network[S, A], question: Question[S, A], answer: Answer[A], budget: int
+) -> bool:
+    """A search has to prove its solution. The network alone has to play on to one."""
     if budget:
-        return best_move(network, state, budget=budget).proven == "win"
-    while (action := best_move(network, state, budget=0).action) is not None:
-        state = game.apply(state, action)
+        return answer.proven == "win"
+    game, state = network.game, question.state
+    while answer.action is not None:
+        state = game.apply(state, answer.action)
+        answer = best_move(network, state, budget=0)
     return game.outcome(state) == SOLVED
+
+
+def _mistake(game: Game[S, A], question: Question[S, A], answer: Answer[A], budget: int) -> Mistake:
+    state = question.state
+    return Mistake(
+        state=game.write(state),
+        budget=budget,
+        played=game.name(state, answer.ranking[0].action),
+        right=[game.name(state, each) for each in game.actions(state) if each in question.right],
+    )
 
 
 def _share(marks: Sequence[float]) -> float:

@@ -17,8 +17,11 @@ from tests.positions import SOLITAIRE, TIC_TAC_TOE, open_tic_tac_toe_states
 @pytest.mark.parametrize("game", GAMES, ids=lambda game: game.id)
 def test_a_starter_keeps_the_contract_and_earns_its_shipped_grade(game):
     shipped = starter(game)
+    measured = grade(check(game, shipped.model))
     # Another processor rounds differently, and may tip a near tie.
-    assert grade(check(game, shipped.model)) == pytest.approx(shipped.grade, abs=0.005)
+    assert measured | {"mistakes": 0} == pytest.approx(shipped.grade | {"mistakes": 0}, abs=0.005)
+    assert len(measured["mistakes"]) == len(shipped.grade["mistakes"])
+    assert measured["score"] >= game.pass_mark.floor
     assert len(shipped.model) < 2_000_000
     assert not re.search(rb"\.py\b|site-packages", shipped.model)
 

@@ -1,5 +1,6 @@
 import numpy as np
 
+from bestmove import best_move
 from bestmove.grading.exams import questions
 from bestmove.grading.grades import grade
 from bestmove.network import Network
@@ -42,3 +43,15 @@ def test_search_does_not_hide_an_untrained_solitaire_network():
     assert measured["positions"] == 2000
     assert measured["alone"] < 0.05
     assert measured["score"] < 0.25
+
+
+def test_a_grade_shows_moves_that_really_throw_a_result_away():
+    network = Network(TIC_TAC_TOE, untrained(TIC_TAC_TOE))
+    mistakes = grade(network)["mistakes"]
+    assert len(mistakes) == 3
+    for mistake in mistakes:
+        state = TIC_TAC_TOE.read(mistake["state"])
+        played = best_move(network, state, budget=mistake["budget"]).action
+        assert mistake["played"] == TIC_TAC_TOE.name(state, played)
+        assert set(mistake["right"]) == {TIC_TAC_TOE.name(state, each) for each in keeping(state)}
+        assert played not in keeping(state)
