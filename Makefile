@@ -37,10 +37,11 @@ starter-%: $(VENV)/.train
 bench: $(VENV)/.dev ## Measure the figures in docs/results.md
 	$(BIN)/python -m benchmarks.solitaire
 	$(BIN)/python -m benchmarks.service
+	$(BIN)/python -m benchmarks.switching
 
 lock: ## Pin the newest dependencies that pyproject.toml allows, in constraints.txt
 	$(PYTHON) -m venv --clear $(VENV)/lock
-	$(VENV)/lock/bin/pip install --quiet --editable '.[train,dev]'
+	$(VENV)/lock/bin/pip install --quiet --editable '.[postgres,train,dev]'
 	{ echo '# Written by `make lock`.'; \
 	  $(VENV)/lock/bin/pip freeze --exclude-editable | sed 's/+cpu$$//'; } > constraints.txt
 	rm -r $(VENV)/lock
@@ -49,8 +50,9 @@ $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "bestmove needs Python 3.11 or later. Name one with PYTHON=...")'
 	$(PYTHON) -m venv $(VENV) || { rm -f $@; exit 1; }
 
-$(VENV)/.train: EXTRAS := [train]
-$(VENV)/.dev: EXTRAS := [train,dev]
+$(VENV)/.serve: EXTRAS := [postgres]
+$(VENV)/.train: EXTRAS := [postgres,train]
+$(VENV)/.dev: EXTRAS := [postgres,train,dev]
 $(VENV)/.serve $(VENV)/.train $(VENV)/.dev: pyproject.toml constraints.txt | $(BIN)/python
 	$(INSTALL) --editable '.$(EXTRAS)'
 	@touch $@

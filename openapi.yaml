@@ -1,7 +1,7 @@
 openapi: 3.1.0
 info:
   title: bestmove
-  version: 0.1.0
+  version: 0.2.0
   summary: The best next move in a game.
   description: |
     The service keeps no session: send a position, and get its legal actions, the position after
@@ -18,11 +18,15 @@ info:
     | `tic-tac-toe` | 9 of `x`, `o`, `.`; then a space and `o` if O started and the counts are equal | 9 of `"x"`, `"o"`, null | a cell, 0–8 | `b2` |
 
     A `board` does not say whose turn it is. If O may start, keep `state`, or send `player`.
+
+    Models are versions in a registry. Anyone may list them. To download or change them takes a
+    token, from `bestmove tokens create`. Every reply has an `X-Request-Id`, which is in the log.
   license: { name: MIT, identifier: MIT }
 servers:
   - url: .
 tags:
   - name: play
+  - name: registry
   - name: service
 
 paths:
@@ -156,6 +160,247 @@ paths:
                 properties:
                   games: { type: array, items: { $ref: "#/components/schemas/Game" } }
 
+  /models:
+    get:
+      tags: [registry]
+      operationId: listAllModels
+      summary: Every game's aliases and newest versions
+      parameters:
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/before"
+      responses:
+        "200":
+          description: A page for each game.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/Listings" }
+        "422": { $ref: "#/components/responses/Invalid" }
+        "503": { $ref: "#/components/responses/Unavailable" }
+
+  /models/{game}:
+    parameters:
+      - $ref: "#/components/parameters/gameInPath"
+    get:
+      tags: [registry]
+      operationId: listModels
+      summary: A game's aliases and versions, newest first
+      parameters:
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/before"
+      responses:
+        "200":
+          description: One page.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/Listing" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "422": { $ref: "#/components/responses/Invalid" }
+        "503": { $ref: "#/components/responses/Unavailable" }
+    post:
+      tags: [registry]
+      operationId: pushModel
+      summary: Check, grade and store a model
+      description: Scope `publish`. It switches nothing, and is safe to retry. Any body but a multipart form is the raw file.
+      security: [token: []]
+      requestBody:
+        required: true
+        content:
+          multipart/form-data:
+            schema:
+              type: object
+              required: [model]
+              additionalProperties: false
+              properties:
+                model: { type: string, format: binary, description: An ONNX file of up to 64 MiB. }
+                card: { type: string, format: binary, description: A JSON object of up to 1 MiB. It is public. }
+          application/octet-stream:
+            schema: { type: string, format: binary }
+      responses:
+        "200":
+          description: These bytes were stored already.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/Record" }
+        "201":
+          description: Stored as a new version, whatever its `gate` says.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/Record" }
+        "400": { $ref: "#/components/responses/Malformed" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "413": { $ref: "#/components/responses/TooLarge" }
+        "422": { $ref: "#/components/responses/Invalid" }
+        "503": { $ref: "#/components/responses/Unavailable" }
+
+  /models/{game}/{version}:
+    parameters:
+      - $ref: "#/components/parameters/gameInPath"
+      - $ref: "#/components/parameters/version"
+    get:
+      tags: [registry]
+      operationId: getModel
+      summary: A version's record
+      responses:
+        "200":
+          description: The record.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/Record" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "422": { $ref: "#/components/responses/Invalid" }
+        "503": { $ref: "#/components/responses/Unavailable" }
+
+  /models/{game}/{version}/model.onnx:
+    parameters:
+      - $ref: "#/components/parameters/gameInPath"
+      - $ref: "#/components/parameters/version"
+    get:
+      tags: [registry]
+      operationId: downloadModel
+      summary: The bytes that were pushed
+      description: Any scope. Bytes that no longer match their digest give `invalid_model`.
+      security: [token: []]
+      responses:
+        "200":
+          description: The ONNX file.
+          content:
+            application/octet-stream: {}
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "422": { $ref: "#/components/responses/Invalid" }
+        "503": { $ref: "#/components/responses/Unavailable" }
+
+  /models/{game}/aliases/{alias}:
+    parameters:
+      - $ref: "#/components/parameters/gameInPath"
+      - $ref: "#/components/parameters/alias"
+    put:
+      tags: [registry]
+      operationId: switchAlias
+      summary: Point an alias at a version
+      description: >
+        Scope `publish` moves `candidate`. `promote` moves `active`, through the gate. `operate` moves
+        any alias, and may force.
+      security: [token: []]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: { $ref: "#/components/schemas/SwitchRequest" }
+            example: { version: 2, expect: 1, reason: a stronger network }
+      responses:
+        "200":
+          description: Moved; or it was there already, and nothing was recorded.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/Switch" }
+        "400": { $ref: "#/components/responses/Malformed" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "409": { $ref: "#/components/responses/Refused" }
+        "413": { $ref: "#/components/responses/TooLarge" }
+        "422": { $ref: "#/components/responses/Invalid" }
+        "503": { $ref: "#/components/responses/Unavailable" }
+    delete:
+      tags: [registry]
+      operationId: removeAlias
+      summary: Remove any alias but `active`
+      description: Scope `operate`.
+      security: [token: []]
+      responses:
+        "200":
+          description: Removed. `version` is null.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/Switch" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "422": { $ref: "#/components/responses/Invalid" }
+        "503": { $ref: "#/components/responses/Unavailable" }
+
+  /models/{game}/rollback:
+    parameters:
+      - $ref: "#/components/parameters/gameInPath"
+    post:
+      tags: [registry]
+      operationId: rollBack
+      summary: Undo the last switch of `active`
+      description: Scope `operate`. It is never gated. A second call goes one further back, so send `expect` to make a retry safe.
+      security: [token: []]
+      requestBody:
+        content:
+          application/json:
+            schema: { $ref: "#/components/schemas/RollbackRequest" }
+            example: { expect: 2, reason: players complain }
+      responses:
+        "200":
+          description: Undone. `previous` now fails the gate until it is forced.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/Switch" }
+        "400": { $ref: "#/components/responses/Malformed" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "409": { $ref: "#/components/responses/Refused" }
+        "413": { $ref: "#/components/responses/TooLarge" }
+        "422": { $ref: "#/components/responses/Invalid" }
+        "503": { $ref: "#/components/responses/Unavailable" }
+
+  /models/{game}/history:
+    parameters:
+      - $ref: "#/components/parameters/gameInPath"
+    get:
+      tags: [registry]
+      operationId: getHistory
+      summary: Who changed what, when and why, newest first
+      description: Any scope.
+      security: [token: []]
+      parameters:
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/before"
+      responses:
+        "200":
+          description: One page.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/Events" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "422": { $ref: "#/components/responses/Invalid" }
+        "503": { $ref: "#/components/responses/Unavailable" }
+
+  /status:
+    get:
+      tags: [registry]
+      operationId: getStatus
+      summary: What each live worker serves, over all replicas
+      description: Any scope.
+      security: [token: []]
+      responses:
+        "200":
+          description: The workers heard from in the last 10 s.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/Status" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "503": { $ref: "#/components/responses/Unavailable" }
+
+  /metrics:
+    get:
+      tags: [service]
+      operationId: getMetrics
+      summary: Prometheus metrics, summed over this server's workers
+      responses:
+        "200":
+          description: The text format.
+          content:
+            text/plain: {}
+
   /healthz:
     get:
       tags: [service]
@@ -208,7 +453,38 @@ paths:
             text/html: {}
 
 components:
+  securitySchemes:
+    token: { type: http, scheme: bearer }
+
   parameters:
+    gameInPath:
+      name: game
+      in: path
+      required: true
+      schema: { $ref: "#/components/schemas/GameId" }
+      example: tic-tac-toe
+    version:
+      name: version
+      in: path
+      required: true
+      description: A version's number, or an alias other than `history` and `rollback`.
+      schema: { type: string }
+      example: "1"
+    alias:
+      name: alias
+      in: path
+      required: true
+      schema: { type: string, pattern: "^[a-z][a-z0-9-]{0,31}$" }
+      example: active
+    limit:
+      name: limit
+      in: query
+      schema: { type: [integer, "null"], minimum: 1, maximum: 1000, default: 50 }
+    before:
+      name: before
+      in: query
+      description: Only versions, or event ids, below this. For the next page, give the last of this one.
+      schema: { type: [integer, "null"], minimum: 1 }
     game:
       name: game
       in: query
@@ -278,11 +554,20 @@ components:
       content: &problem
         application/problem+json:
           schema: { $ref: "#/components/schemas/Problem" }
+    Unauthorized:
+      description: "`unauthorized`: the token is missing, unknown or revoked."
+      content: *problem
+    Forbidden:
+      description: "`forbidden`: the token lacks the scope."
+      content: *problem
+    Refused:
+      description: "`gate_failed`; or `conflict`: the alias is not at `expect`, or nothing is left to undo."
+      content: *problem
     NotFound:
       description: "`unknown_game` or `unknown_model`."
       content: *problem
     TooLarge:
-      description: "`too_large`: the body is past 64 KiB."
+      description: "`too_large`: the body is past 64 KiB, a model past 64 MiB, or a card past 1 MiB."
       content: *problem
     Invalid:
       description: "`invalid_request`, `invalid_state`, `illegal_action`, `limit_exceeded` or `invalid_model`."
@@ -490,6 +775,134 @@ components:
               name: { type: string }
               row: { type: integer }
               column: { type: integer }
+
+    Grade:
+      type: object
+      description: What the registry measured. Only grades with the same `exam` compare.
+      required: [exam, positions, score, alone, with_search]
+      properties:
+        exam: { type: string }
+        positions: { type: integer }
+        score: { type: number, description: "The mean of `alone` and `with_search`, from 0 to 1." }
+        alone: { type: number }
+        with_search: { type: number }
+        mistakes:
+          type: array
+          description: Up to three moves that throw away a win or a draw.
+          items:
+            type: object
+            required: [state, budget, played, right]
+            properties:
+              state: { type: string }
+              budget: { type: integer }
+              played: { type: string }
+              right: { type: array, items: { type: string } }
+    Reasons:
+      type: array
+      description: Why a version fails the gate.
+      items:
+        type: object
+        required: [code, detail]
+        properties:
+          code: { enum: [below_floor, worse_than_active, rolled_back, stale_grade] }
+          detail: { type: string }
+    Record:
+      type: object
+      required: [game, version, digest, name, size, created_at, card, grade, gate]
+      properties:
+        game: { type: string }
+        version: { type: integer }
+        digest: { type: string, pattern: "^sha256:[0-9a-f]{64}$" }
+        name: { type: [string, "null"], description: "A label, from the card." }
+        size: { type: integer, description: Bytes. }
+        created_at: { type: string, format: date-time }
+        card: { type: object, description: What the pusher says. Nothing in it is checked. }
+        grade: { $ref: "#/components/schemas/Grade" }
+        gate:
+          type: object
+          description: The verdict against the version that is active now.
+          required: [passed, reasons]
+          properties:
+            passed: { type: boolean }
+            reasons: { $ref: "#/components/schemas/Reasons" }
+    Listing:
+      type: object
+      required: [aliases, versions, rolled_back]
+      properties:
+        aliases: { type: object, additionalProperties: { type: integer } }
+        versions: { type: array, items: { $ref: "#/components/schemas/Record" } }
+        rolled_back:
+          type: array
+          description: The digests that fail the gate until they are forced.
+          items: { type: string }
+    Listings:
+      type: object
+      required: [games]
+      properties:
+        games:
+          type: array
+          items:
+            allOf:
+              - { type: object, required: [game], properties: { game: { type: string } } }
+              - $ref: "#/components/schemas/Listing"
+    RollbackRequest:
+      type: object
+      additionalProperties: false
+      properties:
+        expect: &expect { type: [integer, "null"], description: Change nothing unless the alias is at this version. }
+        reason: &reason { type: [string, "null"], description: "For the history: up to 4,000 characters." }
+        _: *cache-buster
+    SwitchRequest:
+      type: object
+      required: [version]
+      additionalProperties: false
+      properties:
+        version: { type: integer }
+        expect: *expect
+        reason: *reason
+        force: { type: [boolean, "null"], description: "Pass over the gate, though never over `expect`. It needs a `reason`." }
+        _: *cache-buster
+    Switch:
+      type: object
+      required: [alias, version, previous]
+      properties:
+        alias: { type: string }
+        version: { type: [integer, "null"] }
+        previous: { type: [integer, "null"] }
+    Events:
+      type: object
+      required: [events]
+      properties:
+        events:
+          type: array
+          items:
+            type: object
+            required: [id, at, actor, event, alias, from, to, reason, forced]
+            properties:
+              id: { type: integer }
+              at: { type: string, format: date-time }
+              actor: { type: string, description: "A token's name, or `user@host` for a local command." }
+              event: { enum: [push, switch, rollback, remove, prune] }
+              alias: { type: [string, "null"] }
+              from: { type: [integer, "null"] }
+              to: { type: [integer, "null"] }
+              reason: { type: [string, "null"] }
+              forced: { type: boolean }
+    Status:
+      type: object
+      required: [workers]
+      properties:
+        workers:
+          type: array
+          items:
+            type: object
+            required: [id, seen_at, serving, faults]
+            properties:
+              id: { type: string }
+              seen_at: { type: string, format: date-time }
+              serving: { type: object, additionalProperties: { type: integer } }
+              faults: { type: array, items: { type: string } }
+
     Readiness:
       type: object
       required: [ready, serving, registry_id, registry, redis, faults]
@@ -516,10 +929,14 @@ components:
         code:
           enum:
             - malformed_request
+            - unauthorized
+            - forbidden
             - unknown_game
             - unknown_model
             - not_found
             - method_not_allowed
+            - gate_failed
+            - conflict
             - too_large
             - invalid_request
             - invalid_state
@@ -534,3 +951,6 @@ components:
           type: array
           description: With `illegal_action`, the legal ones.
           items: { $ref: "#/components/schemas/Action" }
+        reasons: { $ref: "#/components/schemas/Reasons", description: With `gate_failed`. }
+        grade: { $ref: "#/components/schemas/Grade", description: "With `gate_failed`, the refused version's." }
+        active_grade: { $ref: "#/components/schemas/Grade", description: "With `gate_failed`, the active version's." }

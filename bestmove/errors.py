@@ -3,7 +3,6 @@
 import json
 import reprlib
 from collections.abc import Sequence
-from typing import ClassVar
 
 QUOTED_CHARACTERS = 40
 
@@ -20,7 +19,7 @@ def quote(value: object) -> str:
 class BestmoveError(Exception):
     """A failure whose message names the cause and the way out, and whose `code` names its kind."""
 
-    code: ClassVar[str]
+    code: str
 
 
 class UnknownGame(BestmoveError):

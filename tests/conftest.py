@@ -1,11 +1,28 @@
+from functools import cache
+
 import pytest
 from hypothesis import settings
 
-from bestmove_registry.store import Registry
+from bestmove_registry import examiner
+from tests.databases import open_registry, postgres_server
 from tests.processes import serving
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+examine_once = cache(examiner.examine)
+
+
+@pytest.fixture
+def remembered_exams(monkeypatch):
+    """Each model sits its real exam, but only once in a run."""
+    monkeypatch.setattr(examiner, "examine", examine_once)
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    with postgres_server() as server:
+        yield server
 
 
 @pytest.fixture
@@ -14,12 +31,22 @@ def registry_file(tmp_path):
 
 
 @pytest.fixture
-def registry(registry_file):
-    return Registry(registry_file)
+def location(request, registry_file):
+    """Where `registry` is: in SQLite, unless the test has `both_databases`."""
+    if getattr(request, "param", None) == "postgres":
+        return request.getfixturevalue("postgres").new_database()
+    return registry_file
+
+
+@pytest.fixture
+def registry(location, remembered_exams):
+    registry = open_registry(location)
+    yield registry
+    registry.database.disconnect()
 
 
 @pytest.fixture(scope="session")
 def live(tmp_path_factory):
     """`bestmove serve` with the starters, for tests that change nothing."""
-    with serving(tmp_path_factory.mktemp("live")) as service:
+    with serving(tmp_path_factory.mktemp("live"), BESTMOVE_LOG_LEVEL="warning") as service:
         yield service

@@ -1,9 +1,103 @@
-"""Reaches into a registry's file, as a fault or another release would."""
+"""The databases under a registry: a real PostgreSQL, and a way to reach in as a fault would."""
 
-import sqlite3
-from contextlib import closing
+import os
+import shutil
+import signal
+import subprocess
+from contextlib import contextmanager, suppress
+from itertools import count
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import psycopg
+import pytest
+from sqlalchemy import text
+
+from bestmove_registry.databases import find_database
+from bestmove_registry.store import SqlRegistry
+from tests.processes import children, eventually, free_port, program
+
+PASSWORD = "hunter2"
+
+both_databases = pytest.mark.parametrize("location", ["sqlite", "postgres"], indirect=True)
 
 
-def sql(path, statement, *parameters):
-    with closing(sqlite3.connect(path)) as connection, connection:
-        return connection.execute(statement, parameters).fetchall()
+def open_registry(location):
+    return SqlRegistry(find_database(location))
+
+
+def sql(location, statement, **parameters):
+    database = find_database(location)
+    try:
+        with database.transaction(write=True) as connection:
+            result = connection.execute(text(statement), parameters)
+            return [tuple(row) for row in result] if result.returns_rows else None
+    finally:
+        database.disconnect()
+
+
+def damage(location, version):
+    sql(location, "UPDATE versions SET model = :bytes WHERE version = :at", bytes=b"?", at=version)
+
+
+class Postgres:
+    def __init__(self, programs, folder):
+        self.programs, self.folder, self.port = programs, folder, free_port()
+        self.numbers = count()
+        # It refuses to run as root.
+        self.options = {"cwd": folder} | ({"user": "nobody"} if os.geteuid() == 0 else {})
+        if "user" in self.options:
+            shutil.chown(folder, "nobody")
+        command = [programs / "initdb", "-Ddata", "-Uops", "-Atrust", "-EUTF8", "--no-locale", "-N"]
+        subprocess.run(command, check=True, stdout=subprocess.DEVNULL, **self.options)
+
+    def url(self, name="postgres"):
+        return f"postgresql://ops:{PASSWORD}@127.0.0.1:{self.port}/{name}"
+
+    def new_database(self):
+        name = f"registry{next(self.numbers)}"
+        with psycopg.connect(self.url(), autocommit=True) as connection:
+            connection.execute(f"CREATE DATABASE {name}")
+        return self.url(name)
+
+    def start(self):
+        command = [self.programs / "postgres", "-Ddata", f"-p{self.port}", "-h127.0.0.1", "-F"]
+        command += ["-k", "", "-N300", "-ctimezone=Asia/Tokyo"]  # a zone that would show
+        self.process = subprocess.Popen(command, stderr=subprocess.DEVNULL, **self.options)
+
+        def answers():
+            assert self.process.poll() is None, "PostgreSQL ended"
+            with suppress(psycopg.OperationalError), psycopg.connect(self.url()):
+                return True
+
+        eventually(answers)
+
+    def stop(self):
+        self.process.send_signal(signal.SIGINT)
+        self.process.wait()
+
+    @contextmanager
+    def frozen(self):
+        pid = self.process.pid
+        os.kill(pid, signal.SIGSTOP)
+        family = [pid, *children(pid)]
+        try:
+            for each in family:
+                os.kill(each, signal.SIGSTOP)
+            yield
+        finally:
+            for each in family:
+                os.kill(each, signal.SIGCONT)
+
+
+@contextmanager
+def postgres_server():
+    debian = sorted(Path("/usr/lib/postgresql").glob("*/bin/postgres"))  # it is not on the PATH
+    programs = Path(debian[-1] if debian else program("postgres")).resolve().parent
+    with TemporaryDirectory() as folder:  # pytest's own folders are closed to other users
+        server = Postgres(programs, folder)
+        server.start()
+        try:
+            yield server
+        finally:
+            server.stop()

@@ -1,7 +1,11 @@
 """Small ONNX files built by hand, as another tool might write them."""
 
 import numpy as np
+import onnx
 from onnx import TensorProto, helper, numpy_helper
+
+from bestmove.starters import starter
+from tests.positions import TIC_TAC_TOE
 
 
 def build(nodes, tensors, *, input_shape, output_shape=None, dtype=TensorProto.FLOAT, opsets=None):
@@ -46,3 +50,42 @@ def nan_where(game, feature):
     weights = -np.eye(game.features, dtype=np.float32)[:, [feature]]
     nodes = [helper.make_node("MatMul", ["x", "w"], ["p"]), helper.make_node("Sqrt", ["p"], ["y"])]
     return build(nodes, {"w": weights}, input_shape=["N", game.features]).SerializeToString()
+
+
+def perfect(number):
+    """The tic-tac-toe starter's play, with values that tell one `number` from another."""
+    proto = onnx.load_model_from_string(starter(TIC_TAC_TOE).model)
+    graph = proto.graph
+    graph.initializer.append(numpy_helper.from_array(np.float32(1 - number / 128), "scale"))
+    graph.node.append(helper.make_node("Mul", [graph.output[0].name, "scale"], ["scaled"]))
+    graph.output[0].name = "scaled"
+    return proto.SerializeToString()
+
+
+def endless(game):
+    """Takes the sine of its input for ever."""
+    flag, rows = TensorProto.BOOL, TensorProto.FLOAT
+    value = helper.make_tensor_value_info
+    body = helper.make_graph(
+        [helper.make_node("Identity", ["go"], ["on"]), helper.make_node("Sin", ["a"], ["b"])],
+        "body",
+        [value("turn", TensorProto.INT64, []), value("go", flag, []), value("a", rows, None)],
+        [value("on", flag, []), value("b", rows, None)],
+    )
+    nodes = [
+        helper.make_node("Loop", ["turns", "true", "x"], ["z"], body=body),
+        helper.make_node("MatMul", ["z", "w"], ["y"]),
+    ]
+    tensors = {"turns": 2**62, "true": True, "w": np.ones((game.features, 1), np.float32)}
+    return build(nodes, tensors, input_shape=["N", game.features]).SerializeToString()
+
+
+def greedy(game, width=2**20):
+    """A small file that makes 4 MiB of each row."""
+    nodes = [
+        helper.make_node("MatMul", ["x", "w"], ["p"]),
+        helper.make_node("Tile", ["p", "times"], ["wide"]),
+        helper.make_node("ReduceMax", ["wide", "axes"], ["y"]),
+    ]
+    tensors = {"w": np.ones((game.features, 1), np.float32), "times": [1, width], "axes": [1]}
+    return build(nodes, tensors, input_shape=["N", game.features]).SerializeToString()

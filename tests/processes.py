@@ -9,9 +9,11 @@ import sys
 import time
 from contextlib import contextmanager
 from pathlib import Path
+from threading import Thread
 
 import httpx
 import pytest
+from werkzeug.serving import make_server
 
 ROOT = Path(__file__).parents[1]
 BIN = Path(sys.executable).parent
@@ -38,9 +40,23 @@ def eventually(condition, seconds=30):
     return value
 
 
+def children(pid):
+    lists = Path(f"/proc/{pid}/task").glob("*/children")
+    return [int(each) for thread in lists for each in thread.read_text().split()]
+
+
+def bearer(token):
+    return {"Authorization": f"Bearer {token}"}
+
+
 def environment(home, **settings):
     ours = {name: value for name, value in os.environ.items() if not name.startswith("BESTMOVE_")}
-    return ours | {"BESTMOVE_HOME": str(home), "PATH": f"{BIN}:{ours['PATH']}"} | settings
+    # A server that is killed leaves its temporary files behind.
+    return (
+        ours
+        | {"BESTMOVE_HOME": str(home), "TMPDIR": str(home), "PATH": f"{BIN}:{ours['PATH']}"}
+        | {name: str(value) for name, value in settings.items()}
+    )
 
 
 @contextmanager
@@ -68,12 +84,17 @@ class Service(httpx.Client):
     def connect(self):
         return socket.create_connection(("127.0.0.1", self.port), timeout=30)
 
+    def workers(self):
+        if sys.platform != "linux":
+            pytest.skip("needs /proc")
+        return children(self.process.pid)
+
 
 @contextmanager
-def serving(home, workers=1, command=(BIN / "bestmove", "serve"), **settings):
+def serving(home, workers=1, command=(BIN / "bestmove", "serve"), stderr=None, **settings):
     port = free_port()
     address = ["--port", port] if command[-1] == "serve" else ["--bind", f"127.0.0.1:{port}"]
-    options = {"env": environment(home, **settings), "cwd": home}
+    options = {"env": environment(home, **settings), "cwd": home, "stderr": stderr}
     with (
         listening([*command, *address, "--workers", workers], port, **options) as process,
         Service(base_url=f"http://127.0.0.1:{port}", timeout=30, trust_env=False) as service,
@@ -89,3 +110,14 @@ def redis_server(folder, port):
     with listening(command, port, cwd=folder, stdout=subprocess.DEVNULL) as process:
         process.url = f"redis://127.0.0.1:{port}/0"
         yield process
+
+
+@contextmanager
+def serving_app(app):
+    """A WSGI app in this process, on the address that is yielded."""
+    server = make_server("127.0.0.1", 0, app, threaded=True)
+    Thread(target=server.serve_forever, args=(0.01,)).start()
+    try:
+        yield f"http://127.0.0.1:{server.port}"
+    finally:
+        server.shutdown()

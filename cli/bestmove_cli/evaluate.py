@@ -1,34 +1,70 @@
 """`bestmove evaluate`"""
 
+from functools import cache
+from pathlib import Path
+
 import click
 
-from bestmove import load_network
+from bestmove.errors import BestmoveError
 from bestmove.games.interface import AnyGame
-from bestmove.grading.grades import grade
-from bestmove.network import Network
+from bestmove.grading.grades import Grade, exam_id
+from bestmove.loading import read_model
 from bestmove_cli.arguments import game_argument, json_option
-from bestmove_cli.local import local_registry
-from bestmove_cli.output import describe_grade, print_json
-from bestmove_registry.records import ACTIVE, read_reference
+from bestmove_cli.output import describe_grade, describe_verdict, print_result
+from bestmove_cli.registries import chosen_registry
+from bestmove_registry import examiner
+from bestmove_registry.arguments import ALIAS
+from bestmove_registry.errors import Unauthorized
+from bestmove_registry.gate import Gate
+from bestmove_registry.interface import Registry
+from bestmove_registry.records import ACTIVE, Record, digest_of, read_reference
 
 
 @click.command()
 @game_argument
 @click.argument("model")
+@click.option(
+    "--against",
+    type=click.Choice([ACTIVE]),
+    help="Give the gate's verdict; exit with 3 if it fails.",
+)
 @json_option
-def evaluate(game: AnyGame, model: str, as_json: bool) -> None:
+def evaluate(game: AnyGame, model: str, against: str | None, as_json: bool) -> None:
     """Grade a model on its game's exam, and store nothing.
 
-    MODEL is an ONNX file, a version in the registry, or `active`.
+    MODEL is an ONNX file, or a version or an alias in the registry. No token is needed.
     """
+    registry = cache(chosen_registry)  # a file alone needs none
     reference = read_reference(model)
-    if isinstance(reference, int) or reference == ACTIVE:
-        _, stored = local_registry().fetch(game, reference)
-        network = Network(game, stored)
+    is_alias = model == ACTIVE or (ALIAS.fullmatch(model) and not Path(model).exists())
+    if isinstance(reference, int) or is_alias:
+        record = registry().record(game, reference)
+        digest, grade = record.digest, _current_grade(registry(), game, record)
     else:
-        network = load_network(game, model)
-    measured = grade(network)
-    if as_json:
-        print_json(measured)
-    else:
-        click.echo(describe_grade(measured))
+        sent = read_model(Path(model))
+        digest, grade = digest_of(sent), examiner.examine(game, sent)
+    if not against:
+        print_result(as_json, grade, describe_grade(grade))
+        return
+
+    active, barred = registry().record(game, ACTIVE), registry().listing(game, limit=1).rolled_back
+    gate = Gate(game, active.version, _current_grade(registry(), game, active), barred)
+    verdict = gate.judge(digest, grade)
+    result = {**grade, "gate": verdict, "active_grade": gate.active_grade}
+    if as_json or verdict["passed"]:
+        print_result(as_json, result, describe_grade(grade), describe_verdict(verdict))
+    gate.require(model, digest, grade)
+
+
+def _current_grade(registry: Registry, game: AnyGame, record: Record) -> Grade:
+    if record.grade["exam"] == exam_id(game):
+        return record.grade
+    try:
+        return examiner.examine(game, registry.fetch(game, record.version)[1])
+    except BestmoveError as error:
+        if error.code == Unauthorized.code:
+            error.add_note(
+                f"Version {record.version} was graded on {record.grade['exam']}, and this release "
+                f"has {exam_id(game)}, so its file is needed to grade it again."
+            )
+        raise

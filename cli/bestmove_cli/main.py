@@ -5,14 +5,31 @@ from typing import Any
 import click
 
 import bestmove
+from bestmove_cli.backups import backup, restore
 from bestmove_cli.evaluate import evaluate
 from bestmove_cli.models import models
 from bestmove_cli.move import move
-from bestmove_cli.output import printable
+from bestmove_cli.output import describe_refusal, printable
 from bestmove_cli.serve import serve
+from bestmove_cli.tokens import tokens
 from bestmove_cli.train import train
+from bestmove_registry.errors import GateFailed, explain
 
-USAGE_CODES = ("unknown_game", "invalid_setting")
+EXIT_CODES = {
+    "unknown_game": 2,
+    "invalid_setting": 2,
+    "gate_failed": 3,
+    "unauthorized": 4,
+    "forbidden": 4,
+    "unreachable": 5,
+}
+
+
+class Failure(click.ClickException):
+    def __init__(self, error: bestmove.BestmoveError) -> None:
+        lines = describe_refusal(error) if isinstance(error, GateFailed) else [explain(error)]
+        super().__init__("\n".join(map(printable, lines)))
+        self.exit_code = EXIT_CODES.get(error.code, 1)  # type: ignore[misc]
 
 
 class Commands(click.Group):
@@ -20,8 +37,7 @@ class Commands(click.Group):
         try:
             return super().invoke(ctx)
         except bestmove.BestmoveError as error:
-            kind = click.UsageError if error.code in USAGE_CODES else click.ClickException
-            raise kind(printable(str(error))) from error
+            raise Failure(error) from error
         except BrokenPipeError:
             raise  # click ends quietly when a reader such as `head` has had enough
         except OSError as error:
@@ -30,7 +46,7 @@ class Commands(click.Group):
 
 @click.group(
     cls=Commands,
-    commands=[serve, move, train, evaluate, models],
+    commands=[serve, move, train, evaluate, models, tokens, backup, restore],
     context_settings={"help_option_names": ["-h", "--help"], "show_default": True},
 )
 @click.version_option(bestmove.__version__)

@@ -11,8 +11,8 @@ from bestmove.games.drawing import draw
 from bestmove.games.interface import AnyGame
 from bestmove.network import Network
 from bestmove_cli.arguments import game_argument, json_option
-from bestmove_cli.local import local_registry
 from bestmove_cli.output import print_json
+from bestmove_cli.registries import chosen_registry
 from bestmove_registry.records import ACTIVE, read_reference
 from bestmove_service.bodies import Body, describe_answer
 
@@ -37,7 +37,7 @@ def move(
     STATE is a string such as xx.oo.... or a JSON array. Left out, it is the opening.
     """
     position = game.read(game.write(game.opening) if state is None else _parse(state), player)
-    record, stored = local_registry().fetch(game, read_reference(model))
+    record, stored = chosen_registry().fetch(game, read_reference(model))
     answer = best_move(Network(game, stored), position, budget=budget)
     body = describe_answer(
         game, position, answer, version=record.version, digest=record.digest, step=False

@@ -1,14 +1,39 @@
 """How results are printed. They go to standard output, and all else to standard error."""
 
 import json
+from collections.abc import Iterable, Sequence
 
 import click
 
 from bestmove.grading.grades import Grade
+from bestmove_registry.errors import GateFailed
+from bestmove_registry.records import Verdict
+
+UNWRAPPED = 10_000  # columns: no value is cut or folded, so that grep and a narrow terminal see all
 
 
 def print_json(result: object) -> None:
-    click.echo(json.dumps(result, indent=2))
+    click.echo(json.dumps(result, indent=2, default=vars))
+
+
+def print_result(as_json: bool, result: object, *lines: str) -> None:
+    if as_json:
+        print_json(result)
+    else:
+        click.echo("\n".join(map(printable, lines)))
+
+
+def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    from rich.console import Console
+    from rich.table import Table
+
+    table = Table(*headings, box=None, pad_edge=False)
+    for row in rows:
+        table.add_row(*("" if cell is None else printable(str(cell)) for cell in row))
+    console = Console(markup=False, emoji=False, highlight=False, width=UNWRAPPED)
+    with console.capture() as drawn:
+        console.print(table)
+    click.echo("\n".join(line.rstrip() for line in drawn.get().splitlines()))
 
 
 def printable(text: str) -> str:
@@ -16,8 +41,31 @@ def printable(text: str) -> str:
     return "".join(each if each.isprintable() else ascii(each)[1:-1] for each in text)
 
 
+def describe_time(iso: str | None) -> str | None:
+    return iso and iso[:19].replace("T", " ")
+
+
 def describe_grade(grade: Grade) -> str:
     return (
         f"Score {grade['score']:.2%} on {grade['positions']:,} positions: "
         f"{grade['alone']:.2%} alone, {grade['with_search']:.2%} with search."
     )
+
+
+def describe_verdict(verdict: Verdict) -> str:
+    reasons = (reason["detail"] for reason in verdict["reasons"])
+    return " ".join([f"It {'passes' if verdict['passed'] else 'fails'} the gate.", *reasons])
+
+
+def describe_refusal(refusal: GateFailed) -> list[str]:
+    grade: Grade = refusal.findings["grade"]
+    return [
+        str(refusal),
+        f"  This model: {describe_grade(grade)}",
+        f"  The active: {describe_grade(refusal.findings['active_grade'])}",
+        *(
+            f"  In {each['state']!r} at budget {each['budget']} it plays {each['played']}, "
+            f"instead of {' or '.join(each['right'])}."
+            for each in grade.get("mistakes", ())
+        ),
+    ]

@@ -4,7 +4,6 @@ import os
 
 import click
 
-from bestmove_cli.local import open_registry
 from bestmove_service.settings import Settings
 
 
@@ -16,5 +15,4 @@ def serve(host: str, port: int, workers: int) -> None:
     """Answer frontends over HTTP, in the foreground."""
     from bestmove_service.server import Server
 
-    settings = Settings.read(os.environ)
-    Server(settings, open_registry(settings), host=host, port=port, workers=workers).run()
+    Server(Settings.read(os.environ), host=host, port=port, workers=workers).run()

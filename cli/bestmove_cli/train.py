@@ -1,7 +1,5 @@
 """`bestmove train`"""
 
-import json
-import os
 from dataclasses import replace
 from importlib.util import find_spec
 from pathlib import Path
@@ -13,8 +11,10 @@ from bestmove.games.interface import AnyGame
 from bestmove.grading.grades import grade
 from bestmove.network import Network
 from bestmove_cli.arguments import game_argument, json_option
-from bestmove_cli.output import describe_grade, print_json
-from bestmove_registry.cards import card_path
+from bestmove_cli.files import destination, write_model
+from bestmove_cli.models.storing import describe_push
+from bestmove_cli.output import describe_grade, describe_verdict, print_result
+from bestmove_cli.registries import chosen_registry
 from bestmove_training.card import make_card
 from bestmove_training.settings import DEFAULTS, Hyperparameters, Point, method_for
 
@@ -51,6 +51,7 @@ def _rate(ctx: click.Context, param: click.Parameter, rate: float | None) -> flo
 @click.option("--rounds", type=POSITIVE, help="How long to train.")
 @click.option("--learning-rate", type=float, callback=_rate, help="At its peak.")
 @click.option("--batch-size", type=POSITIVE, help="Positions for each step of the optimiser.")
+@click.option("--push", is_flag=True, help="Also store it in the registry, as `models push` does.")
 @json_option
 def train(
     game: AnyGame,
@@ -58,6 +59,7 @@ def train(
     seed: int,
     out: Path | None,
     name: str | None,
+    push: bool,
     as_json: bool,
     **tuning: Any,
 ) -> None:
@@ -74,37 +76,30 @@ def train(
         )
     from bestmove_training.export import export
 
-    out = _destination(game, out)
+    out = destination(out, f"{game.id}.onnx")
+    if registry := chosen_registry() if push else None:
+        registry.workers()  # a wrong address or token is told now, and not after the run
     given = {setting: value for setting, value in tuning.items() if value is not None}
     settings = replace(DEFAULTS[method_for(game)], **given)
     network, curve = _train_with_bar(game, settings, seed)
 
     model = export(game, network)
     card = make_card(game, name or out.stem, settings, seed, curve)
-    card_file = card_path(out)
-    out.write_bytes(model)
-    card_file.write_text(json.dumps(card, indent=2) + "\n", encoding="utf-8")
-    measured = grade(Network(game, model))
-    if as_json:
-        print_json({"model": str(out), "card": str(card_file), "grade": measured})
+    files = write_model(out, model, card)
+    wrote = f"Wrote {files['model']} and {files['card']}."
+    if registry:
+        click.echo(wrote, err=True)  # whatever becomes of the push
+        record, new = registry.push(game, model, card)
+        said = (
+            describe_push(record, new),
+            describe_grade(record.grade),
+            describe_verdict(record.gate),
+        )
+        pushed = {"grade": record.grade, "version": record.version, "gate": record.gate}
+        print_result(as_json, files | pushed, *said)
     else:
-        click.echo(f"Wrote {out} and {card_file}.\n{describe_grade(measured)}")
-
-
-def _destination(game: AnyGame, out: Path | None) -> Path:
-    """Settled first, so that no run is lost for want of a place to write it."""
-    if out is None:
-        out = Path(f"{game.id}.onnx")
-        if out.exists():
-            raise click.UsageError(f"{out} exists. Give --out to replace it or to name another.")
-    if out.suffix.lower() != ".onnx":
-        raise click.UsageError(f"--out must end in .onnx; {out} does not.")
-    if (card := card_path(out)).exists() and not out.exists():
-        raise click.UsageError(f"The model's card would replace {card}. Give another --out.")
-    out.parent.mkdir(parents=True, exist_ok=True)
-    if not os.access(out.parent, os.W_OK):
-        raise click.ClickException(f"Cannot write in the folder {out.parent}.")
-    return out
+        measured = grade(Network(game, model))
+        print_result(as_json, files | {"grade": measured}, wrote, describe_grade(measured))
 
 
 def _train_with_bar(

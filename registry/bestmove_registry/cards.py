@@ -7,6 +7,7 @@ from typing import Any
 from bestmove.errors import InvalidRequest, TooLarge
 
 MAX_CARD_BYTES = 2**20
+MAX_CARD_DEPTH = 100  # far below what would overflow the stack of whoever lists it
 
 
 def card_path(model_file: Path) -> Path:
@@ -19,15 +20,33 @@ def read_card(model_file: Path) -> dict[str, Any]:
     path = card_path(model_file)
     if not path.exists():
         return {}
-    if path.stat().st_size > MAX_CARD_BYTES:
-        raise TooLarge(f"A card may take {MAX_CARD_BYTES // 2**20} MiB; {path} is larger.")
+    with path.open("rb") as file:
+        return parse_card(file.read(MAX_CARD_BYTES + 1), f"The card {path}")
+
+
+def parse_card(text: bytes, subject: str = "The card") -> dict[str, Any]:
+    if len(text) > MAX_CARD_BYTES:
+        raise TooLarge(f"{subject} is past the limit of {MAX_CARD_BYTES // 2**20} MiB.")
     try:
-        card = json.loads(path.read_bytes())
-        json.dumps(card, allow_nan=False, ensure_ascii=False).encode()  # it must be fit to send on
+        card = json.loads(text)
+        write_card(card)  # it must be fit to send on
     except (ValueError, RecursionError) as error:
         raise InvalidRequest(
-            f"The card {path} is not valid JSON ({error}). Mend or move it."
+            f"{subject} is not valid JSON ({error}). Mend it, or do without."
         ) from None
     if not isinstance(card, dict):
-        raise InvalidRequest(f'The card {path} must be a JSON object, such as {{"name": "first"}}.')
+        raise InvalidRequest(f'{subject} must be a JSON object, such as {{"name": "first"}}.')
+    if _too_deep(card):
+        raise InvalidRequest(f"{subject} is nested more than {MAX_CARD_DEPTH} deep.")
     return card
+
+
+def write_card(card: object) -> bytes:
+    return json.dumps(card, allow_nan=False, ensure_ascii=False, separators=(",", ":")).encode()
+
+
+def _too_deep(value: object, depth: int = 1) -> bool:
+    if not isinstance(value, dict | list):
+        return False
+    inner = value.values() if isinstance(value, dict) else value
+    return depth > MAX_CARD_DEPTH or any(_too_deep(each, depth + 1) for each in inner)

@@ -1,7 +1,52 @@
 """The registry's own failures."""
 
-from bestmove.errors import BestmoveError
+from typing import Any
+
+from bestmove.errors import BestmoveError, UnknownModel, quote
+from bestmove.games.interface import AnyGame
+
+
+class InvalidSetting(BestmoveError):
+    code = "invalid_setting"
+
+
+class Unauthorized(BestmoveError):
+    code = "unauthorized"
+
+
+class Forbidden(BestmoveError):
+    code = "forbidden"
+
+
+class Conflict(BestmoveError):
+    code = "conflict"
+
+
+class GateFailed(BestmoveError):
+    code = "gate_failed"
+
+    def __init__(self, detail: str, findings: dict[str, Any]) -> None:
+        super().__init__(detail)
+        self.findings = findings  # `reasons`, `grade` and `active_grade`
+
+
+class Overloaded(BestmoveError):
+    code = "overloaded"
 
 
 class RegistryUnavailable(BestmoveError):
+    """Anyone may be shown its message. What is for the operator's eyes alone goes in a note."""
+
     code = "registry_unavailable"
+
+
+def unknown_model(game: AnyGame, model: int | str) -> UnknownModel:
+    kind = "alias" if isinstance(model, str) else "version"
+    return UnknownModel(
+        f"{game.id} has no {kind} {quote(model)}. `bestmove models list {game.id}` shows all."
+    )
+
+
+def explain(error: BaseException) -> str:
+    """An error's message with its notes, for a terminal or a log."""
+    return " ".join([str(error), *getattr(error, "__notes__", ())])

@@ -1,13 +1,14 @@
-"""What the registry says about its contents."""
+"""What the registry says about its contents. Over HTTP, these are the bodies."""
 
 import hashlib
 import re
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypedDict
 
 from bestmove.grading.grades import Grade
 
 ACTIVE = "active"
+PAGE = 50  # versions or events, unless more or fewer are asked for
 
 
 def read_reference(model: int | str) -> int | str:
@@ -17,6 +18,16 @@ def read_reference(model: int | str) -> int | str:
 
 def digest_of(model: bytes) -> str:
     return f"sha256:{hashlib.sha256(model).hexdigest()}"
+
+
+class Reason(TypedDict):
+    code: str
+    detail: str
+
+
+class Verdict(TypedDict):
+    passed: bool
+    reasons: list[Reason]  # why not
 
 
 @dataclass(frozen=True)
@@ -31,19 +42,47 @@ class Record:
     created_at: str  # ISO 8601, in UTC
     card: dict[str, Any]  # what the pusher says
     grade: Grade  # what the registry measured
+    gate: Verdict  # against the version that is active now
 
 
 @dataclass(frozen=True)
 class Listing:
     aliases: dict[str, int]
-    versions: list[Record]  # newest first
+    versions: list[Record]  # one page, newest first
+    rolled_back: list[str]  # the digests that fail the gate until forced, even if pruned
 
 
 @dataclass(frozen=True)
 class Switch:
     alias: str
-    version: int
+    version: int | None  # None once the alias is removed
     previous: int | None
+
+
+Event = TypedDict(
+    "Event",
+    {
+        "id": int,
+        "at": str,
+        "actor": str,
+        "event": str,  # push, switch, rollback, remove or prune
+        "alias": str | None,
+        "from": int | None,
+        "to": int | None,
+        "reason": str | None,
+        "forced": bool,
+    },
+)
+
+
+@dataclass(frozen=True)
+class Worker:
+    """A live worker, on any replica, as it last reported."""
+
+    id: str
+    seen_at: str
+    serving: dict[str, int]  # game → version
+    faults: list[str]  # why it is not following the registry, if it is not
 
 
 @dataclass(frozen=True)

@@ -4,27 +4,37 @@ Old and new replicas run side by side during an upgrade. So a release uses a sch
 than its own, unless a migration has raised `oldest_release` past it.
 """
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from packaging.version import Version
 from sqlalchemy import Connection, column, inspect, select, table
 
 import bestmove
-from bestmove_registry.database import Database
+from bestmove_registry.databases import Database
 from bestmove_registry.errors import RegistryUnavailable
 from bestmove_registry.tables import about
 
 MIGRATIONS = Path(__file__).with_name("migrations")
-HEAD = "0001"  # the newest migration; their ids are numbers of four digits, so they sort
+HEAD = "0002"  # the newest migration; their ids are numbers of four digits, so they sort
 
 
 def upgrade(database: Database) -> None:
     with database.transaction() as connection:
-        if _revision(connection) >= HEAD:
+        if revision(connection) >= HEAD:
             return
     with database.transaction(write=True) as connection:
-        if _revision(connection) < HEAD:  # unless another process was quicker to the lock
+        if revision(connection) < HEAD:  # unless another process was quicker to the lock
             _migrate(connection)
+
+
+@contextmanager
+def transaction(database: Database, *, write: bool = False) -> Iterator[Connection]:
+    """Checks each time, because a newer release may have migrated it since it was opened."""
+    with database.transaction(write=write) as connection:
+        identify(connection)
+        yield connection
 
 
 def identify(connection: Connection) -> str:
@@ -38,13 +48,15 @@ def identify(connection: Connection) -> str:
     return str(row.id)
 
 
-def _revision(connection: Connection) -> str:
+def revision(connection: Connection) -> str:
+    """The latest migration that the database has had; empty if it holds nothing."""
     tables = inspect(connection).get_table_names()
     if not tables:
         return ""
     if not {"alembic_version", about.name} <= set(tables):
         raise RegistryUnavailable(
-            "The database holds something other than a bestmove registry. Choose another file."
+            "The database holds something other than a bestmove registry. Choose a new file or "
+            "an empty database."
         )
     return str(connection.scalar(select(table("alembic_version", column("version_num")))))
 

@@ -1,183 +1,218 @@
-"""The registry itself: versions that never change, aliases that move, and a history of both."""
+"""The registry in its database: versions that never change, aliases that move, and their rules."""
 
+import os
+import pwd
+import socket
 from collections.abc import Iterator
-from contextlib import contextmanager
-from datetime import UTC, datetime
-from pathlib import Path
-from typing import Any
+from contextlib import contextmanager, suppress
+from copy import copy
+from typing import Any, Self
 
-from sqlalchemy import Connection, Row, func, insert, select, update
+from sqlalchemy import select
 
-from bestmove.errors import InvalidModel, UnknownModel, quote
+from bestmove.errors import InvalidModel, InvalidRequest, quote
 from bestmove.games import GAMES
 from bestmove.games.interface import AnyGame
-from bestmove.grading.grades import Grade, grade
 from bestmove.starters import starter
-from bestmove_registry import schema
-from bestmove_registry.database import Database
-from bestmove_registry.records import ACTIVE, Listing, Pointers, Record, Switch, digest_of
-from bestmove_registry.tables import aliases, events, versions
+from bestmove_registry import examiner, schema
+from bestmove_registry.arguments import check_alias, check_reason
+from bestmove_registry.databases import Database
+from bestmove_registry.errors import Conflict, unknown_model
+from bestmove_registry.gate import is_current
+from bestmove_registry.heartbeats import Heartbeats
+from bestmove_registry.ledger import Ledger
+from bestmove_registry.records import (
+    ACTIVE,
+    PAGE,
+    Event,
+    Listing,
+    Pointers,
+    Record,
+    Switch,
+    Worker,
+    digest_of,
+)
+from bestmove_registry.tables import aliases, versions
+from bestmove_registry.tokens import Bearer, Tokens, find_bearer
 
-LAST_VERSION = 2**31 - 1  # what an INTEGER column holds in every database
-RECORD = [column for column in versions.c if column is not versions.c.model]
 
+class SqlRegistry:
+    """A `Registry`, and what only someone with the database can do.
 
-class Registry:
-    """Opens the registry at `path`: creates it, migrates it and adds the starters, as needed."""
+    To open one creates it, migrates it and adds the starters, as needed. An exam takes seconds, so
+    none is sat under the lock.
+    """
 
-    def __init__(self, path: Path) -> None:
-        self._database = Database(path)
-        self._database.create()
-        schema.upgrade(self._database)
-        self._add_starters()
+    def __init__(self, database: Database) -> None:
+        self.database = database
+        self.tokens, self.heartbeats = Tokens(database), Heartbeats(database)
+        self._bearer: Bearer | None = None
+        self._user = _local_user()
+        database.create()
+        schema.upgrade(database)
+        self.add_starters()
 
-    def push(
-        self, game: AnyGame, model: bytes, card: dict[str, Any], *, actor: str
-    ) -> tuple[Record, bool]:
-        """Check, grade and store a model. Returns its record, and whether it is new."""
-        from bestmove.contract import check  # keeps onnx out of the service's workers
+    def acting_for(self, bearer: Bearer) -> Self:
+        """The same registry, whose history will name this token and not the local user."""
+        acting = copy(self)
+        acting._bearer = bearer
+        return acting
 
-        with self._transaction() as connection:
-            if stored := _find(connection, game, digest_of(model)):
-                return stored, False
-        measured = grade(check(game, model))  # takes seconds, so it is done outside the lock
-        with self._transaction(write=True) as connection:
-            return _store(connection, game, model, card, measured, actor)
+    def push(self, game: AnyGame, model: bytes, card: dict[str, Any]) -> tuple[Record, bool]:
+        with self._ledger(game) as ledger:
+            stored = ledger.digests().get(digest_of(model))
+            known = ledger.record(stored).grade if stored else None
+        grade = known if known and is_current(game, known) else examiner.examine(game, model)
+        self._regrade_active(game)  # so that the record's `gate` is a verdict
+        with self._ledger(game, write=True) as ledger:
+            version, new = ledger.store(model, card, grade)
+            if not new and grade != known:
+                ledger.regrade(digest_of(model), grade)
+            return ledger.record(version), new
 
-    def activate(
-        self, game: AnyGame, version: int, *, actor: str, reason: str | None = None
-    ) -> Switch:
-        """Point `active` at a version. If it points there already, nothing is recorded."""
-        with self._transaction(write=True) as connection:
-            _fetch(connection, game, version)
-            return _switch(connection, game, version, actor, reason)
+    def record(self, game: AnyGame, model: int | str) -> Record:
+        with self._ledger(game) as ledger:
+            return ledger.record(model)
 
     def fetch(self, game: AnyGame, model: int | str) -> tuple[Record, bytes]:
-        """The record and the bytes of a version, given by its number or an alias."""
-        with self._transaction() as connection:
-            version = _aliases(connection, game).get(model) if isinstance(model, str) else model
-            if version is None:
-                raise unknown_model(game, model)
-            return _fetch(connection, game, version)
+        with self._ledger(game) as ledger:
+            record = ledger.record(model)
+            return record, ledger.model(record.version)
 
-    def listing(self, game: AnyGame) -> Listing:
-        query = select(*RECORD).filter_by(game=game.id).order_by(versions.c.version.desc())
-        with self._transaction() as connection:
-            records = [_record(row) for row in connection.execute(query)]
-            return Listing(_aliases(connection, game), records)
+    def listing(self, game: AnyGame, *, limit: int = PAGE, before: int | None = None) -> Listing:
+        with self._ledger(game) as ledger:
+            return Listing(ledger.aliases(), ledger.records(limit, before), ledger.barred())
+
+    def switch(
+        self,
+        game: AnyGame,
+        alias: str,
+        version: int,
+        *,
+        expect: int | None = None,
+        reason: str | None = None,
+        force: bool = False,
+    ) -> Switch:
+        check_alias(alias)
+        reason, gated = check_reason(reason, force), alias == ACTIVE and not force
+        if gated and self.record(game, ACTIVE).version != version:
+            self._regrade(game, version)
+            self._regrade_active(game)
+        with self._ledger(game, write=True) as ledger:
+            current, record = ledger.aliases().get(alias), ledger.record(version)
+            if current == version:
+                return Switch(alias, version, current)
+            _check_expected(alias, current, expect)
+            ledger.model(version)  # not even force can serve damaged bytes
+            if gated:
+                ledger.gate().require(
+                    f"Version {version} of {game.id}", record.digest, record.grade
+                )
+            if alias == ACTIVE:
+                ledger.bar(version, lift=True)
+            return ledger.point(alias, version, "switch", reason, force and alias == ACTIVE)
+
+    def remove_alias(self, game: AnyGame, alias: str) -> Switch:
+        check_alias(alias)
+        if alias == ACTIVE:
+            raise InvalidRequest("The alias `active` cannot be removed. Switch it, or roll back.")
+        with self._ledger(game, write=True) as ledger:
+            if alias not in ledger.aliases():
+                raise unknown_model(game, alias)
+            return ledger.point(alias, None, "remove", None)
+
+    def rollback(
+        self, game: AnyGame, *, expect: int | None = None, reason: str | None = None
+    ) -> Switch:
+        reason = check_reason(reason)
+        with self._ledger(game, write=True) as ledger:
+            current, trail = ledger.aliases()[ACTIVE], ledger.trail()
+            _check_expected(ACTIVE, current, expect)
+            if not trail:
+                raise Conflict(f"No switch of {game.id} is left to undo. Version {current} stays.")
+            if trail[0] not in ledger.digests().values():
+                raise Conflict(
+                    f"A rollback would go to version {trail[0]} of {game.id}, which was pruned. "
+                    "Activate another version instead."
+                )
+            ledger.model(trail[0])
+            ledger.bar(current)
+            ledger.bar(trail[0], lift=True)
+            return ledger.point(ACTIVE, trail[0], "rollback", reason)
+
+    def history(
+        self, game: AnyGame, *, limit: int = PAGE, before: int | None = None
+    ) -> list[Event]:
+        with self._ledger(game) as ledger:
+            return ledger.history(limit, before)
+
+    def workers(self) -> list[Worker]:
+        return self.heartbeats.live()
+
+    def prune(
+        self, game: AnyGame, keep: int, *, rollbacks: int | None = None, dry_run: bool = False
+    ) -> list[int]:
+        """Delete all but the newest `keep`, sparing what an alias or so many `rollbacks` need."""
+        with self._ledger(game, write=not dry_run) as ledger:
+            needed = {*ledger.aliases().values(), *ledger.trail()[:rollbacks]}
+            doomed = sorted({*sorted(ledger.digests().values(), reverse=True)[keep:]} - needed)
+            if not dry_run:
+                for version in doomed:
+                    ledger.prune(version)
+            return doomed
 
     def pointers(self) -> Pointers:
         digests = select(versions.c.game, versions.c.version, versions.c.digest)
-        with self._database.transaction() as connection:
+        with self.database.transaction() as connection:
             return Pointers(
                 schema.identify(connection),
                 {(row.game, row.alias): row.version for row in connection.execute(select(aliases))},
                 {(row.game, row.version): row.digest for row in connection.execute(digests)},
             )
 
-    def _add_starters(self) -> None:
+    def add_starters(self) -> None:
         """Give each game that has no active version its starter. No other game is touched."""
         known = self.pointers().aliases
         for game in (game for game in GAMES if (game.id, ACTIVE) not in known):
-            shipped, actor = starter(game), "bestmove"
-            with self._transaction(write=True) as connection:
-                if ACTIVE not in _aliases(connection, game):
-                    record, _ = _store(
-                        connection, game, shipped.model, shipped.card, shipped.grade, actor
-                    )
-                    _switch(connection, game, record.version, actor, "the starter")
+            shipped = starter(game)
+            with schema.transaction(self.database, write=True) as connection:
+                ledger = Ledger(connection, game, "bestmove")
+                if ACTIVE not in ledger.aliases():
+                    version, _ = ledger.store(shipped.model, shipped.card, shipped.grade)
+                    ledger.point(ACTIVE, version, "switch", "the starter")
+
+    def _regrade(self, game: AnyGame, model: int | str) -> None:
+        record = self.record(game, model)
+        if not is_current(game, record.grade):
+            grade = examiner.examine(game, self.fetch(game, record.version)[1])
+            with self._ledger(game, write=True) as ledger:
+                ledger.regrade(record.digest, grade)
+
+    def _regrade_active(self, game: AnyGame) -> None:
+        with suppress(InvalidModel):  # its grade stays stale, and the gate says so
+            self._regrade(game, ACTIVE)
 
     @contextmanager
-    def _transaction(self, *, write: bool = False) -> Iterator[Connection]:
-        with self._database.transaction(write=write) as connection:
-            schema.identify(connection)  # a newer release may have migrated it since it was opened
-            yield connection
+    def _ledger(self, game: AnyGame, *, write: bool = False) -> Iterator[Ledger]:
+        with schema.transaction(self.database, write=write) as connection:
+            if self._bearer and write:  # it may have been revoked while its request waited
+                find_bearer(connection, self._bearer.digest)
+            yield Ledger(connection, game, self._bearer.name if self._bearer else self._user)
 
 
-def unknown_model(game: AnyGame, model: int | str) -> UnknownModel:
-    kind = "alias" if isinstance(model, str) else "version"
-    return UnknownModel(
-        f"{game.id} has no {kind} {quote(model)}. `bestmove models list {game.id}` shows all."
-    )
-
-
-def _record(row: Row[Any]) -> Record:
-    name = row.card.get("name")
-    return Record(
-        game=row.game,
-        version=row.version,
-        digest=row.digest,
-        name=name if isinstance(name, str) else None,
-        size=row.size,
-        created_at=row.created_at.replace(tzinfo=UTC).isoformat(timespec="seconds"),
-        card=row.card,
-        grade=row.grade,
-    )
-
-
-def _aliases(connection: Connection, game: AnyGame) -> dict[str, int]:
-    rows = connection.execute(select(aliases).filter_by(game=game.id))
-    return {row.alias: row.version for row in rows}
-
-
-def _find(connection: Connection, game: AnyGame, digest: str) -> Record | None:
-    row = connection.execute(select(*RECORD).filter_by(game=game.id, digest=digest)).first()
-    return _record(row) if row else None
-
-
-def _fetch(connection: Connection, game: AnyGame, version: int) -> tuple[Record, bytes]:
-    query = select(versions).filter_by(game=game.id, version=version)
-    if not 1 <= version <= LAST_VERSION or not (row := connection.execute(query).first()):
-        raise unknown_model(game, version)
-    if digest_of(row.model) != row.digest:
-        raise InvalidModel(
-            f"Version {version} of {game.id} is damaged: its bytes no longer match its digest."
+def _check_expected(alias: str, current: int | None, expect: int | None) -> None:
+    if expect is not None and expect != current:
+        place = f"is at version {current}" if current else "does not exist"
+        raise Conflict(
+            f"The alias `{alias}` {place}, and version {quote(expect)} was expected. Nothing was "
+            "changed; the history shows who moved it."
         )
-    return _record(row), row.model
 
 
-def _store(
-    connection: Connection,
-    game: AnyGame,
-    model: bytes,
-    card: dict[str, Any],
-    measured: Grade,
-    actor: str,
-) -> tuple[Record, bool]:
-    digest = digest_of(model)
-    if stored := _find(connection, game, digest):
-        return stored, False
-    newest = connection.scalar(select(func.max(versions.c.version)).filter_by(game=game.id))
-    row = connection.execute(
-        insert(versions).returning(*RECORD),
-        {
-            "game": game.id,
-            "version": (newest or 0) + 1,
-            "digest": digest,
-            "size": len(model),
-            "created_at": datetime.now(UTC),
-            "card": card,
-            "grade": measured,
-            "model": model,
-        },
-    ).one()
-    _note(connection, game, "push", actor, to_version=row.version)
-    return _record(row), True
-
-
-def _switch(
-    connection: Connection, game: AnyGame, version: int, actor: str, reason: str | None
-) -> Switch:
-    previous = _aliases(connection, game).get(ACTIVE)
-    if previous != version:
-        key = {"game": game.id, "alias": ACTIVE}
-        write = update(aliases).filter_by(**key) if previous else insert(aliases).values(key)
-        connection.execute(write.values(version=version))
-        move = {"alias": ACTIVE, "from_version": previous, "to_version": version}
-        _note(connection, game, "switch", actor, reason=reason, **move)
-    return Switch(ACTIVE, version, previous)
-
-
-def _note(connection: Connection, game: AnyGame, event: str, actor: str, **details: object) -> None:
-    row = {"game": game.id, "at": datetime.now(UTC), "actor": actor, "event": event}
-    connection.execute(insert(events), row | details)
+def _local_user() -> str:
+    """With an @, which no token's name has. A container's user may have a number and no name."""
+    try:
+        user = pwd.getpwuid(os.getuid()).pw_name
+    except KeyError:
+        user = str(os.getuid())
+    return f"{user}@{socket.gethostname()}"

@@ -1,10 +1,13 @@
 """The schema as this release uses it. A change here needs a migration, and a test checks that."""
 
+from datetime import UTC, datetime
+
 from sqlalchemy import (
     JSON,
     Boolean,
     Column,
     DateTime,
+    Dialect,
     ForeignKeyConstraint,
     Integer,
     LargeBinary,
@@ -12,8 +15,28 @@ from sqlalchemy import (
     String,
     Table,
     Text,
+    TypeDecorator,
     UniqueConstraint,
 )
+
+LARGEST = 2**31 - 1  # what an INTEGER column holds in every database
+
+
+class Moment(TypeDecorator[datetime]):
+    """A time in UTC. SQLite gives it back with no zone, and PostgreSQL in the session's."""
+
+    impl = DateTime(timezone=True)
+    cache_ok = True
+
+    def process_result_value(self, value: datetime | None, dialect: Dialect) -> datetime | None:
+        if value is None:
+            return None
+        return value.astimezone(UTC) if value.tzinfo else value.replace(tzinfo=UTC)
+
+
+def iso(moment: datetime) -> str:
+    return moment.isoformat(timespec="seconds")
+
 
 # SQLite can alter a constraint only if it has a name.
 metadata = MetaData(
@@ -39,7 +62,7 @@ versions = Table(
     Column("version", Integer, primary_key=True, autoincrement=False),
     Column("digest", String(71), nullable=False),
     Column("size", Integer, nullable=False),
-    Column("created_at", DateTime(timezone=True), nullable=False),
+    Column("created_at", Moment, nullable=False),
     Column("card", JSON, nullable=False),
     Column("grade", JSON, nullable=False),
     Column("model", LargeBinary, nullable=False),
@@ -61,12 +84,40 @@ events = Table(
     metadata,
     Column("id", Integer, primary_key=True),
     Column("game", String(64), nullable=False),
-    Column("at", DateTime(timezone=True), nullable=False),
+    Column("at", Moment, nullable=False),
     Column("actor", Text, nullable=False),
-    Column("event", String(16), nullable=False),  # push or switch
+    Column("event", String(16), nullable=False),
     Column("alias", String(32)),
     Column("from_version", Integer),
     Column("to_version", Integer),
     Column("reason", Text),
     Column("forced", Boolean, nullable=False, default=False),
+)
+
+# Models that were rolled back. By digest, so that to prune one and push it again clears nothing.
+barred = Table(
+    "barred",
+    metadata,
+    Column("game", String(64), primary_key=True),
+    Column("digest", String(71), primary_key=True),
+)
+
+# A revoked token keeps its row, so that the registry knows that a token has existed.
+tokens = Table(
+    "tokens",
+    metadata,
+    Column("digest", String(71), primary_key=True),
+    Column("name", String(64), nullable=False),
+    Column("scopes", JSON, nullable=False),
+    Column("created_at", Moment, nullable=False),
+    Column("revoked_at", Moment),
+)
+
+workers = Table(
+    "workers",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("seen_at", Moment, nullable=False),
+    Column("serving", JSON, nullable=False),
+    Column("faults", JSON, nullable=False),
 )

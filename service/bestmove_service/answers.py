@@ -63,7 +63,7 @@ class Answers:
             return self._keep(key, body, Source.REDIS)
 
         if asked.budget or model.slow:
-            found = await self._searches.run(key, lambda: self._search(key, asked, model, deadline))
+            found = await self._searches.run(lambda: self._search(key, asked, model, deadline), key)
         else:
             found = self._search(key, asked, model, deadline)
         if shared and found.source is Source.MISS and found.repeatable:

@@ -3,13 +3,17 @@
 import asyncio
 from collections.abc import Callable, Hashable
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextvars import copy_context
 from dataclasses import dataclass
 from threading import RLock
 from typing import Any, TypeVar
 
-from bestmove_service.problems import Overloaded
+from bestmove_registry.databases.base import LOCK_SECONDS
+from bestmove_registry.errors import Overloaded, RegistryUnavailable
 
 T = TypeVar("T")
+
+REGISTRY_SECONDS = LOCK_SECONDS + 2
 
 
 @dataclass
@@ -30,7 +34,9 @@ class Lane:
         self._jobs: dict[Hashable, Job] = {}
         self._lock = RLock()  # a future may call `_forget` while the lock is held
 
-    async def run(self, key: Hashable, work: Callable[[], T]) -> T:
+    async def run(self, work: Callable[[], T], key: Hashable = None) -> T:
+        """The work's result. With no `key`, the job is this caller's alone."""
+        key = key or object()
         with self._lock:
             job = self._jobs.get(key) or self._submit(key, work)
             job.callers += 1
@@ -46,10 +52,21 @@ class Lane:
     def _submit(self, key: Hashable, work: Callable[[], object]) -> Job:
         if len(self._jobs) >= self._capacity:
             raise Overloaded(f"Too many {self._name} are waiting. Try again shortly.")
-        job = self._jobs[key] = Job(self._threads.submit(work))
+        job = self._jobs[key] = Job(self._threads.submit(copy_context().run, work))
         job.future.add_done_callback(lambda _: self._forget(key))
         return job
 
     def _forget(self, key: Hashable) -> None:
         with self._lock:
             del self._jobs[key]
+
+
+class RegistryLane(Lane):
+    """For quick calls to the registry. A frozen database holds their threads, but no client."""
+
+    async def run(self, work: Callable[[], T], key: Hashable = None) -> T:
+        try:
+            async with asyncio.timeout(REGISTRY_SECONDS):
+                return await super().run(work, key)
+        except TimeoutError:
+            raise RegistryUnavailable("The registry's database does not answer.") from None

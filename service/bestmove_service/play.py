@@ -8,7 +8,14 @@ from flask import Blueprint, Response, request
 from bestmove_service.answers import Answers, Found
 from bestmove_service.bodies import describe_position, describe_step
 from bestmove_service.reading import read_request
-from bestmove_service.schemas import Position, PositionSchema, SearchSchema, Step, StepSchema
+from bestmove_service.schemas import (
+    Position,
+    PositionSchema,
+    Search,
+    SearchSchema,
+    Step,
+    StepSchema,
+)
 
 POSITION, STEP, SEARCH = PositionSchema(), StepSchema(), SearchSchema()
 
@@ -17,19 +24,20 @@ def routes(answers: Answers) -> Blueprint:
     play = Blueprint("play", __name__)
 
     @play.route("/valid-actions", methods=["GET", "POST"])
-    def valid_actions() -> Response:
-        asked: Position = read_request(request, POSITION)
+    async def valid_actions() -> Response:
+        asked: Position = await read_request(request, POSITION)
         return reply(answers.position(describe_position, asked.game, asked.state))
 
     @play.route("/step", methods=["GET", "POST"])
-    def step() -> Response:
-        asked: Step = read_request(request, STEP)
+    async def step() -> Response:
+        asked: Step = await read_request(request, STEP)
         after = asked.game.step(asked.state, asked.action)
         return reply(answers.position(describe_step, asked.game, after))
 
     @play.route("/best-move", methods=["GET", "POST"])
     async def best_move() -> Response:
-        return reply(await answers.best_move(read_request(request, SEARCH)))
+        asked: Search = await read_request(request, SEARCH)
+        return reply(await answers.best_move(asked))
 
     return play
 

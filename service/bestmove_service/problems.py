@@ -1,5 +1,6 @@
 """Turns every failure into an RFC 9457 problem."""
 
+import logging
 from http import HTTPStatus
 
 import orjson
@@ -7,22 +8,25 @@ from flask import Flask, Response, request
 from werkzeug.exceptions import HTTPException, MethodNotAllowed, NotFound
 
 from bestmove.errors import BestmoveError, IllegalAction, quote
+from bestmove_registry.errors import GateFailed, explain
+
+log = logging.getLogger(__name__)
 
 
 class MalformedRequest(BestmoveError):
     code = "malformed_request"
 
 
-class Overloaded(BestmoveError):
-    code = "overloaded"
-
-
 STATUS = {
     "malformed_request": 400,
+    "unauthorized": 401,
+    "forbidden": 403,
     "unknown_game": 404,
     "unknown_model": 404,
     "not_found": 404,
     "method_not_allowed": 405,
+    "gate_failed": 409,
+    "conflict": 409,
     "too_large": 413,
     "invalid_request": 422,
     "invalid_state": 422,
@@ -41,14 +45,21 @@ def problem(code: str, detail: str, **extra: object) -> Response:
     response = Response(orjson.dumps(body | extra), status, mimetype="application/problem+json")
     if status is HTTPStatus.SERVICE_UNAVAILABLE:
         response.headers["Retry-After"] = "1"
+    if status is HTTPStatus.UNAUTHORIZED:
+        response.headers["WWW-Authenticate"] = "Bearer"
     return response
 
 
 def handle_errors(app: Flask) -> None:
     @app.errorhandler(BestmoveError)
     def ours(error: BestmoveError) -> Response:
-        extra = {"actions": error.actions} if isinstance(error, IllegalAction) else {}
-        return problem(error.code, str(error), **extra)
+        if hasattr(error, "__notes__"):  # a cause that the client is not told
+            log.error(explain(error))
+        if isinstance(error, GateFailed):
+            return problem(error.code, str(error), **error.findings)
+        if isinstance(error, IllegalAction):
+            return problem(error.code, str(error), actions=error.actions)
+        return problem(error.code, str(error))
 
     @app.errorhandler(NotFound)
     def not_found(error: NotFound) -> Response:

@@ -1,30 +1,47 @@
-"""Takes a play request's fields from its JSON body or its query."""
+"""Takes a request's fields from its JSON body or its query."""
 
 from typing import Any
 from urllib.parse import parse_qsl
 
 import orjson
 from flask import Request
-from werkzeug.exceptions import RequestEntityTooLarge
 
 from bestmove.errors import InvalidRequest, TooLarge, quote
 from bestmove_service.problems import MalformedRequest
-from bestmove_service.schemas import CACHE_BUSTER, PositionSchema
+from bestmove_service.strict import CACHE_BUSTER, StrictSchema
 
 MAX_BODY_BYTES = 64 * 1024
+BODY_TOO_LARGE = f"A request body may take {MAX_BODY_BYTES // 1024} KiB; this is larger."
+CUT_SHORT = "The body is shorter than its Content-Length."
+COLLECT = "bestmove.collect"  # where the front puts `Body.collect` in the WSGI environment
 
 
-def read_request(request: Request, schema: PositionSchema) -> Any:
+async def read_request(request: Request, schema: StrictSchema) -> Any:
     """Fields in the wrong place are refused: to ignore a `state` would answer for the opening."""
-    query, body = _query(request), _body(request)
-    if request.method != "POST":
+    query, body, method = _query(request), await _body(request), request.method
+    if method not in ("POST", "PUT"):
         if body:
-            raise InvalidRequest("A GET has its fields in the query. To send a body, use POST.")
+            raise InvalidRequest(
+                f"A {method} has its fields in the query. To send a body, use POST."
+            )
         return schema.load_query(query)
-    sent = _json_object(body)
+    optional = not body and not any(field.required for field in schema.fields.values())
+    sent = {} if optional else _json_object(body)
     if query:
-        raise InvalidRequest(f"A POST has its fields in the body. Move {quote(min(query))} there.")
+        raise InvalidRequest(
+            f"A {method} has its fields in the body. Move {quote(min(query))} there."
+        )
     return schema.load(sent)
+
+
+async def await_body(request: Request, limit: int, too_large: str) -> None:
+    """Wait until the body can be read without blocking. Flask cuts it at `limit` and one more."""
+    if (request.content_length or 0) > limit:
+        raise TooLarge(too_large)
+    if collect := request.environ.get(COLLECT):
+        request.environ["wsgi.input"] = await collect(limit)
+    # Flask cuts a chunked body without a word, so the byte more is how an excess shows.
+    request.max_content_length = limit + 1
 
 
 def _query(request: Request) -> dict[str, str]:
@@ -39,23 +56,18 @@ def _query(request: Request) -> dict[str, str]:
     return query
 
 
-def _body(request: Request) -> bytes:
-    too_large = TooLarge(f"A request body may take {MAX_BODY_BYTES // 1024} KiB; this is larger.")
-    # Flask cuts a chunked body at the limit without a word, so let one more byte through.
-    request.max_content_length = MAX_BODY_BYTES + 1
-    try:
-        body = request.get_data()
-    except RequestEntityTooLarge:
-        raise too_large from None
-    if max(len(body), request.content_length or 0) > MAX_BODY_BYTES:
-        raise too_large
+async def _body(request: Request) -> bytes:
+    await await_body(request, MAX_BODY_BYTES, BODY_TOO_LARGE)
+    body = request.get_data()
+    if len(body) > MAX_BODY_BYTES:
+        raise TooLarge(BODY_TOO_LARGE)
     if len(body) < (request.content_length or 0):
-        raise MalformedRequest("The body is shorter than its Content-Length.")
+        raise MalformedRequest(CUT_SHORT)
     return body
 
 
 def _json_object(body: bytes) -> dict[str, Any]:
-    expected = 'The body must be a JSON object in UTF-8, such as {"game": "solitaire"}'
+    expected = 'The body must be a JSON object in UTF-8, such as {"field": "value"}'
     try:
         sent = orjson.loads(body.decode("utf-8-sig"))
     except ValueError as error:

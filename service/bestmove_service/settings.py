@@ -1,25 +1,27 @@
-"""Everything that bestmove reads from the environment. An empty variable counts as unset."""
+"""Everything that bestmove reads from the environment. An empty setting counts as unset."""
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 
 from platformdirs import user_data_dir
 
-from bestmove.errors import BestmoveError, quote
+from bestmove.errors import quote
+from bestmove_registry.errors import InvalidSetting
+
+LOG_LEVELS = ("debug", "info", "warning", "error")
 
 
-class InvalidSetting(BestmoveError):
-    code = "invalid_setting"
-
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)  # several fields may hold a secret
 class Settings:
-    registry: Path
-    redis_url: str | None = field(default=None, repr=False)  # it may hold a password
+    registry: Path | str  # a SQLite file, or another database's URL
+    redis_url: str | None = None
     cors_origins: tuple[str, ...] = ("*",)
-    remote: bool = False  # the user means a server's registry, not the local one
+    log_level: str = "info"
+    bootstrap_token_file: Path | None = None
+    url: str | None = None  # if set, even to nothing, the user means a server's registry
+    token: str | None = None
 
     @classmethod
     def read(cls, environ: Mapping[str, str]) -> "Settings":
@@ -28,11 +30,11 @@ class Settings:
 
         home = Path(get("BESTMOVE_HOME") or user_data_dir("bestmove")).expanduser()
         registry = get("BESTMOVE_REGISTRY").removeprefix("sqlite:///")
-        if "://" in registry:
-            raise InvalidSetting(
-                "BESTMOVE_REGISTRY must be the path of a SQLite file. "
-                "This release supports no other database."
-            )
+        file = Path(registry or home / "registry.sqlite").expanduser().absolute()
+        secret = get("BESTMOVE_BOOTSTRAP_TOKEN_FILE")
+        log_level = get("BESTMOVE_LOG_LEVEL").lower() or "info"
+        if log_level not in LOG_LEVELS:
+            raise InvalidSetting(f"BESTMOVE_LOG_LEVEL must be one of {', '.join(LOG_LEVELS)}.")
         origins = get("BESTMOVE_CORS_ORIGINS").replace(",", " ").split()
         for origin in origins:
             if not re.fullmatch(r"\*|[\w+.-]+://[^/*]+/?", origin):
@@ -41,8 +43,11 @@ class Settings:
                     "whole host, with a port if it needs one: https://game.example"
                 )
         return cls(
-            registry=Path(registry or home / "registry.sqlite").expanduser().absolute(),
+            registry=registry if "://" in registry else file,
             redis_url=get("BESTMOVE_REDIS_URL") or None,
             cors_origins=tuple(origin.rstrip("/") for origin in origins) or ("*",),
-            remote="BESTMOVE_URL" in environ or bool(get("BESTMOVE_TOKEN")),
+            log_level=log_level,
+            bootstrap_token_file=Path(secret).expanduser() if secret else None,
+            url=get("BESTMOVE_URL") if "BESTMOVE_URL" in environ else None,
+            token=get("BESTMOVE_TOKEN") or None,
         )

@@ -11,9 +11,8 @@ from redis import Redis, RedisError, ResponseError
 from redis.backoff import NoBackoff
 from redis.retry import Retry
 
+from bestmove_registry.errors import InvalidSetting, Overloaded
 from bestmove_service.lanes import Lane
-from bestmove_service.problems import Overloaded
-from bestmove_service.settings import InvalidSetting
 
 log = logging.getLogger(__name__)
 
@@ -69,7 +68,7 @@ class SharedCache:
             return None
         try:
             async with asyncio.timeout(CALL_SECONDS):
-                return await self._lane.run(key, command)
+                return await self._lane.run(command, key)
         except (ResponseError, Overloaded) as error:
             # The server is there, but the key holds a list, say, or its memory is full.
             self._complain(error)

@@ -1,16 +1,19 @@
 """The routes that say what the service offers, and whether it is well."""
 
-from flask import Blueprint
+from flask import Blueprint, Response
 
 from bestmove.games import GAMES
 from bestmove_registry.errors import RegistryUnavailable
+from bestmove_service import metrics
 from bestmove_service.bodies import Body, describe_game
+from bestmove_service.lanes import Lane
 from bestmove_service.models import Models
 from bestmove_service.shared import SharedCache
 
 
 def routes(models: Models, shared: SharedCache | None) -> Blueprint:
     status = Blueprint("status", __name__)
+    scrapes = Lane("scrapes", threads=1, capacity=1)
 
     @status.get("/games")
     def games() -> Body:
@@ -34,5 +37,10 @@ def routes(models: Models, shared: SharedCache | None) -> Blueprint:
             "redis": "off" if shared is None else "up" if await shared.is_up() else "down",
             "faults": models.faults,
         }
+
+    @status.get("/metrics")
+    async def figures() -> Response:
+        text = await scrapes.run(metrics.scrape, key="all")
+        return Response(text, content_type=metrics.CONTENT_TYPE)
 
     return status

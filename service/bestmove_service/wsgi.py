@@ -2,13 +2,13 @@
 
 import os
 
-from bestmove_registry.store import Registry
 from bestmove_service.app import create_app
-from bestmove_service.models import Models
+from bestmove_service.logs import start_log
 from bestmove_service.settings import Settings
+from bestmove_service.startup import open_registry, start_models
 
 _settings = Settings.read(os.environ)
-_models = Models(Registry(_settings.registry))
-_models.follow()
+start_log(_settings.log_level)
+_registry = open_registry(_settings)
 
-app = create_app(_settings, _models)
+app = create_app(_settings, _registry, start_models(_registry))

@@ -3,13 +3,15 @@ from pathlib import Path
 
 import pytest
 
-from tests.onnx_models import untrained
+from bestmove_cli.models import waiting
+from bestmove_registry.ledger import Ledger
+from tests.onnx_models import perfect, untrained
 from tests.positions import TIC_TAC_TOE as GAME
 
 
 @pytest.fixture
 def model(bestmove):
-    Path("mine.onnx").write_bytes(untrained(GAME))
+    Path("mine.onnx").write_bytes(perfect(2))
     return "mine.onnx"
 
 
@@ -49,11 +51,48 @@ def test_a_model_for_another_game_is_refused_with_the_reason(bestmove, model):
     assert "[N, 33]; this one takes [N, 18]" in run.stderr
 
 
-@pytest.mark.parametrize(
-    "env", [{"BESTMOVE_URL": "http://localhost"}, {"BESTMOVE_URL": ""}, {"BESTMOVE_TOKEN": "t"}]
-)
-def test_a_push_meant_for_a_server_does_not_go_to_the_local_registry(
-    bestmove, model, registry_file, env
-):
-    assert bestmove("models", "push", "tic-tac-toe", model, **env).exit_code == 2
-    assert not registry_file.exists()
+def test_evaluate_gives_the_gates_verdict_and_stores_nothing(bestmove, model, registry):
+    Path("weak.onnx").write_bytes(untrained(GAME))
+    weak, good = (
+        bestmove("evaluate", "tictactoe", each, "--against", "active", "--json")
+        for each in ("weak.onnx", model)
+    )
+    assert (weak.exit_code, json.loads(weak.stdout)["gate"]["passed"]) == (3, False)
+    assert (good.exit_code, json.loads(good.stdout)["gate"]["passed"]) == (0, True)
+    assert (weak.stderr.count("Score "), weak.stderr.count("instead of")) == (2, 3)
+    assert len(registry.history(GAME)) == 2
+
+    bestmove("models", "push", "tictactoe", model, "--activate")
+    bestmove("models", "rollback", "tictactoe")
+    again = bestmove("evaluate", "tictactoe", model, "--against", "active")
+    assert (again.exit_code, "rolled it back" in again.stderr) == (3, True)
+
+
+def test_pull_writes_what_was_pushed_and_replaces_nothing_unasked(bestmove, model):
+    Path("mine.json").write_text('{"name": "mine"}')
+    bestmove("models", "push", "tictactoe", model)
+    bestmove("models", "alias", "tictactoe", "candidate", "2")
+    assert [bestmove("models", "pull", "tictactoe", "candidate").exit_code for _ in "ab"] == [0, 2]
+    assert Path("tic-tac-toe-2.onnx").read_bytes() == perfect(2)
+    assert json.loads(Path("tic-tac-toe-2.json").read_text()) == {"name": "mine"}
+
+
+def test_list_and_history_go_past_one_page_and_keep_reasons_as_text(bestmove, registry):
+    grade = registry.record(GAME, 1).grade
+    with registry.database.transaction(write=True) as connection:
+        for number in range(120):
+            Ledger(connection, GAME, "ci").store(str(number).encode(), {}, grade)
+    bestmove("models", "alias", "tictactoe", "canary", "7", "--reason", "[/b]\x1b[2J\n")
+    listing = json.loads(bestmove("models", "list", "tictactoe", "--json").stdout)
+    assert [record["version"] for record in listing["versions"]] == list(range(121, 0, -1))
+    lines = bestmove("models", "history", "tictactoe").stdout.splitlines()
+    assert (len(lines), lines[1].endswith(r"[/b]\x1b[2J\n")) == (124, True)
+    assert bestmove("models", "history", "tictactoe", "--limit", "60").stdout.count("\n") == 61
+
+
+def test_wait_names_a_worker_that_does_not_follow(bestmove, model, registry, monkeypatch):
+    monkeypatch.setattr(waiting, "WAIT_SECONDS", 0)
+    bestmove("models", "push", "tictactoe", model)
+    registry.heartbeats.beat("laggard", {GAME.id: 1}, ["Out of memory."])
+    run = bestmove("models", "activate", "tictactoe", "2", "--wait")
+    assert (run.exit_code, "laggard serves 1. Out of memory." in run.stderr) == (1, True)

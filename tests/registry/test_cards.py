@@ -21,10 +21,11 @@ def test_a_card_is_optional(tmp_path):
         ('{"loss": NaN}', "not valid JSON"),
         ('{"name": "\\ud800"}', "not valid JSON"),
         ("[" * 100_000, "not valid JSON"),
+        ('{"a": ' + "[" * 100 + "]" * 100 + "}", "nested more than 100"),
         ("[]", "must be a JSON object"),
         (" " * (MAX_CARD_BYTES + 1), "1 MiB"),
     ],
-    ids=["cut", "NaN", "surrogate", "deep", "array", "large"],
+    ids=["cut", "NaN", "surrogate", "deep", "nested", "array", "large"],
 )
 def test_a_bad_card_is_refused_with_its_cause(tmp_path, text, cause):
     (tmp_path / "model.json").write_text(text)

@@ -1,5 +1,7 @@
 import shutil
 import sqlite3
+import subprocess
+import sys
 from contextlib import closing
 
 import pytest
@@ -10,14 +12,14 @@ from alembic.script import ScriptDirectory
 from bestmove import best_move
 from bestmove.network import Network
 from bestmove_registry import schema
-from bestmove_registry.database import Database
-from bestmove_registry.errors import RegistryUnavailable
-from bestmove_registry.store import Registry
+from bestmove_registry.backups import back_up
+from bestmove_registry.databases import find_database
+from bestmove_registry.errors import Conflict, GateFailed, RegistryUnavailable
 from bestmove_registry.tables import metadata
-from tests.databases import sql
+from tests.databases import both_databases, open_registry, sql
 from tests.onnx_models import untrained
 from tests.positions import TIC_TAC_TOE as GAME
-from tests.processes import ROOT
+from tests.processes import ROOT, environment
 
 NEXT_MIGRATION = """
 import sqlalchemy as sa
@@ -32,7 +34,7 @@ def upgrade():
 
 
 @pytest.fixture
-def next_release(registry_file, tmp_path, monkeypatch):
+def next_release(location, tmp_path, monkeypatch):
     """Opens the registry as a later release would, with one more migration."""
 
     def upgrade(then="pass"):
@@ -42,53 +44,82 @@ def next_release(registry_file, tmp_path, monkeypatch):
         with monkeypatch.context() as patch:
             patch.setattr(schema, "MIGRATIONS", migrations)
             patch.setattr(schema, "HEAD", "9999")
-            schema.upgrade(Database(registry_file))
+            schema.upgrade(find_database(location))
 
     return upgrade
 
 
-def test_the_migrations_build_the_schema_that_the_code_uses(registry, registry_file):
+@both_databases
+def test_the_migrations_build_the_schema_that_the_code_uses(registry, location):
     assert ScriptDirectory(str(schema.MIGRATIONS)).get_heads() == [schema.HEAD]
-    with Database(registry_file).transaction() as connection:
+    with find_database(location).transaction() as connection:
         assert compare_metadata(MigrationContext.configure(connection), metadata) == []
 
 
 @pytest.mark.parametrize("release", ["0.1.0"])
-def test_a_registry_that_a_release_wrote_opens_whole(registry_file, release):
-    with closing(sqlite3.connect(registry_file)) as connection:
+def test_a_registry_that_a_release_wrote_opens_whole(location, remembered_exams, release):
+    with closing(sqlite3.connect(location)) as connection:
         connection.executescript((ROOT / f"tests/data/registries/{release}.sql").read_text("utf-8"))
-    registry = Registry(registry_file)
+    registry = open_registry(location)
     record, model = registry.fetch(GAME, "active")
     assert (record.version, record.card) == (2, {"name": "naïve", "seed": 3})
     assert best_move(Network(GAME, model), GAME.opening).action == 7
     assert registry.fetch(GAME, 1)[0].name == "small"
-    assert sql(registry_file, "SELECT reason FROM events WHERE actor = 'ops'") == [("opens on b3",)]
+    assert sql(location, "SELECT reason FROM events WHERE actor = 'ops'") == [("opens on b3",)]
+    assert record.created_at == "2026-12-25T15:12:02+00:00"
+
+    assert registry.rollback(GAME).version == 1  # its switches can be undone
+    with pytest.raises(GateFailed) as refusal:
+        registry.switch(GAME, "active", 2)
+    assert len(refusal.value.findings["grade"]["mistakes"]) == 3
+    assert registry.push(GAME, untrained(GAME, 99), {})[0].version == 3
 
 
+@both_databases
 def test_this_release_still_starts_and_writes_after_a_newer_one_migrates(
-    registry, registry_file, next_release
+    registry, location, next_release
 ):
     next_release()
-    record, _ = Registry(registry_file).push(GAME, untrained(GAME), {}, actor="ci")
+    record, _ = open_registry(location).push(GAME, untrained(GAME), {})
     assert record.version == 2
-    assert sql(registry_file, "SELECT * FROM alembic_version") == [("9999",)]
+    assert sql(location, "SELECT * FROM alembic_version") == [("9999",)]
 
 
+@both_databases
 def test_a_release_that_is_too_old_refuses_and_says_which_is_needed(
-    registry, registry_file, next_release
+    registry, location, next_release
 ):
     next_release(then="op.execute(\"UPDATE about SET oldest_release = '0.10.0'\")")
     with pytest.raises(RegistryUnavailable, match=r"needs bestmove 0\.10\.0 or later"):
-        Registry(registry_file)
+        open_registry(location)
     with pytest.raises(RegistryUnavailable, match="Upgrade bestmove"):
-        registry.activate(GAME, 1, actor="ops")
+        registry.rollback(GAME)
 
 
-def test_a_migration_that_fails_changes_nothing(registry, registry_file, next_release):
-    before = registry_file.read_bytes()
+@both_databases
+def test_a_migration_that_fails_changes_nothing(registry, location, next_release):
     with pytest.raises(ZeroDivisionError):
         next_release(then="1 / 0")
-    assert registry_file.read_bytes() == before
+    assert sql(location, "SELECT * FROM alembic_version") == [(schema.HEAD,)]
+    with pytest.raises(RegistryUnavailable):
+        sql(location, "SELECT note FROM versions")
+
+
+@both_databases
+def test_replicas_that_start_at_once_make_one_registry(location):
+    command = [sys.executable, "-m", "bestmove_cli", "models", "list"]
+    env = environment(ROOT, BESTMOVE_REGISTRY=location)
+    starts = [subprocess.Popen(command, env=env) for _ in range(4)]
+    assert [start.wait() for start in starts] == [0] * 4
+    assert [event["event"] for event in open_registry(location).history(GAME)] == ["switch", "push"]
+
+
+@both_databases
+def test_an_older_release_backs_up_nothing_rather_than_part(registry, next_release, tmp_path):
+    next_release()
+    with pytest.raises(Conflict, match="Upgrade bestmove"):
+        back_up(registry, tmp_path / "backup")
+    assert not list(tmp_path.glob("*backup*"))
 
 
 @pytest.mark.parametrize(
@@ -98,9 +129,10 @@ def test_a_migration_that_fails_changes_nothing(registry, registry_file, next_re
         (lambda path: path.write_text("my notes, " * 100), "not a database"),
     ],
 )
-def test_someone_elses_file_is_left_alone(registry_file, make, cause):
-    make(registry_file)
-    before = registry_file.read_bytes()
+def test_someone_elses_file_is_left_alone(location, make, cause):
+    location.touch()
+    make(location)
+    before = location.read_bytes()
     with pytest.raises(RegistryUnavailable, match=cause):
-        Registry(registry_file)
-    assert registry_file.read_bytes() == before
+        open_registry(location)
+    assert location.read_bytes() == before

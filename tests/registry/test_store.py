@@ -1,115 +1,90 @@
-import hashlib
+"""What only a registry in a database does. test_interface.py has the rest."""
+
 import shutil
-from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 
-import numpy as np
 import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
 
-from bestmove.errors import InvalidModel, UnknownModel
-from bestmove.games import GAMES
-from bestmove.starters import starter
-from bestmove_registry.errors import RegistryUnavailable
-from bestmove_registry.records import Switch
-from bestmove_registry.store import Registry
-from tests.databases import sql
-from tests.onnx_models import linear, untrained
-from tests.positions import SOLITAIRE
+from bestmove_registry.errors import Conflict, GateFailed, RegistryUnavailable
+from tests.databases import both_databases, open_registry, sql
+from tests.onnx_models import perfect
 from tests.positions import TIC_TAC_TOE as GAME
 
 
-def push(registry, seed, **card):
-    return registry.push(GAME, untrained(GAME, seed), card, actor="ci")
+def stock(registry, last):
+    for number in range(2, last + 1):
+        registry.push(GAME, perfect(number), {})
 
 
-def test_a_new_registry_has_each_starter_as_its_active_version_1(registry):
-    for game in GAMES:
-        record, model = registry.fetch(game, "active")
-        assert (record.version, model, record.grade) == (
-            1,
-            starter(game).model,
-            starter(game).grade,
-        )
+def stored(registry):
+    return [record.version for record in registry.listing(GAME).versions]
 
 
-def test_a_push_stores_the_bytes_and_a_measured_grade_and_switches_nothing(registry):
-    record, new = push(registry, 1, name="bold", grade={"score": 1.0})
-    model = untrained(GAME, 1)
-    assert (new, record.version, record.name, record.size) == (True, 2, "bold", len(model))
-    assert record.digest == f"sha256:{hashlib.sha256(model).hexdigest()}"
-    assert record.grade["score"] < 0.95
-    assert registry.fetch(GAME, 2) == (record, model)
-    listing = registry.listing(GAME)
-    assert (listing.aliases, [each.version for each in listing.versions]) == ({"active": 1}, [2, 1])
-    assert len(registry.listing(SOLITAIRE).versions) == 1
-
-
-def test_the_same_bytes_are_one_version_and_keep_their_first_card(registry):
-    first, _ = push(registry, 1, name="first")
-    assert push(registry, 1, name="second") == (first, False)
-
-
-@pytest.mark.parametrize(
-    "model",
-    [untrained(GAME)[:-20], untrained(SOLITAIRE), linear(np.ones(18), np.nan)],
-    ids=["cut", "shape", "NaN"],
-)
-def test_a_refused_push_leaves_the_file_as_it_was(registry, registry_file, model):
-    before = registry_file.read_bytes()
-    with pytest.raises(InvalidModel):
-        registry.push(GAME, model, {}, actor="ci")
-    assert registry_file.read_bytes() == before
-
-
-def test_a_switch_is_recorded_once_and_outlasts_a_restart(registry, registry_file):
-    push(registry, 1)
-    assert registry.activate(GAME, 2, actor="ops", reason="'; --") == Switch("active", 2, 1)
-    assert registry.activate(GAME, 2, actor="ops") == Switch("active", 2, 2)
-    assert Registry(registry_file).listing(GAME).aliases == {"active": 2}
-    columns = "event, actor, from_version, to_version, reason"
-    assert sql(registry_file, f"SELECT {columns} FROM events WHERE actor != 'bestmove'") == [
-        ("push", "ci", None, 2, None),
-        ("switch", "ops", 1, 2, "'; --"),
+@both_databases
+def test_prune_spares_the_newest_and_what_an_alias_or_a_rollback_needs(registry):
+    stock(registry, 7)
+    for alias, version in [("active", 2), ("active", 3), ("canary", 5)]:
+        registry.switch(GAME, alias, version)
+    assert registry.prune(GAME, keep=1, dry_run=True) == [4, 6]
+    assert len(stored(registry)) == 7
+    assert registry.prune(GAME, keep=1) == [4, 6]
+    assert stored(registry) == [7, 5, 3, 2, 1]
+    assert [(each["event"], each["from"]) for each in registry.history(GAME, limit=1)] == [
+        ("prune", 6)
     ]
 
+    assert registry.prune(GAME, keep=1, rollbacks=1) == [1]
+    assert registry.rollback(GAME).version == 2
+    with pytest.raises(Conflict, match="was pruned"):
+        registry.rollback(GAME)
 
-def test_a_switch_whose_history_cannot_be_written_does_not_happen(registry, registry_file):
-    push(registry, 1)
-    sql(
-        registry_file,
-        "CREATE TRIGGER full BEFORE INSERT ON events BEGIN SELECT RAISE(FAIL, 'disk full'); END",
-    )
-    with pytest.raises(RegistryUnavailable, match="disk full"):
-        registry.activate(GAME, 2, actor="ops")
+
+@both_databases
+def test_a_pruned_model_that_is_pushed_again_gets_a_new_number_and_is_still_barred(registry):
+    stock(registry, 2)
+    registry.switch(GAME, "active", 2)
+    registry.rollback(GAME)
+    assert registry.prune(GAME, keep=0) == [2]
+    assert registry.push(GAME, perfect(2), {})[0].version == 3
+    with pytest.raises(GateFailed, match="rolled it back"):
+        registry.switch(GAME, "active", 3)
+
+
+@settings(max_examples=25, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(st.lists(st.sampled_from([1, 2, 3, 4, "rollback", "prune"]), max_size=12))
+def test_rollbacks_retrace_the_switches_whatever_is_pruned(
+    remembered_exams, tmp_path_factory, steps
+):
+    registry = open_registry(tmp_path_factory.mktemp("walk") / "registry.sqlite")
+    stock(registry, 4)
+    path = [1]
+    for step in steps:
+        if step == "prune":
+            registry.prune(GAME, keep=0)
+        elif step == "rollback":
+            with suppress(Conflict):
+                registry.rollback(GAME)
+            path = path[:-1] or path
+        elif step in stored(registry):
+            registry.switch(GAME, "active", step, force=True, reason="a walk")
+            path += [step] * (step != path[-1])
+        record = registry.record(GAME, "active")
+        assert (record.version, record.gate["passed"]) == (path[-1], True)
+
+
+def test_a_switch_whose_history_cannot_be_written_does_not_happen(registry, location):
+    stock(registry, 2)
+    sql(location, "CREATE TRIGGER t BEFORE INSERT ON events BEGIN SELECT RAISE(FAIL, 'full'); END")
+    with pytest.raises(RegistryUnavailable, match="full"):
+        registry.switch(GAME, "active", 2)
     assert registry.listing(GAME).aliases == {"active": 1}
 
 
-@pytest.mark.parametrize("version", [0, -1, 2, 10**30])
-def test_a_version_that_is_not_stored_cannot_be_activated(registry, version):
-    with pytest.raises(UnknownModel, match="has no version"):
-        registry.activate(GAME, version, actor="ops")
-
-
-def test_damaged_bytes_are_neither_handed_out_nor_activated(registry, registry_file):
-    push(registry, 1)
-    sql(registry_file, "UPDATE versions SET model = ? WHERE version = 2", untrained(GAME, 9))
-    with pytest.raises(InvalidModel, match="no longer match"):
-        registry.fetch(GAME, 2)
-    with pytest.raises(InvalidModel, match="no longer match"):
-        registry.activate(GAME, 2, actor="ops")
-
-
-def test_pushes_at_once_to_a_registry_not_yet_made_get_consecutive_versions(registry_file):
-    with ThreadPoolExecutor(6) as pool:
-        pushed = list(
-            pool.map(lambda seed: push(Registry(registry_file), seed), [1, 2, 3, 4, 4, 4])
-        )
-    assert sorted(record.version for record, new in pushed if new) == [2, 3, 4, 5]
-    assert len({record.version for record, _ in pushed[3:]}) == 1
-
-
 def test_a_copy_in_another_folder_is_whole(registry, registry_file, tmp_path):
-    stored, _ = push(registry, 1)
+    record, _ = registry.push(GAME, perfect(2), {})
     folder = tmp_path / "50% of ?a #folder"
     folder.mkdir()
-    copy = Registry(folder / shutil.move(registry_file, folder))
-    assert copy.fetch(GAME, 2) == (stored, untrained(GAME, 1))
+    copy = open_registry(folder / shutil.move(registry_file, folder))
+    assert copy.fetch(GAME, 2) == (record, perfect(2))

@@ -1,10 +1,11 @@
 import pytest
 
+from bestmove_registry.scopes import Scope
 from bestmove_service import shared
 from bestmove_service.app import create_app
 from bestmove_service.models import Models
 from bestmove_service.settings import Settings
-from tests.processes import free_port, redis_server
+from tests.processes import bearer, free_port, redis_server
 
 
 @pytest.fixture
@@ -16,11 +17,13 @@ def models(registry):
 
 
 @pytest.fixture
-def make_client(registry_file, models, monkeypatch):
+def make_client(location, registry, models, monkeypatch):
     # One garbage collection in this large process outlasts the real limits.
     monkeypatch.setattr(shared, "SOCKET_SECONDS", 1)
     monkeypatch.setattr(shared, "CALL_SECONDS", 2)
-    return lambda **settings: create_app(Settings(registry_file, **settings), models).test_client()
+    return lambda **settings: create_app(
+        Settings(location, **settings), registry, models
+    ).test_client()
 
 
 @pytest.fixture
@@ -33,3 +36,9 @@ def client(make_client):
 def redis(tmp_path):
     with redis_server(tmp_path, free_port()) as server:
         yield server
+
+
+@pytest.fixture
+def operator(registry):
+    """The header of a token that may do anything."""
+    return bearer(registry.tokens.create("ops", [Scope.OPERATE]))

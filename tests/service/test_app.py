@@ -2,7 +2,8 @@ from pathlib import Path
 
 import pytest
 
-from bestmove_service.settings import InvalidSetting, Settings
+from bestmove_registry.errors import InvalidSetting
+from bestmove_service.settings import Settings
 
 
 def test_any_origin_may_post_json_and_read_our_headers(live):
@@ -16,7 +17,7 @@ def test_any_origin_may_post_json_and_read_our_headers(live):
     assert preflight.headers["Access-Control-Allow-Origin"] == "*"
     assert preflight.headers["Access-Control-Allow-Headers"] == "content-type"
     exposed = live.get("/games", headers=origin).headers["Access-Control-Expose-Headers"]
-    assert exposed == "Cache-Status, ETag, Retry-After"
+    assert exposed == "Cache-Status, ETag, Retry-After, X-Request-Id"
 
 
 @pytest.mark.parametrize(
@@ -55,9 +56,3 @@ def test_an_origin_that_no_browser_would_send_is_refused(origin):
 )
 def test_the_registry_is_found_from_the_environment(environ, registry):
     assert Settings.read(environ).registry == Path(registry)
-
-
-def test_another_database_is_refused_without_repeating_its_password():
-    with pytest.raises(InvalidSetting, match="SQLite") as caught:
-        Settings.read({"BESTMOVE_REGISTRY": "postgresql://me:hunter2@db/bestmove"})
-    assert "hunter2" not in str(caught.value)

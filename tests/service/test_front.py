@@ -32,7 +32,7 @@ def either(request):
 
 def essence(response):
     headers = dict(response.headers)
-    for name in ("date", "server", "connection"):
+    for name in ("date", "server", "connection", "x-request-id"):
         headers.pop(name, None)
     return response.status_code, headers, response.content
 
@@ -48,6 +48,8 @@ def essence(response):
         ("POST", "/step", "{"),
         ("OPTIONS", "/games", None),
         ("GET", "/games", None),
+        ("GET", "/models/solitaire/7", None),
+        ("PUT", "/models/solitaire/aliases/active", '{"version": 1}'),
         ("GET", "/é", None),
         ("GET", "/", None),
         ("GET", "/docs/swagger-ui.css", None),

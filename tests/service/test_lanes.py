@@ -8,7 +8,7 @@ def test_a_waiting_job_is_dropped_only_when_all_its_callers_have_gone():
     lane, gate, done = Lane("jobs", threads=1, capacity=3), Event(), []
 
     def ask(key):
-        return asyncio.create_task(lane.run(key, lambda: gate.wait(30) and done.append(key)))
+        return asyncio.create_task(lane.run(lambda: gate.wait(30) and done.append(key), key))
 
     async def scene():
         running, abandoned, leaving, staying = map(ask, ["first", "second", "third", "third"])

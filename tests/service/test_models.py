@@ -1,5 +1,3 @@
-from concurrent.futures import ThreadPoolExecutor
-
 import numpy as np
 import pytest
 from skl2onnx import to_onnx
@@ -11,19 +9,21 @@ from sklearn.tree import DecisionTreeRegressor
 
 from bestmove.games import GAMES
 from bestmove.grading.exams import questions
-from bestmove_registry.store import Registry
-from tests.databases import sql
+from tests.databases import damage
 from tests.onnx_models import linear
 from tests.positions import SOLITAIRE
 from tests.positions import TIC_TAC_TOE as GAME
-from tests.processes import eventually, serving
 
 OPENING = "/best-move?game=tic-tac-toe"
 
 
 def push_fan_of(registry, cell):
     """Store a model that opens on this cell, by rating it as bad for the opponent."""
-    return registry.push(GAME, linear(-np.eye(18)[9 + cell]), {}, actor="ci")[0]
+    return registry.push(GAME, linear(-np.eye(18)[9 + cell]), {})[0]
+
+
+def force(registry, version):
+    registry.switch(GAME, "active", version, force=True, reason="a test")
 
 
 @pytest.mark.parametrize(
@@ -41,7 +41,7 @@ def test_a_scikit_learn_model_is_served_and_its_moves_follow_its_outputs(
     rng = np.random.default_rng(0)
     rows = rng.integers(2, size=(500, game.features)).astype(np.float32)
     regressor.fit(rows, rng.uniform(-1, 1, len(rows)))
-    registry.push(game, to_onnx(regressor, rows[:1]).SerializeToString(), {}, actor="ci")
+    registry.push(game, to_onnx(regressor, rows[:1]).SerializeToString(), {})
 
     for question in questions(game)[::50]:
         asked = {"game": game.id, "state": game.write(question.state), "budget": 0, "model": 2}
@@ -55,26 +55,9 @@ def test_a_scikit_learn_model_is_served_and_its_moves_follow_its_outputs(
         assert values == sorted(values, reverse=True)
 
 
-def test_every_worker_follows_a_switch_and_no_request_fails_or_mixes_versions(tmp_path):
-    registry = Registry(tmp_path / "registry.sqlite")
-    openings = {push_fan_of(registry, cell).version: cell for cell in (3, 5)}
-    registry.activate(GAME, 2, actor="ops")
-
-    with serving(tmp_path, workers=2) as service, ThreadPoolExecutor(8) as pool:
-
-        def served(_):
-            body = service.get(OPENING, headers={"Connection": "close"}).json()
-            assert body["action"] == openings[body["model"]["version"]]
-            return body["model"]["version"]
-
-        for version in (3, 2, 3):
-            registry.activate(GAME, version, actor="ops")
-            eventually(lambda v=version: set(pool.map(served, range(100))) == {v})
-
-
 def test_a_switch_outdates_etags_and_leaves_the_old_version_on_offer(registry, models, client):
     before = client.get(OPENING)
-    registry.activate(GAME, push_fan_of(registry, 7).version, actor="ops")
+    force(registry, push_fan_of(registry, 7).version)
     models.refresh()
     after = client.get(OPENING, headers={"If-None-Match": before.headers["ETag"]})
     assert (after.status_code, after.json["action"]) == (200, 7)
@@ -86,6 +69,33 @@ def test_a_version_that_was_unknown_is_served_once_it_is_pushed(registry, client
     assert client.get(f"{OPENING}&model=2").status_code == 404
     push_fan_of(registry, 7)
     assert client.get(f"{OPENING}&model=2").json["action"] == 7
+
+
+def test_an_alias_is_served_as_soon_as_it_is_made_and_follows_its_moves(registry, models, client):
+    def opening():
+        return client.get(f"{OPENING}&model=canary").json.get("action")
+
+    assert opening() is None
+    registry.switch(GAME, "canary", push_fan_of(registry, 7).version)
+    assert opening() == 7
+    registry.switch(GAME, "canary", push_fan_of(registry, 3).version)
+    models.refresh()
+    assert opening() == 3
+    registry.remove_alias(GAME, "canary")
+    registry.prune(GAME, keep=0)
+    models.refresh()
+    assert (opening(), client.get(f"{OPENING}&model=3").status_code) == (None, 404)
+
+
+def test_only_so_many_other_versions_stay_loaded(request, registry, monkeypatch):
+    monkeypatch.setattr("bestmove_service.models.SPARE_MODELS", 2)
+    for cell in (3, 5, 7):
+        push_fan_of(registry, cell)
+    client, fetch, fetched = request.getfixturevalue("client"), registry.fetch, []
+    monkeypatch.setattr(registry, "fetch", lambda game, at: fetched.append(at) or fetch(game, at))
+    for version in (2, 3, 2, 4, 1, 2, 3):
+        assert client.get(f"{OPENING}&model={version}").json["model"]["version"] == version
+    assert fetched == [2, 3, 4, 3]
 
 
 def test_after_a_backup_is_put_back_a_number_stands_for_its_new_bytes(
@@ -104,8 +114,8 @@ def test_after_a_backup_is_put_back_a_number_stands_for_its_new_bytes(
 def test_a_version_that_cannot_be_loaded_leaves_the_old_one_in_play(
     registry, registry_file, models, client
 ):
-    registry.activate(GAME, push_fan_of(registry, 7).version, actor="ops")
-    sql(registry_file, "UPDATE versions SET model = x'00' WHERE version = 2")
+    force(registry, push_fan_of(registry, 7).version)
+    damage(registry_file, 2)
     models.refresh()
     assert client.get(OPENING).json["model"]["version"] == 1
     [fault] = client.get("/readyz").json["faults"]

@@ -1,13 +1,16 @@
 import os
 import signal
 import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
 import httpx
-import pytest
 
-from tests.processes import eventually, serving
+from tests.onnx_models import perfect, untrained
+from tests.positions import SOLITAIRE
+from tests.processes import children, eventually, serving
 
 HEAD = b"POST /valid-actions HTTP/1.1\r\nHost: x\r\nContent-Length: 21\r\n\r\n"
 IMPATIENT = """
@@ -18,11 +21,11 @@ main()
 """
 
 
-def workers(service):
-    if sys.platform != "linux":
-        pytest.skip("needs /proc")
-    pid = service.process.pid
-    return [int(each) for each in Path(f"/proc/{pid}/task/{pid}/children").read_text().split()]
+def refuses_connections(service):
+    try:
+        service.connect().close()
+    except ConnectionError:
+        return True
 
 
 def test_stalled_clients_hold_up_nobody_and_are_dropped(tmp_path):
@@ -61,6 +64,36 @@ def test_a_stop_finishes_a_started_request_and_waits_for_no_idle_socket(tmp_path
         assert service.process.wait(30) == 0
 
 
+def test_a_stop_finishes_a_push_and_a_request_that_is_still_in_its_headers(
+    tmp_path, registry, operator
+):
+    with serving(tmp_path) as service, service.connect() as slow, ThreadPoolExecutor() as pool:
+        push = pool.submit(service.post, "/models/tictactoe", content=perfect(2), headers=operator)
+        slow.sendall(HEAD[:30])
+        eventually(lambda: children(service.workers()[0]))
+        service.process.terminate()
+        assert push.result().status_code == 201
+        eventually(lambda: refuses_connections(service))
+        slow.sendall(HEAD[30:] + b'{"game": "solitaire"}')
+        assert slow.recv(12) == b"HTTP/1.1 200"
+        assert service.process.wait(30) == 0
+    assert registry.workers() == []
+    assert not list(tmp_path.glob("bestmove-metrics-*"))
+
+
+def test_neither_a_steady_upload_nor_a_wait_for_the_exam_is_a_stall(tmp_path, operator):
+    def slowly():
+        for _ in range(8):
+            yield bytes(100_000)
+            time.sleep(0.4)
+
+    command = [sys.executable, "-c", IMPATIENT, "serve"]
+    with serving(tmp_path, command=command) as service:
+        for body, status in [(slowly(), 422), (untrained(SOLITAIRE), 201)]:
+            response = service.post("/models/solitaire", content=body, headers=operator)
+            assert response.status_code == status
+
+
 def test_a_killed_worker_is_replaced_even_while_the_registry_is_away(tmp_path):
     with serving(tmp_path) as service:
 
@@ -69,7 +102,7 @@ def test_a_killed_worker_is_replaced_even_while_the_registry_is_away(tmp_path):
                 return service.get("/readyz").status_code
 
         away = (tmp_path / "registry.sqlite").rename(tmp_path / "away")
-        [worker] = workers(service)
+        [worker] = service.workers()
         os.kill(worker, signal.SIGKILL)
         eventually(lambda: readiness() == 503)
         away.rename(tmp_path / "registry.sqlite")
@@ -77,7 +110,7 @@ def test_a_killed_worker_is_replaced_even_while_the_registry_is_away(tmp_path):
 
 
 def test_a_worker_loads_neither_torch_nor_onnx(live):
-    [worker] = workers(live)
+    [worker] = live.workers()
     libraries = Path(f"/proc/{worker}/maps").read_text()
     assert "/onnxruntime/" in libraries
     assert "/torch/" not in libraries

@@ -1,0 +1,112 @@
+"""The commands that move aliases."""
+
+import click
+
+from bestmove.games.interface import AnyGame
+from bestmove_cli.arguments import game_argument, json_option
+from bestmove_cli.models.waiting import wait_for_workers, wait_option
+from bestmove_cli.output import print_result
+from bestmove_cli.registries import chosen_registry
+from bestmove_registry.interface import Registry
+from bestmove_registry.records import ACTIVE, Switch, read_reference
+
+reason_option = click.option("--reason", help="Why, for the registry's history.")
+expect_option = click.option(
+    "--expect", type=int, metavar="VERSION", help="Change nothing unless the alias is there now."
+)
+
+
+def describe_switch(game: AnyGame, switch: Switch) -> str:
+    subject = f"Version {switch.version} of {game.id}"
+    if switch.version is None:
+        return f"Removed the alias {switch.alias}, which was version {switch.previous}."
+    if switch.previous == switch.version:
+        return f"{subject} is already {switch.alias}."
+    if switch.alias == ACTIVE:
+        return f"{subject} is now active. To take that back: bestmove models rollback {game.id}"
+    return f"{subject} is now {switch.alias}."
+
+
+@click.command()
+@game_argument
+@click.argument("version")
+@reason_option
+@expect_option
+@click.option("--force", is_flag=True, help="Pass over the gate. It needs --reason.")
+@wait_option
+@json_option
+def activate(
+    game: AnyGame,
+    version: str,
+    reason: str | None,
+    expect: int | None,
+    force: bool,
+    wait: bool,
+    as_json: bool,
+) -> None:
+    """Serve VERSION from now on, if it passes the gate. It may be given by an alias."""
+    if force and not (reason or "").strip():
+        raise click.UsageError("--force needs --reason, for the history.")
+    registry = chosen_registry()
+    number = _number(registry, game, version)
+    switch = registry.switch(game, ACTIVE, number, expect=expect, reason=reason, force=force)
+    print_result(as_json, switch, describe_switch(game, switch))
+    if wait:
+        wait_for_workers(registry, game, switch)
+
+
+@click.command()
+@game_argument
+@click.argument("name")
+@click.argument("version", required=False)
+@click.option("--remove", is_flag=True, help="Remove the alias, instead of giving a VERSION.")
+@reason_option
+@expect_option
+@json_option
+def alias(
+    game: AnyGame,
+    name: str,
+    version: str | None,
+    remove: bool,
+    reason: str | None,
+    expect: int | None,
+    as_json: bool,
+) -> None:
+    """Point the alias NAME at VERSION. Clients ask for it with `model`."""
+    if remove == (version is not None) or (remove and (reason or expect is not None)):
+        raise click.UsageError("Give either a VERSION, or --remove alone.")
+    registry = chosen_registry()
+    if version is None:
+        switch = registry.remove_alias(game, name)
+    else:
+        number = _number(registry, game, version)
+        switch = registry.switch(game, name, number, expect=expect, reason=reason)
+    print_result(as_json, switch, describe_switch(game, switch))
+
+
+@click.command()
+@game_argument
+@reason_option
+@expect_option
+@wait_option
+@json_option
+def rollback(
+    game: AnyGame, reason: str | None, expect: int | None, wait: bool, as_json: bool
+) -> None:
+    """Undo the last switch, whatever the gate says. A second rollback goes one further back."""
+    registry = chosen_registry()
+    if expect is None:  # so that two operators who roll back at once go back one step, not two
+        expect = registry.record(game, ACTIVE).version
+    switch = registry.rollback(game, expect=expect, reason=reason)
+    said = (
+        f"Version {switch.version} of {game.id} is active again. "
+        f"Version {switch.previous} now fails the gate until it is forced."
+    )
+    print_result(as_json, switch, said)
+    if wait:
+        wait_for_workers(registry, game, switch)
+
+
+def _number(registry: Registry, game: AnyGame, version: str) -> int:
+    reference = read_reference(version.strip())
+    return reference if isinstance(reference, int) else registry.record(game, reference).version

@@ -1,0 +1,61 @@
+"""`bestmove tokens`"""
+
+import click
+
+from bestmove_cli.arguments import json_option
+from bestmove_cli.output import describe_time, print_json, print_result, print_table
+from bestmove_cli.registries import local_registry
+from bestmove_registry.scopes import Scope
+
+
+@click.group()
+def tokens() -> None:
+    """Create, list and revoke the tokens that let CI and operators in over HTTP."""
+
+
+@tokens.command()
+@click.argument("name")
+@click.option(
+    "--scope",
+    "scopes",
+    type=click.Choice([scope.value for scope in Scope]),
+    multiple=True,
+    required=True,
+    help="publish pushes; promote switches through the gate; operate does all. May be repeated.",
+)
+@json_option
+def create(name: str, scopes: tuple[str, ...], as_json: bool) -> None:
+    """Print a new token, this once. NAME is who the history will say it was."""
+    token = local_registry().tokens.create(name, [Scope(scope) for scope in scopes])
+    print_result(as_json, {"name": name, "scopes": scopes, "token": token}, token)
+
+
+@tokens.command("list")
+@json_option
+def list_(as_json: bool) -> None:
+    """List every token, oldest first. The tokens themselves are not kept."""
+    listing = local_registry().tokens.listing()
+    if as_json:
+        print_json({"tokens": listing})
+        return
+    print_table(
+        ("name", "scopes", "created (UTC)", "revoked (UTC)"),
+        (
+            (
+                each.name,
+                " ".join(each.scopes),
+                *map(describe_time, (each.created_at, each.revoked_at)),
+            )
+            for each in listing
+        ),
+    )
+
+
+@tokens.command()
+@click.argument("name")
+@json_option
+def revoke(name: str, as_json: bool) -> None:
+    """Stop the token NAME from working, at once and on every replica."""
+    was_live = local_registry().tokens.revoke(name)
+    said = f"The token {name!r} is {'now' if was_live else 'already'} revoked."
+    print_result(as_json, {"name": name, "revoked": True}, said)

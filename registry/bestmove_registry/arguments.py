@@ -1,0 +1,31 @@
+"""Checks the text that callers hand to a registry, before it reaches an address or a database."""
+
+import re
+
+from bestmove.errors import InvalidRequest, LimitExceeded, quote
+
+ALIAS = re.compile(r"[a-z][a-z0-9-]{0,31}")
+SENDABLE = re.compile(r"[!-~]{1,1024}")  # a token that a header can carry
+MAX_REASON = 4000  # characters: room for a commit's message
+
+
+def check_alias(alias: str) -> str:
+    if not ALIAS.fullmatch(alias):
+        raise InvalidRequest(
+            "An alias is a small letter, then up to 31 small letters, digits and hyphens; "
+            f"{quote(alias)} is not."
+        )
+    return alias
+
+
+def check_reason(reason: str | None, force: bool = False) -> str | None:
+    """The reason as it is recorded. A blank one is none."""
+    if not reason or not reason.strip():
+        if force:
+            raise InvalidRequest("`force` needs a `reason`, for the history.")
+        return None
+    if len(reason) > MAX_REASON:
+        raise LimitExceeded(f"A reason takes up to {MAX_REASON} characters, not {len(reason)}.")
+    if re.search("[\0\ud800-\udfff]", reason):
+        raise InvalidRequest("A reason must be text in UTF-8, with no NUL character.")
+    return reason

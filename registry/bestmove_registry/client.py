@@ -1,0 +1,170 @@
+"""A server's registry, over HTTP."""
+
+from dataclasses import fields
+from http import HTTPStatus
+from typing import Any, TypeVar
+
+import httpx
+
+from bestmove.errors import BestmoveError, InvalidModel
+from bestmove.games.interface import AnyGame
+from bestmove_registry.arguments import SENDABLE, check_alias, check_reason
+from bestmove_registry.cards import write_card
+from bestmove_registry.errors import GateFailed, InvalidSetting, unknown_model
+from bestmove_registry.records import PAGE, Event, Listing, Record, Switch, Worker, digest_of
+
+T = TypeVar("T", Record, Listing, Switch, Worker)
+
+QUICK = httpx.Timeout(60, connect=10)
+PATIENT = httpx.Timeout(60, connect=10, read=3600)  # for what may wait its turn for an exam
+
+
+class Unreachable(BestmoveError):
+    code = "unreachable"
+
+
+class Refused(BestmoveError):
+    """A problem that the server reported, under the server's own code."""
+
+    def __init__(self, code: str, detail: str) -> None:
+        super().__init__(detail)
+        self.code = code
+
+
+class RemoteRegistry:
+    """A `Registry`. Its history names the token."""
+
+    def __init__(self, url: str, token: str | None) -> None:
+        if token and not SENDABLE.fullmatch(token):
+            raise InvalidSetting(
+                "BESTMOVE_TOKEN must be the token alone, with no space or other word in it."
+            )
+        headers = {"Authorization": f"Bearer {token}"} if token else {}
+        self._http = httpx.Client(base_url=_read_url(url), headers=headers, timeout=QUICK)
+
+    def push(self, game: AnyGame, model: bytes, card: dict[str, Any]) -> tuple[Record, bool]:
+        parts = {"model": ("model.onnx", model), "card": ("card.json", write_card(card))}
+        response = self._send("POST", f"models/{game.id}", files=parts, timeout=PATIENT)
+        return _build(Record, _json(response)), response.status_code == HTTPStatus.CREATED
+
+    def record(self, game: AnyGame, model: int | str) -> Record:
+        # An alias is looked up first, since one may share its name with a route, as `history` does.
+        version = (
+            self.listing(game, limit=1).aliases.get(model) if isinstance(model, str) else model
+        )
+        if version is None or not 0 < version < 10**18:
+            raise unknown_model(game, model)
+        return _build(Record, self._ask("GET", f"models/{game.id}/{version}"))
+
+    def fetch(self, game: AnyGame, model: int | str) -> tuple[Record, bytes]:
+        record = self.record(game, model)
+        sent = self._send("GET", f"models/{game.id}/{record.version}/model.onnx").content
+        if digest_of(sent) != record.digest:
+            raise InvalidModel("The bytes that came do not match the version's digest. Try again.")
+        return record, sent
+
+    def listing(self, game: AnyGame, *, limit: int = PAGE, before: int | None = None) -> Listing:
+        body = self._ask("GET", f"models/{game.id}", params=_given(limit=limit, before=before))
+        records = [_build(Record, each) for each in body.get("versions", ())]
+        return _build(Listing, body | {"versions": records})
+
+    def switch(
+        self,
+        game: AnyGame,
+        alias: str,
+        version: int,
+        *,
+        expect: int | None = None,
+        reason: str | None = None,
+        force: bool = False,
+    ) -> Switch:
+        asked = _given(version=version, expect=expect, reason=check_reason(reason), force=force)
+        return _build(Switch, self._ask("PUT", _alias(game, alias), json=asked, timeout=PATIENT))
+
+    def remove_alias(self, game: AnyGame, alias: str) -> Switch:
+        return _build(Switch, self._ask("DELETE", _alias(game, alias)))
+
+    def rollback(
+        self, game: AnyGame, *, expect: int | None = None, reason: str | None = None
+    ) -> Switch:
+        asked = _given(expect=expect, reason=check_reason(reason))
+        return _build(Switch, self._ask("POST", f"models/{game.id}/rollback", json=asked))
+
+    def history(
+        self, game: AnyGame, *, limit: int = PAGE, before: int | None = None
+    ) -> list[Event]:
+        page = _given(limit=limit, before=before)
+        return list(self._ask("GET", f"models/{game.id}/history", params=page)["events"])
+
+    def workers(self) -> list[Worker]:
+        return [_build(Worker, each) for each in self._ask("GET", "status")["workers"]]
+
+    def _ask(self, method: str, path: str, **options: Any) -> dict[str, Any]:
+        return _json(self._send(method, path, **options))
+
+    def _send(self, method: str, path: str, **options: Any) -> httpx.Response:
+        try:
+            response = self._http.request(method, path, **options)
+        except httpx.RequestError as error:
+            raise Unreachable(
+                f"No answer from {self._http.base_url} ({str(error) or type(error).__name__}). "
+                "Check BESTMOVE_URL, and that the service is running."
+            ) from error
+        if response.is_success:
+            return response
+        problem = _json(response)
+        code, detail = problem.get("code"), problem.get("detail")
+        if not (code and detail) or code == "not_found":
+            raise _stranger(response)
+        raise GateFailed(detail, problem) if code == GateFailed.code else Refused(code, detail)
+
+
+def _read_url(address: str) -> httpx.URL:
+    problem = InvalidSetting(
+        "BESTMOVE_URL must be the service's address and no more, such as https://bestmove.example "
+        "or http://localhost:8000. The token goes in BESTMOVE_TOKEN."
+    )
+    try:
+        url = httpx.URL(address)
+    except httpx.InvalidURL:
+        raise problem from None
+    if url.scheme not in ("http", "https") or not url.host or url.userinfo or url.query:
+        raise problem
+    return url
+
+
+def _alias(game: AnyGame, alias: str) -> str:
+    return f"models/{game.id}/aliases/{check_alias(alias)}"
+
+
+def _given(**arguments: Any) -> dict[str, Any]:
+    return {name: value for name, value in arguments.items() if value is not None}
+
+
+def _json(response: httpx.Response) -> dict[str, Any]:
+    try:
+        return dict(response.json())
+    except (ValueError, TypeError):
+        raise _stranger(response) from None
+
+
+def _stranger(response: httpx.Response) -> BestmoveError:
+    """A reply from a proxy or some other server. A redirect is not followed with the token."""
+    said = f"{response.url} answered {response.status_code} {response.reason_phrase}"
+    if response.status_code == HTTPStatus.REQUEST_ENTITY_TOO_LARGE:
+        return Refused("too_large", f"{said}. Raise the limit on uploads in the proxy.")
+    moved = (
+        f", and points to {response.headers['Location']}" if response.has_redirect_location else ""
+    )
+    return Unreachable(
+        f"{said}{moved}, which is not how bestmove's registry answers. Check BESTMOVE_URL, and "
+        "that the service is running."
+    )
+
+
+def _build(kind: type[T], body: dict[str, Any]) -> T:
+    """Fields that a newer server has added are passed over."""
+    try:
+        return kind(**{field.name: body[field.name] for field in fields(kind)})
+    except KeyError as error:
+        raise Unreachable(f"The reply lacks {error}. Is BESTMOVE_URL a bestmove service?") from None

@@ -1,0 +1,44 @@
+"""The examiner's child: `GAME CPU_SECONDS MEMORY_MIB`, a model on stdin, and JSON on stdout."""
+
+import json
+import os
+import re
+import resource
+import sys
+
+from bestmove import find_game
+from bestmove.contract import check
+from bestmove.errors import InvalidModel
+from bestmove.grading.grades import grade
+
+NICENESS = 5  # play comes first, but a busy service must still get through its pushes
+OUT_OF_MEMORY = re.compile(r"bad_alloc|[Ff]ailed to allocate|memory exceeded|overflow")
+REFUSAL_CHARACTERS = 1000  # the runtime quotes the model's own names, which may be of any length
+
+
+def main(game_id: str, cpu_seconds: int, memory_mib: int) -> dict[str, object]:
+    os.nice(NICENESS)
+    _limit(resource.RLIMIT_CORE, 0)
+    _limit(resource.RLIMIT_CPU, cpu_seconds)
+    _limit(resource.RLIMIT_DATA, memory_mib * 2**20)
+    try:
+        return {"grade": grade(check(find_game(game_id), sys.stdin.buffer.read()))}
+    except (InvalidModel, MemoryError) as error:
+        if isinstance(error, InvalidModel) and not OUT_OF_MEMORY.search(str(error.__cause__)):
+            return {"refusal": str(error)[:REFUSAL_CHARACTERS]}
+    return {
+        "refusal": f"The model is too large to evaluate: it needs more than {memory_mib} MiB of "
+        "memory. Use a smaller network."
+    }
+
+
+def _limit(kind: int, amount: int) -> None:
+    """Only the soft limit: at the hard one the kernel sends SIGKILL, which names no cause."""
+    _, hard = resource.getrlimit(kind)
+    resource.setrlimit(
+        kind, (amount if hard == resource.RLIM_INFINITY else min(amount, hard), hard)
+    )
+
+
+if __name__ == "__main__":
+    print(json.dumps(main(sys.argv[1], int(sys.argv[2]), int(sys.argv[3]))))

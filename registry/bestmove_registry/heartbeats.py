@@ -1,0 +1,44 @@
+"""Which workers are alive, and what each serves. The clock is the database's, as hosts' vary."""
+
+from datetime import datetime, timedelta
+
+from sqlalchemy import Connection, delete, func, insert, select
+
+from bestmove_registry import schema
+from bestmove_registry.databases import Database
+from bestmove_registry.records import Worker
+from bestmove_registry.tables import Moment, iso, workers
+
+BEAT_SECONDS = 2
+SILENCE = timedelta(seconds=10)  # after which a worker is taken for dead
+
+
+class Heartbeats:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def beat(self, worker_id: str, serving: dict[str, int], faults: list[str]) -> None:
+        with schema.transaction(self._database, write=True) as connection:
+            now = _now(connection)
+            gone = (workers.c.id == worker_id) | (workers.c.seen_at < now - SILENCE)
+            connection.execute(delete(workers).where(gone))
+            connection.execute(
+                insert(workers).values(id=worker_id, seen_at=now, serving=serving, faults=faults)
+            )
+
+    def leave(self, worker_id: str) -> None:
+        with schema.transaction(self._database, write=True) as connection:
+            connection.execute(delete(workers).filter_by(id=worker_id))
+
+    def live(self) -> list[Worker]:
+        with schema.transaction(self._database) as connection:
+            heard = select(workers).where(workers.c.seen_at >= _now(connection) - SILENCE)
+            return [
+                Worker(row.id, iso(row.seen_at), row.serving, row.faults)
+                for row in connection.execute(heard.order_by("id"))
+            ]
+
+
+def _now(connection: Connection) -> datetime:
+    now: datetime = connection.scalars(select(func.now(type_=Moment))).one()
+    return now

@@ -1,0 +1,15 @@
+"""What a token may do."""
+
+from enum import StrEnum
+
+from bestmove_registry.records import ACTIVE
+
+
+class Scope(StrEnum):
+    PUBLISH = "publish"
+    PROMOTE = "promote"
+    OPERATE = "operate"  # includes the others
+
+    @classmethod
+    def to_move(cls, alias: str) -> "Scope":
+        return {"candidate": cls.PUBLISH, ACTIVE: cls.PROMOTE}.get(alias, cls.OPERATE)

@@ -1,0 +1,33 @@
+"""The fields of a request to the registry. Each is named as the registry's argument is."""
+
+from marshmallow.validate import Range
+
+from bestmove_service.strict import Strict, StrictSchema
+
+MAX_PAGE = 1000
+
+
+class NoFields(StrictSchema):
+    pass
+
+
+class PageSchema(StrictSchema):
+    limit = Strict(
+        int,
+        expected="a whole number",
+        validate=Range(1, MAX_PAGE, error="runs from {min} to {max}"),
+    )
+    before = Strict(int, expected="a whole number", validate=Range(1, error="must be at least 1"))
+
+
+class RollbackSchema(StrictSchema):
+    expect = Strict(int, expected="a version's number")
+    reason = Strict(str, expected="text")
+
+
+class SwitchSchema(RollbackSchema):
+    version = Strict(int, expected="a version's number", required=True)
+    force = Strict(bool, expected="true or false")
+
+
+NO_FIELDS, PAGE, ROLLBACK, SWITCH = NoFields(), PageSchema(), RollbackSchema(), SwitchSchema()

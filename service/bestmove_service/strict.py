@@ -1,0 +1,65 @@
+"""Marshmallow, made to refuse by name whatever it would convert or ignore."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from marshmallow import Schema, ValidationError, fields, pre_load
+
+from bestmove.errors import InvalidRequest, quote
+
+CACHE_BUSTER = "_"
+
+
+def narrow(value: object, kinds: tuple[type, ...], expected: str) -> Any:
+    """Marshmallow's own fields would take 1.9 or true for 1."""
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)
+    if type(value) not in kinds:
+        raise ValidationError(f"must be {expected}, not {quote(value)}")
+    return value
+
+
+class Strict(fields.Field[Any]):
+    """A field that takes some JSON types as they are, and converts nothing else."""
+
+    default_error_messages = {"required": "is required"}  # noqa: RUF012
+
+    def __init__(self, *kinds: type, expected: str, **options: Any) -> None:
+        super().__init__(**options)
+        self.kinds, self.expected = kinds, expected
+
+    def from_query(self, text: str) -> object:
+        """What a JSON body would hold where a query holds this text."""
+        if bool in self.kinds:
+            return {"true": True, "1": True, "false": False, "0": False}.get(text.lower(), text)
+        if self.kinds == (int,) and re.fullmatch(r"-?[0-9]{1,100}", text):
+            return int(text)
+        return text
+
+    def _deserialize(self, value: Any, *args: Any, **kwargs: Any) -> Any:
+        return narrow(value, self.kinds, self.expected)
+
+
+class StrictSchema(Schema):
+    def load_query(self, query: Mapping[str, str]) -> Any:
+        sent: dict[str, object] = dict(query)
+        for name, text in query.items():
+            if isinstance(field := self.fields.get(name), Strict):
+                # A client that puts a null in a query gets one of these two.
+                sent[name] = None if text in ("", "null") else field.from_query(text)
+        return self.load(sent)
+
+    @pre_load
+    def drop_blanks(self, sent: dict[str, object], **_: object) -> dict[str, object]:
+        sent.pop(CACHE_BUSTER, None)
+        if unknown := [name for name in sent if name not in self.fields]:
+            raise InvalidRequest(
+                f"Unknown field {', '.join(map(quote, unknown[:5]))}. "
+                f"This route takes {', '.join(self.fields) or 'none'}."
+            )
+        return {name: value for name, value in sent.items() if value is not None or name == "state"}
+
+    def handle_error(self, error: ValidationError, data: Any, **kwargs: Any) -> None:
+        faults = (f"`{name}` {messages[0]}." for name, messages in error.messages_dict.items())
+        raise InvalidRequest(" ".join(faults)) from error
