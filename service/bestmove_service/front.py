@@ -68,7 +68,7 @@ class Front:
             await incoming.discard()
 
     async def _play(self, scope: Message, incoming: Incoming, offered_id: bytes) -> Reply:
-        body = (await incoming.collect(MAX_BODY_BYTES)).read()
+        body = (await incoming.collect(MAX_BODY_BYTES)).read() if incoming.unread else b""
         sent = (scope["raw_path"], scope["query_string"], body)
         varies = tuple(name + value for name, value in scope["headers"] if name in VARY)
         # The generation is read first, so a reply that races a switch is filed under the past.

@@ -1,18 +1,15 @@
 """Gives each request an id, a line in the log and a place in the metrics, whoever answers it."""
 
-import logging
+import random
 import re
 from functools import cache
-from secrets import token_hex
 from time import perf_counter
 
 from flask import Flask, Response, g, request
 
 from bestmove_service import metrics
 from bestmove_service.answers import Source
-from bestmove_service.logs import request_id
-
-log = logging.getLogger(__name__)
+from bestmove_service.logs import hide_secrets, log_request, request_id
 
 FIT_ID = re.compile(r"[A-Za-z0-9_.:=/+-]{1,128}")
 TIERS = {source.value: source.name.lower() for source in Source}
@@ -22,7 +19,7 @@ PATH_CHARACTERS = 200
 class Observation:
     def __init__(self, offered_id: str, method: str, path: str) -> None:
         """A proxy's or a client's own id is kept, so that one request can be followed through."""
-        self.id = offered_id if FIT_ID.fullmatch(offered_id) else token_hex(8)
+        self.id = offered_id if FIT_ID.fullmatch(offered_id) else random.randbytes(8).hex()
         self._method, self._path, self._started = method, path, perf_counter()
         request_id.set(self.id)
 
@@ -34,15 +31,18 @@ class Observation:
         metrics.note_request(
             route or "other", self._method if route else "other", status, tier, seconds
         )
-        fields = {
-            "method": self._method,
-            "path": self._path[:PATH_CHARACTERS],
-            "status": status,
-            "ms": round(1000 * seconds, 2),
-            "cache": tier,
-            "actor": actor,
-        }
-        log.info("request", extra={"fields": fields})
+        log_request(
+            {
+                "method": self._method,
+                "path": route
+                if route == self._path
+                else hide_secrets(self._path)[:PATH_CHARACTERS],
+                "status": status,
+                "ms": round(1000 * seconds, 3),
+                "cache": tier,
+                "actor": actor,
+            }
+        )
 
 
 def observe_requests(app: Flask) -> None:

@@ -25,6 +25,8 @@ STOP_SECONDS = 300  # to finish the requests that have started, a queue of pushe
 
 
 class OurLog(Logger):  # type: ignore[misc]
+    access_log_enabled = False  # we write our own
+
     def setup(self, cfg: Config) -> None:
         """`start_log` has done it."""
 
