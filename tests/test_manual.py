@@ -1,4 +1,4 @@
-"""The manual's examples run, and it lacks no command, flag, setting or error."""
+"""The manual's examples run, and it lacks no command, flag, setting, metric or error."""
 
 import doctest
 import json
@@ -8,11 +8,13 @@ import subprocess
 
 import click
 import pytest
+import yaml
 
 import bestmove
 from bestmove.starters import starter
 from bestmove_cli.main import main
 from bestmove_service.problems import STATUS
+from tests.databases import open_registry
 from tests.positions import SOLITAIRE, TIC_TAC_TOE
 from tests.processes import ROOT, environment, program, serving
 
@@ -25,9 +27,13 @@ def blocks(name, language):
     return re.findall(f"```{language}\n(.*?)```", page(name), re.DOTALL)
 
 
-def shell(script, home):
+def shell(script, home, **settings):
     run = subprocess.run(
-        ["bash", "-ec", script], cwd=home, env=environment(home), capture_output=True, text=True
+        ["bash", "-ec", script],
+        cwd=home,
+        env=environment(home, **settings),
+        capture_output=True,
+        text=True,
     )
     assert run.returncode == 0, run.stderr
     return run.stdout
@@ -49,11 +55,59 @@ def test_the_readme_trains_pushes_switches_and_plays(tmp_path):
     assert SOLITAIRE.replay(SOLITAIRE.opening, solitaire["line"]) == SOLITAIRE.goal
 
 
-def test_the_model_from_another_tool_is_graded_pushed_and_activated(tmp_path):
+def test_the_model_from_another_tool_is_graded_pushed_and_pulled(tmp_path):
     [python] = blocks("docs/models.md", "python")
     commands = [block for block in blocks("docs/models.md", "sh") if "tree.onnx" in block]
     output = shell("\n".join([f"python -c {shlex.quote(python)}", *commands]), tmp_path)
-    assert "Version 2 of tic-tac-toe is now active" in output
+    assert "It fails the gate." in output
+    assert (tmp_path / "copy.onnx").read_bytes() == (tmp_path / "tree.onnx").read_bytes()
+
+
+def test_the_ci_page_stores_a_version_and_switches_to_it_through_the_gate(tmp_path, registry):
+    program("curl")
+    [workflow] = map(yaml.safe_load, blocks("docs/ci.md", "yaml"))
+    steps = [step for step in workflow["jobs"]["model"]["steps"] if "run" in step]
+    token = {"BESTMOVE_TOKEN": registry.tokens.create("ci", ["publish", "promote"])}
+    (runner := tmp_path / "runner").mkdir()
+    with serving(tmp_path) as service:
+        job = {"BESTMOVE_URL": service.base_url, "GITHUB_RUN_NUMBER": 12, "GITHUB_SHA": "abc"}
+        for step in steps[1:]:  # all but the install
+            shell(step["run"], runner, **job, **(token if "env" in step else {}))
+        pushed, switched = (
+            shell(each, runner, **job, **token) for each in blocks("docs/ci.md", "sh")
+        )
+        assert service.get("/best-move?game=tic-tac-toe").json()["model"]["version"] == 2
+    assert (json.loads(pushed)["card"]["seed"], json.loads(switched)["version"]) == (12, 2)
+    switch, push = registry.history(TIC_TAC_TOE, limit=2)
+    assert (push["event"], push["to"]) == ("push", 2)
+    assert (switch["actor"], switch["reason"], switch["forced"]) == ("ci", "commit abc", False)
+
+
+def test_the_operators_page_switches_rolls_back_and_moves_to_postgres(tmp_path, postgres):
+    """A server on this machine stands in for the container."""
+    program("curl"), program("openssl")
+    start, *daily, restore, _ = blocks("docs/operating.md", "sh")
+    inside = "env -u BESTMOVE_URL -u BESTMOVE_TOKEN "
+    shell(re.sub("docker compose up.*", "", start), tmp_path)
+    secret = (tmp_path / ".env").read_text().strip().removeprefix("FIRST_TOKEN_FILE=")
+    with serving(tmp_path, BESTMOVE_BOOTSTRAP_TOKEN_FILE=secret) as service:
+        script = "".join(daily).replace("http://localhost:8000", str(service.base_url))
+        script = script.replace("docker compose exec bestmove ", inside).replace("/data/", "")
+        output = shell(script.replace('docker compose cp "bestmove:', 'cp "'), tmp_path)
+    assert '"serving": {"solitaire": 1, "tic-tac-toe": 2}' in output
+
+    restore = re.sub(
+        r"docker compose run .*:ro. bestmove (.*) /backup", r"\1 registry.backup", restore
+    )
+    shell(restore, tmp_path, BESTMOVE_REGISTRY=(url := postgres.new_database()))
+    events = open_registry(url).history(TIC_TAC_TOE, limit=4)[::-1]
+    assert [(each["event"], each["alias"], each["to"]) for each in events] == [
+        ("push", None, 2),
+        ("switch", "canary", 2),
+        ("switch", "active", 2),
+        ("rollback", "active", 1),
+    ]
+    assert {(each["actor"], each["forced"]) for each in events} == {("bootstrap", False)}
 
 
 def test_the_drawn_move_is_what_the_command_prints(tmp_path):
@@ -88,6 +142,10 @@ def usage(command, path="bestmove"):
         (
             "docs/running.md",
             re.findall(r"BESTMOVE_\w+", page("service/bestmove_service/settings.py")),
+        ),
+        (
+            "docs/running.md",
+            re.findall(r'"(bestmove_\w+)"', page("service/bestmove_service/metrics.py")),
         ),
         ("docs/api.md", list(STATUS)),
         ("docs/python.md", bestmove.__all__),
