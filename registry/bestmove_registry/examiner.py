@@ -19,20 +19,10 @@ CRASHES = (signal.SIGSEGV, signal.SIGABRT, signal.SIGFPE, signal.SIGBUS, signal.
 
 def examine(game: AnyGame, model: bytes) -> Grade:
     """The model's grade. `InvalidModel` if it is to blame for having none, else `Overloaded`."""
-    command = [sys.executable, "-P", "-m", "bestmove_registry.examinee"]
-    # Our settings hold secrets. NumPy's pool would take memory for each of the host's cores.
-    environ = {name: text for name, text in os.environ.items() if not name.startswith("BESTMOVE_")}
-    try:
-        child = subprocess.run(
-            [*command, game.id, str(CPU_SECONDS), str(MEMORY_MIB)],
-            input=model,
-            capture_output=True,
-            env=environ | {"OPENBLAS_NUM_THREADS": "1"},
-            timeout=WALL_SECONDS,
-            check=False,
-        )
-    except (subprocess.TimeoutExpired, OSError) as error:
-        raise _interrupted(str(error)) from error
+    child = _run(game, model)
+    if -child.returncode == signal.SIGTERM:
+        # systemd sends it to every process of a service, and a stop must finish what has started.
+        child = _run(game, model)
 
     if child.returncode == 0:
         result = json.loads(child.stdout)
@@ -51,6 +41,23 @@ def examine(game: AnyGame, model: bytes) -> Grade:
             f"malformed, or needs more than {MEMORY_MIB} MiB of memory."
         )
     raise _interrupted(f"Exit status {child.returncode}: {child.stderr[-2000:]!r}")
+
+
+def _run(game: AnyGame, model: bytes) -> subprocess.CompletedProcess[bytes]:
+    command = [sys.executable, "-P", "-m", "bestmove_registry.examinee"]
+    # Our settings hold secrets. NumPy's pool would take memory for each of the host's cores.
+    environ = {name: text for name, text in os.environ.items() if not name.startswith("BESTMOVE_")}
+    try:
+        return subprocess.run(
+            [*command, game.id, str(CPU_SECONDS), str(MEMORY_MIB)],
+            input=model,
+            capture_output=True,
+            env=environ | {"OPENBLAS_NUM_THREADS": "1"},
+            timeout=WALL_SECONDS,
+            check=False,
+        )
+    except (subprocess.TimeoutExpired, OSError) as error:
+        raise _interrupted(str(error)) from error
 
 
 def _interrupted(cause: str) -> Overloaded:

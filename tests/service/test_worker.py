@@ -71,7 +71,7 @@ def test_a_stop_finishes_a_push_and_a_request_that_is_still_in_its_headers(
         push = pool.submit(service.post, "/models/tictactoe", content=perfect(2), headers=operator)
         slow.sendall(HEAD[:30])
         eventually(lambda: children(service.workers()[0]))
-        service.process.terminate()
+        os.killpg(service.process.pid, signal.SIGTERM)  # to the exam's process too
         assert push.result().status_code == 201
         eventually(lambda: refuses_connections(service))
         slow.sendall(HEAD[30:] + b'{"game": "solitaire"}')
