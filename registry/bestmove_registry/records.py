@@ -90,5 +90,6 @@ class Pointers:
     """What every alias and version stands for: all that a worker needs to notice a change."""
 
     registry_id: str
+    last_event: int  # shows even a change that was undone between two looks
     aliases: dict[tuple[str, str], int]  # (game, alias) → version
     digests: dict[tuple[str, int], str]  # (game, version) → digest

@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from copy import copy
 from typing import Any, Self
 
-from sqlalchemy import select
+from sqlalchemy import func, select
 
 from bestmove.errors import InvalidModel, InvalidRequest, quote
 from bestmove.games import GAMES
@@ -32,7 +32,7 @@ from bestmove_registry.records import (
     Worker,
     digest_of,
 )
-from bestmove_registry.tables import aliases, versions
+from bestmove_registry.tables import aliases, events, versions
 from bestmove_registry.tokens import Bearer, Tokens, find_bearer
 
 
@@ -166,6 +166,7 @@ class SqlRegistry:
         with self.database.transaction() as connection:
             return Pointers(
                 schema.identify(connection),
+                connection.scalar(select(func.max(events.c.id))) or 0,
                 {(row.game, row.alias): row.version for row in connection.execute(select(aliases))},
                 {(row.game, row.version): row.digest for row in connection.execute(digests)},
             )

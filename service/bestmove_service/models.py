@@ -40,7 +40,7 @@ class Serving:
     """What a worker serves at one moment. It is replaced whole, and never changed."""
 
     generation: int = 0  # goes up with each replacement
-    pointers: Pointers = field(default_factory=lambda: Pointers("", {}, {}))
+    pointers: Pointers = field(default_factory=lambda: Pointers("", 0, {}, {}))
     active: dict[str, Model] = field(default_factory=dict)  # by game
 
     @property
@@ -70,15 +70,15 @@ class Models:
     async def get(self, game: AnyGame, reference: int | str) -> Model:
         """The model that a version or an alias stands for, loaded if need be."""
         serving = self.serving
-        active = serving.active.get(game.id)
-        if active and reference in (ACTIVE, active.version):
-            return active
-        if reference == ACTIVE:
-            raise RegistryUnavailable(" ".join([f"No {game.id} model is loaded.", *self.faults]))
-        pointers = serving.pointers
+        active, pointers = serving.active.get(game.id), serving.pointers
         version = (
             pointers.aliases.get((game.id, reference)) if isinstance(reference, str) else reference
         )
+        if active and (reference == ACTIVE or version == active.version):
+            return active
+        if reference == ACTIVE:
+            raise RegistryUnavailable(" ".join([f"No {game.id} model is loaded.", *self.faults]))
+
         # By digest too: once a backup is put back, a number may come to stand for other bytes.
         with self._spares_lock:
             model = self._spares.get((game.id, pointers.digests.get((game.id, version or 0))))

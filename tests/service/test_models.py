@@ -87,6 +87,14 @@ def test_an_alias_is_served_as_soon_as_it_is_made_and_follows_its_moves(registry
     assert (opening(), client.get(f"{OPENING}&model=3").status_code) == (None, 404)
 
 
+def test_an_alias_that_came_and_went_between_two_polls_outdates_the_repeats(registry, models):
+    before = models.serving.generation
+    registry.switch(GAME, "canary", 1)
+    registry.remove_alias(GAME, "canary")
+    models.refresh()
+    assert models.serving.generation > before
+
+
 def test_only_so_many_other_versions_stay_loaded(request, registry, monkeypatch):
     monkeypatch.setattr("bestmove_service.models.SPARE_MODELS", 2)
     for cell in (3, 5, 7):
@@ -122,7 +130,11 @@ def test_a_version_that_cannot_be_loaded_leaves_the_old_one_in_play(
     assert fault.startswith("Cannot load version 2 of tic-tac-toe")
 
 
-def test_play_goes_on_without_the_registry_and_recovers_unaided(registry_file, models, client):
+def test_play_goes_on_without_the_registry_and_recovers_unaided(
+    registry, registry_file, models, client
+):
+    registry.switch(GAME, "canary", 1)
+    models.refresh()
     healthy = client.get("/readyz").json
     assert (healthy["registry"], healthy["redis"]) == ("up", "off")
     assert healthy["serving"] == {game.id: 1 for game in GAMES}
@@ -130,6 +142,7 @@ def test_play_goes_on_without_the_registry_and_recovers_unaided(registry_file, m
     away = registry_file.rename(registry_file.with_name("away"))
     models.refresh()
     assert client.get(OPENING).status_code == 200
+    assert client.get(f"{OPENING}&model=canary").status_code == 200
     assert client.get("/readyz").json["registry"] == "down"
     refusal = client.get(f"{OPENING}&model=2")
     assert (refusal.json["code"], refusal.headers["Retry-After"]) == ("registry_unavailable", "1")
