@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from bestmove.games import GAMES
 from bestmove_cli.arguments import json_option
 from bestmove_cli.output import print_result
 from bestmove_cli.registries import local_registry
@@ -17,6 +18,8 @@ def backup(file: Path, as_json: bool) -> None:
     from bestmove_registry import backups
 
     counts = backups.back_up(local_registry(), file)
+    if counts["versions"] <= len(GAMES) and not counts["tokens"]:
+        click.echo("It holds one version a game and no token. Is it the right registry?", err=True)
     print_result(as_json, {"file": str(file)} | counts, f"Wrote {_describe(counts)} to {file}.")
 
 

@@ -8,7 +8,6 @@ import gzip
 import os
 import shutil
 import zlib
-from collections.abc import Callable
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, TypeAlias
@@ -60,7 +59,7 @@ def restore(registry: SqlRegistry, file: Path) -> dict[str, int]:
     with TemporaryDirectory() as folder:
         backup = _unpack(file, Path(folder, "registry.sqlite"))
         try:
-            counts = _copy(backup, registry.database, prepare=_clear)
+            counts = _copy(backup, registry.database)
         except InvalidModel as error:
             raise InvalidBackup(f"{file} cannot be restored. {error}") from None
     registry.add_starters()  # for games that came after the backup
@@ -84,13 +83,11 @@ def _unpack(file: Path, plain: Path) -> Database:
     return backup
 
 
-def _copy(
-    source: Database, target: Database, prepare: Callable[[Connection], None] = lambda _: None
-) -> dict[str, int]:
+def _copy(source: Database, target: Database) -> dict[str, int]:
     """Models never change, so each is read on its own, and no writer waits for them all."""
     rows = _snapshot(source)
     with schema.transaction(target, write=True) as connection:
-        prepare(connection)
+        _clear(connection, keep_token=not rows[tokens])
         for row in rows[versions]:
             connection.execute(insert(versions), row | {"model": _model(source, row)})
         for table in COPIED[1:]:
@@ -123,15 +120,17 @@ def _model(source: Database, row: dict[str, Any]) -> bytes:
     return check_digest(game, version, row["digest"], model)
 
 
-def _clear(connection: Connection) -> None:
+def _clear(connection: Connection, *, keep_token: bool) -> None:
     """Remove what a first start adds: each starter with its two events, and the mounted token."""
     busiest = connection.scalar(
         select(func.count(events.c.id)).group_by(events.c.game).order_by(func.count().desc())
     )
-    if (busiest or 0) > 2 or connection.scalar(select(tokens).where(tokens.c.name != BOOTSTRAP)):
+    handled = (tokens.c.name != BOOTSTRAP) | tokens.c.revoked_at.is_not(None)
+    if (busiest or 0) > 2 or connection.scalar(select(tokens).where(handled)):
         raise Conflict(
             "The registry has versions, history or tokens of its own, and a restore overwrites "
             "nothing. Set BESTMOVE_REGISTRY to a new file or an empty database."
         )
     for table in reversed(COPIED):
-        connection.execute(delete(table))
+        if not (table is tokens and keep_token):
+            connection.execute(delete(table))

@@ -85,8 +85,11 @@ def test_a_backup_taken_during_switches_is_of_one_moment(registry, tmp_path):
         lambda registry: registry.push(GAME, perfect(2), {}),
         lambda registry: registry.switch(GAME, "canary", 1),
         lambda registry: registry.tokens.create("ci", [Scope.PUBLISH]),
+        lambda registry: (
+            registry.tokens.bootstrap("leaked") and registry.tokens.revoke("bootstrap")
+        ),
     ],
-    ids=["a push", "an alias", "a token"],
+    ids=["a push", "an alias", "a token", "a revocation"],
 )
 def test_neither_command_overwrites(registry, file, new, use):
     back_up(registry, file)
@@ -97,6 +100,13 @@ def test_neither_command_overwrites(registry, file, new, use):
     with pytest.raises(Conflict, match="exists"):
         back_up(new, file)
     assert (contents(new), file.read_bytes()) == before
+
+
+def test_a_backup_with_no_tokens_leaves_the_mounted_one_working(registry, file, new):
+    back_up(registry, file)
+    new.tokens.bootstrap("mounted")
+    restore(new, file)
+    assert new.tokens.identify("mounted").name == "bootstrap"
 
 
 def flip(data, at):
