@@ -35,12 +35,12 @@ class Network(Generic[S, A]):
             self._session = onnxruntime.InferenceSession(
                 model, options, providers=["CPUExecutionProvider"], enable_fallback=False
             )
+            self._input = self._session.get_inputs()[0].name
         except Exception as error:  # its exceptions have no base of their own
             raise InvalidModel(
                 "ONNX Runtime cannot load the model. If its opset or IR version is too new, export "
                 f"it with opset 18 and IR version 10. The runtime says: {error}"
             ) from error
-        self._input = self._session.get_inputs()[0].name
 
     def evaluate(self, states: Sequence[S]) -> NDArray[np.float64]:
         """The model's output for each state, as it comes: neither clipped nor sure to be finite."""

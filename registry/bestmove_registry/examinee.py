@@ -23,13 +23,16 @@ def main(game_id: str, cpu_seconds: int, memory_mib: int) -> dict[str, object]:
     _limit(resource.RLIMIT_DATA, memory_mib * 2**20)
     try:
         return {"grade": grade(check(find_game(game_id), sys.stdin.buffer.read()))}
-    except (InvalidModel, MemoryError) as error:
-        if isinstance(error, InvalidModel) and not OUT_OF_MEMORY.search(str(error.__cause__)):
-            return {"refusal": str(error)[:REFUSAL_CHARACTERS]}
-    return {
-        "refusal": f"The model is too large to evaluate: it needs more than {memory_mib} MiB of "
-        "memory. Use a smaller network."
-    }
+    except (OSError, ImportError):
+        raise  # the machine's trouble
+    except Exception as error:  # the model is all that differs from one exam to the next
+        refusal = str(error) if isinstance(error, InvalidModel) else f"The model fails: {error!r}"
+        if isinstance(error, MemoryError) or OUT_OF_MEMORY.search(str(error.__cause__)):
+            refusal = (
+                f"The model is too large to evaluate: it needs more than {memory_mib} MiB of "
+                "memory. Use a smaller network."
+            )
+        return {"refusal": refusal[:REFUSAL_CHARACTERS]}
 
 
 def _limit(kind: int, amount: int) -> None:

@@ -68,7 +68,7 @@ def _from_raw(request: Request) -> Upload:
 def _from_form(request: Request) -> Upload:
     request.max_form_memory_size, request.max_form_parts = MAX_CARD_BYTES, MAX_PARTS
     files, fields = request.files, request.form
-    names = sorted(name for parts in (files, fields) for name, _ in parts.items(multi=True))
+    names = sorted(name or "" for parts in (files, fields) for name, _ in parts.items(multi=True))
     if "model" not in files or names not in (["model"], ["card", "model"]):
         raise InvalidRequest(
             "The form must have the file `model`, and may have `card`, as with curl's "

@@ -32,6 +32,14 @@ def test_a_model_past_a_limit_is_invalid(monkeypatch, model, cause):
         examiner.examine(GAME, model(GAME))
 
 
+@pytest.mark.parametrize("name", [b"positions", b"values", b"Relu"])
+def test_a_name_that_is_not_text_is_the_models_fault(name):
+    with pytest.raises(InvalidModel):
+        examiner.examine(
+            GAME, perfect(2).replace(name, b"\xe9" * len(name)).replace(b"scaled", b"scal\xe9d")
+        )
+
+
 def test_time_spent_waiting_for_the_processor_is_not_held_against_a_model(monkeypatch):
     monkeypatch.setattr(examiner, "CPU_SECONDS", 8)
     with ThreadPoolExecutor() as pool:

@@ -18,6 +18,10 @@ from tests.processes import BIN, bearer, program, serving
 
 AT = "/models/tic-tac-toe"
 STORED = starter(GAME).model  # it needs no exam
+NAMELESS = (
+    b'--b\r\nContent-Disposition: form-data; name="model"; filename="m"\r\n\r\n?\r\n'
+    b"--b\r\nContent-Disposition: form-data\r\n\r\n?\r\n--b--\r\n"
+)
 WSGI = [BIN / "gunicorn", "--no-control-socket", "bestmove_service.wsgi:app"]
 
 
@@ -69,6 +73,11 @@ def test_one_curl_pushes_a_form_or_the_raw_file(service, tmp_path):
         ({"files": {"model": STORED}, "data": {"card": " " * (2**20 + 1)}}, 413, "1 MiB"),
         ({"content": STORED, "params": {"activate": 1}}, 422, "takes no query"),
         ({"content": STORED, "headers": {"Content-Type": "multipart/form-data"}}, 422, "no part"),
+        (
+            {"content": NAMELESS, "headers": {"Content-Type": "multipart/form-data; boundary=b"}},
+            422,
+            "null",
+        ),
         ({}, 422, "not a whole ONNX file"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
