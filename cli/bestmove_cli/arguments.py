@@ -1,9 +1,15 @@
 """Arguments and options that several commands take."""
 
+from collections.abc import Callable
+from typing import Any
+
 import click
 
 from bestmove import find_game
+from bestmove.errors import BestmoveError, InvalidRequest, quote
 from bestmove.games.interface import AnyGame
+from bestmove_registry.arguments import ALIAS
+from bestmove_registry.records import read_reference
 
 
 class GameType(click.ParamType[AnyGame]):
@@ -13,6 +19,26 @@ class GameType(click.ParamType[AnyGame]):
         self, value: str, param: click.Parameter | None, ctx: click.Context | None
     ) -> AnyGame:
         return find_game(value)
+
+
+def read_by(read: Callable[[str], object]) -> Callable[[click.Context, click.Parameter, Any], Any]:
+    """A callback that makes whatever `read` refuses a mistake in usage."""
+
+    def callback(ctx: click.Context, param: click.Parameter, text: str | None) -> object:
+        try:
+            return None if text is None else read(text)
+        except BestmoveError as error:
+            raise click.BadParameter(str(error)) from error
+
+    return callback
+
+
+@read_by
+def read_version(text: str) -> int | str:
+    reference = read_reference(text.strip())
+    if isinstance(reference, str) and not ALIAS.fullmatch(reference):
+        raise InvalidRequest(f"{quote(text)} is neither a version's number nor an alias.")
+    return reference
 
 
 game_argument = click.argument("game", type=GameType())

@@ -2,9 +2,10 @@
 
 import click
 
-from bestmove_cli.arguments import json_option
+from bestmove_cli.arguments import json_option, read_by
 from bestmove_cli.output import describe_time, print_json, print_result, print_table
 from bestmove_cli.registries import local_registry
+from bestmove_registry.arguments import check_token_name
 from bestmove_registry.scopes import Scope
 
 
@@ -14,7 +15,7 @@ def tokens() -> None:
 
 
 @tokens.command()
-@click.argument("name")
+@click.argument("name", callback=read_by(check_token_name))
 @click.option(
     "--scope",
     "scopes",

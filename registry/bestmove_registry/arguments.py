@@ -6,6 +6,7 @@ from bestmove.errors import InvalidRequest, LimitExceeded, quote
 
 ALIAS = re.compile(r"[a-z][a-z0-9-]{0,31}")
 SENDABLE = re.compile(r"[!-~]{1,1024}")  # a token that a header can carry
+BOOTSTRAP = "bootstrap"  # the name of the token that comes from a mounted secret
 MAX_REASON = 4000  # characters: room for a commit's message
 
 
@@ -16,6 +17,15 @@ def check_alias(alias: str) -> str:
             f"{quote(alias)} is not."
         )
     return alias
+
+
+def check_token_name(name: str) -> str:
+    if not re.fullmatch(r"\w[\w .:/-]{0,63}", name) or name == BOOTSTRAP:
+        raise InvalidRequest(
+            f"A token's name is up to 64 letters, digits, spaces and _.:/- and is not "
+            f"{BOOTSTRAP!r}. Choose another than {quote(name)}."
+        )
+    return name
 
 
 def check_reason(reason: str | None, force: bool = False) -> str | None:

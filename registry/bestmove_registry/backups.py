@@ -16,12 +16,12 @@ from sqlalchemy import Connection, Table, delete, func, insert, select
 
 from bestmove.errors import BestmoveError, InvalidModel
 from bestmove_registry import schema
+from bestmove_registry.arguments import BOOTSTRAP
 from bestmove_registry.databases import Database, find_database
 from bestmove_registry.errors import Conflict, RegistryUnavailable
 from bestmove_registry.ledger import RECORD, check_digest
 from bestmove_registry.store import SqlRegistry
 from bestmove_registry.tables import aliases, barred, events, tokens, versions
-from bestmove_registry.tokens import BOOTSTRAP
 
 Rows: TypeAlias = dict[Table, list[dict[str, Any]]]
 

@@ -65,7 +65,7 @@ class RemoteRegistry:
 
     def listing(self, game: AnyGame, *, limit: int = PAGE, before: int | None = None) -> Listing:
         body = self._ask("GET", f"models/{game.id}", params=_given(limit=limit, before=before))
-        records = [_build(Record, each) for each in body.get("versions", ())]
+        records = [_build(Record, each) for each in _member(body, "versions")]
         return _build(Listing, body | {"versions": records})
 
     def switch(
@@ -94,10 +94,10 @@ class RemoteRegistry:
         self, game: AnyGame, *, limit: int = PAGE, before: int | None = None
     ) -> list[Event]:
         page = _given(limit=limit, before=before)
-        return list(self._ask("GET", f"models/{game.id}/history", params=page)["events"])
+        return list(_member(self._ask("GET", f"models/{game.id}/history", params=page), "events"))
 
     def workers(self) -> list[Worker]:
-        return [_build(Worker, each) for each in self._ask("GET", "status")["workers"]]
+        return [_build(Worker, each) for each in _member(self._ask("GET", "status"), "workers")]
 
     def _ask(self, method: str, path: str, **options: Any) -> dict[str, Any]:
         return _json(self._send(method, path, **options))
@@ -164,7 +164,10 @@ def _stranger(response: httpx.Response) -> BestmoveError:
 
 def _build(kind: type[T], body: dict[str, Any]) -> T:
     """Fields that a newer server has added are passed over."""
-    try:
-        return kind(**{field.name: body[field.name] for field in fields(kind)})
-    except KeyError as error:
-        raise Unreachable(f"The reply lacks {error}. Is BESTMOVE_URL a bestmove service?") from None
+    return kind(**{field.name: _member(body, field.name) for field in fields(kind)})
+
+
+def _member(body: object, name: str) -> Any:
+    if not isinstance(body, dict) or name not in body:
+        raise Unreachable(f"The reply lacks {name!r}. Is BESTMOVE_URL a bestmove service?")
+    return body[name]

@@ -1,6 +1,5 @@
 """Who may do what over HTTP. A token is random, so a plain hash of it is safe to store."""
 
-import re
 import secrets
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -10,13 +9,13 @@ from sqlalchemy import Connection, insert, select, update
 
 from bestmove.errors import InvalidRequest, quote
 from bestmove_registry import schema
+from bestmove_registry.arguments import BOOTSTRAP, check_token_name
 from bestmove_registry.databases import Database
 from bestmove_registry.errors import Conflict, Forbidden, Unauthorized
 from bestmove_registry.records import digest_of
 from bestmove_registry.scopes import Scope
 from bestmove_registry.tables import iso, tokens
 
-BOOTSTRAP = "bootstrap"  # the name of the token that comes from a mounted secret
 PREFIX = "bm_"  # lets a scanner for secrets, and our own log, know one
 
 
@@ -52,11 +51,7 @@ class Tokens:
 
     def create(self, name: str, scopes: Collection[Scope]) -> str:
         """A new token. This is the only time that it can be seen."""
-        if not re.fullmatch(r"\w[\w .:/-]{0,63}", name) or name == BOOTSTRAP:
-            raise InvalidRequest(
-                f"A token's name is up to 64 letters, digits, spaces and _.:/- and is not "
-                f"{BOOTSTRAP!r}. Choose another than {quote(name)}."
-            )
+        check_token_name(name)
         token = PREFIX + secrets.token_hex(32)
         with schema.transaction(self._database, write=True) as connection:
             if connection.execute(select(tokens).filter_by(name=name, revoked_at=None)).first():

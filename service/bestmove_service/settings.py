@@ -11,6 +11,7 @@ from bestmove.errors import quote
 from bestmove_registry.errors import InvalidSetting
 
 LOG_LEVELS = ("debug", "info", "warning", "error")
+NO_PATH = re.compile(r"://|^(host|dbname|user|password) *=")  # a URL, or libpq's other form
 
 
 @dataclass(frozen=True, repr=False)  # several fields may hold a secret
@@ -43,7 +44,7 @@ class Settings:
                     "whole host, with a port if it needs one: https://game.example"
                 )
         return cls(
-            registry=registry if "://" in registry else file,
+            registry=registry if NO_PATH.search(registry) else file,
             redis_url=get("BESTMOVE_REDIS_URL") or None,
             cors_origins=tuple(origin.rstrip("/") for origin in origins) or ("*",),
             log_level=log_level,

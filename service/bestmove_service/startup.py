@@ -4,11 +4,10 @@ import atexit
 import logging
 from pathlib import Path
 
-from bestmove_registry.arguments import SENDABLE
+from bestmove_registry.arguments import BOOTSTRAP, SENDABLE
 from bestmove_registry.databases import find_database
 from bestmove_registry.errors import InvalidSetting
 from bestmove_registry.store import SqlRegistry
-from bestmove_registry.tokens import BOOTSTRAP
 from bestmove_service.heartbeat import Heartbeat
 from bestmove_service.models import Models
 from bestmove_service.settings import Settings

@@ -87,8 +87,9 @@ def test_train_pushes_and_finds_a_wrong_token_before_it_starts(bestmove, server)
 )
 def test_an_answer_from_something_else_is_not_taken_for_success(bestmove, answer, code, cause):
     with serving_app(answer) as address:
-        run = bestmove(*PUSH, "weak.onnx", BESTMOVE_URL=address)
-    assert (run.exit_code, cause in run.stderr) == (code, True)
+        for words in ([*PUSH, "weak.onnx"], ["models", "list"], ["models", "history", "solitaire"]):
+            run = bestmove(*words, BESTMOVE_URL=address)
+            assert (run.exit_code, cause in run.stderr) == (code, True)
 
 
 def test_a_server_that_is_not_there_has_an_exit_code_of_its_own(bestmove):

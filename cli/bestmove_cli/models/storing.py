@@ -6,15 +6,14 @@ import click
 
 from bestmove.games.interface import AnyGame
 from bestmove.loading import read_model
-from bestmove_cli.arguments import game_argument, json_option
+from bestmove_cli.arguments import game_argument, json_option, read_version
 from bestmove_cli.files import destination, write_model
 from bestmove_cli.models.switching import describe_switch, reason_option
 from bestmove_cli.models.waiting import wait_for_workers, wait_option
 from bestmove_cli.output import describe_grade, describe_verdict, print_json, print_result
 from bestmove_cli.registries import chosen_registry, local_registry
-from bestmove_registry.arguments import check_reason
 from bestmove_registry.cards import card_path, read_card
-from bestmove_registry.records import ACTIVE, Record, Switch, read_reference
+from bestmove_registry.records import ACTIVE, Record, Switch
 
 
 def describe_push(record: Record, new: bool) -> str:
@@ -38,7 +37,7 @@ def push(
 
     NAME.json beside NAME.onnx goes along as its card.
     """
-    if (check_reason(reason) or wait) and not activate:
+    if (reason or wait) and not activate:
         raise click.UsageError("--reason and --wait describe a switch. Add --activate.")
     registry = chosen_registry()
     record, new = registry.push(game, read_model(file), read_card(file))
@@ -65,16 +64,16 @@ def push(
 
 @click.command()
 @game_argument
-@click.argument("version", default=ACTIVE)
+@click.argument("version", default=ACTIVE, callback=read_version)
 @click.option(
     "--out",
     type=click.Path(dir_okay=False, writable=True, path_type=Path),
     help="The ONNX file to write, with its card beside it.  [default: GAME-VERSION.onnx]",
 )
 @json_option
-def pull(game: AnyGame, version: str, out: Path | None, as_json: bool) -> None:
+def pull(game: AnyGame, version: int | str, out: Path | None, as_json: bool) -> None:
     """Write the file and the card of VERSION, which may be an alias and is `active` by default."""
-    record, model = chosen_registry().fetch(game, read_reference(version))
+    record, model = chosen_registry().fetch(game, version)
     files = write_model(destination(out, f"{game.id}-{record.version}.onnx"), model, record.card)
     said = f"Wrote version {record.version} to {files['model']} and {files['card']}."
     print_result(as_json, files | {"version": record.version, "digest": record.digest}, said)

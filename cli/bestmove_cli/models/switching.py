@@ -3,14 +3,17 @@
 import click
 
 from bestmove.games.interface import AnyGame
-from bestmove_cli.arguments import game_argument, json_option
+from bestmove_cli.arguments import game_argument, json_option, read_by, read_version
 from bestmove_cli.models.waiting import wait_for_workers, wait_option
 from bestmove_cli.output import print_result
 from bestmove_cli.registries import chosen_registry
+from bestmove_registry.arguments import check_alias, check_reason
 from bestmove_registry.interface import Registry
-from bestmove_registry.records import ACTIVE, Switch, read_reference
+from bestmove_registry.records import ACTIVE, Switch
 
-reason_option = click.option("--reason", help="Why, for the registry's history.")
+reason_option = click.option(
+    "--reason", callback=read_by(check_reason), help="Why, for the registry's history."
+)
 expect_option = click.option(
     "--expect", type=int, metavar="VERSION", help="Change nothing unless the alias is there now."
 )
@@ -29,7 +32,7 @@ def describe_switch(game: AnyGame, switch: Switch) -> str:
 
 @click.command()
 @game_argument
-@click.argument("version")
+@click.argument("version", callback=read_version)
 @reason_option
 @expect_option
 @click.option("--force", is_flag=True, help="Pass over the gate. It needs --reason.")
@@ -37,7 +40,7 @@ def describe_switch(game: AnyGame, switch: Switch) -> str:
 @json_option
 def activate(
     game: AnyGame,
-    version: str,
+    version: int | str,
     reason: str | None,
     expect: int | None,
     force: bool,
@@ -45,7 +48,7 @@ def activate(
     as_json: bool,
 ) -> None:
     """Serve VERSION from now on, if it passes the gate. It may be given by an alias."""
-    if force and not (reason or "").strip():
+    if force and not reason:
         raise click.UsageError("--force needs --reason, for the history.")
     registry = chosen_registry()
     number = _number(registry, game, version)
@@ -57,8 +60,8 @@ def activate(
 
 @click.command()
 @game_argument
-@click.argument("name")
-@click.argument("version", required=False)
+@click.argument("name", callback=read_by(check_alias))
+@click.argument("version", required=False, callback=read_version)
 @click.option("--remove", is_flag=True, help="Remove the alias, instead of giving a VERSION.")
 @reason_option
 @expect_option
@@ -66,7 +69,7 @@ def activate(
 def alias(
     game: AnyGame,
     name: str,
-    version: str | None,
+    version: int | str | None,
     remove: bool,
     reason: str | None,
     expect: int | None,
@@ -107,6 +110,5 @@ def rollback(
         wait_for_workers(registry, game, switch)
 
 
-def _number(registry: Registry, game: AnyGame, version: str) -> int:
-    reference = read_reference(version.strip())
-    return reference if isinstance(reference, int) else registry.record(game, reference).version
+def _number(registry: Registry, game: AnyGame, version: int | str) -> int:
+    return version if isinstance(version, int) else registry.record(game, version).version
