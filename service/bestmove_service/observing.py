@@ -19,7 +19,9 @@ PATH_CHARACTERS = 200
 class Observation:
     def __init__(self, offered_id: str, method: str, path: str) -> None:
         """A proxy's or a client's own id is kept, so that one request can be followed through."""
-        self.id = offered_id if FIT_ID.fullmatch(offered_id) else random.randbytes(8).hex()
+        self.id = (
+            hide_secrets(offered_id) if FIT_ID.fullmatch(offered_id) else random.randbytes(8).hex()
+        )
         self._method, self._path, self._started = method, path, perf_counter()
         request_id.set(self.id)
 

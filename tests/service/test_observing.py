@@ -85,7 +85,7 @@ def test_the_log_is_json_with_each_requests_id_and_never_a_token(tmp_path, regis
             ),
             service.get("/status", headers=bearer(first)),
             service.get(f"/status?token={first}"),
-            service.get(f"/%0A%1B/{token}"),
+            service.get(f"/%0A%1B/{token}", headers={"X-Request-Id": token}),
         ]
         for line in (f"Authorization : Bearer {first}", f"Authorization Bearer {first}"):
             with service.connect() as connection:
