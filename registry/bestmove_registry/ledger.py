@@ -55,8 +55,7 @@ class Ledger:
             stored = update(versions).filter_by(game=self._game.id, version=version)
             self._connection.execute(stored.where(versions.c.model != model).values(model=model))
             return version, False
-        # Counted from the history, which remembers the numbers of pruned versions.
-        [(newest,)] = self._rows(select(func.max(events.c.to_version)).select_from(events))
+        [(newest,)] = self._rows(select(func.max(versions.c.version)).select_from(versions))
         version = (newest or 0) + 1
         self._connection.execute(
             insert(versions).values(
@@ -117,11 +116,12 @@ class Ledger:
     def barred(self) -> list[str]:
         return [row.digest for row in self._rows(select(barred).order_by("digest"))]
 
-    def bar(self, version: int, *, lift: bool = False) -> None:
-        key = {"game": self._game.id, "digest": self._row(version, versions.c.digest).digest}
-        self._connection.execute(delete(barred).filter_by(**key))
-        if not lift:
-            self._connection.execute(insert(barred).values(key))
+    def bar(self, digest: str) -> None:
+        self.unbar(digest)
+        self._connection.execute(insert(barred).values(game=self._game.id, digest=digest))
+
+    def unbar(self, digest: str) -> None:
+        self._connection.execute(delete(barred).filter_by(game=self._game.id, digest=digest))
 
     # History
 

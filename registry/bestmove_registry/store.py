@@ -108,8 +108,8 @@ class SqlRegistry:
                 ledger.gate().require(
                     f"Version {version} of {game.id}", record.digest, record.grade
                 )
-            if alias == ACTIVE:
-                ledger.bar(version, lift=True)
+            elif alias == ACTIVE:
+                ledger.unbar(record.digest)
             return ledger.point(alias, version, "switch", reason, force and alias == ACTIVE)
 
     def remove_alias(self, game: AnyGame, alias: str) -> Switch:
@@ -136,8 +136,7 @@ class SqlRegistry:
                     "Activate another version instead."
                 )
             ledger.model(trail[0])
-            ledger.bar(current)
-            ledger.bar(trail[0], lift=True)
+            ledger.bar(ledger.record(current).digest)
             return ledger.point(ACTIVE, trail[0], "rollback", reason)
 
     def history(
@@ -154,8 +153,10 @@ class SqlRegistry:
     ) -> list[int]:
         """Delete all but the newest `keep`, sparing what an alias or so many `rollbacks` need."""
         with self._ledger(game, write=not dry_run) as ledger:
-            needed = {*ledger.aliases().values(), *ledger.trail()[:rollbacks]}
-            doomed = sorted({*sorted(ledger.digests().values(), reverse=True)[keep:]} - needed)
+            stored = sorted(ledger.digests().values(), reverse=True)
+            # Every release numbers the next version from the newest, so that one always stays.
+            needed = {stored[0], *ledger.aliases().values(), *ledger.trail()[:rollbacks]}
+            doomed = sorted({*stored[keep:]} - needed)
             if not dry_run:
                 for version in doomed:
                     ledger.prune(version)

@@ -43,13 +43,13 @@ def test_prune_spares_the_newest_and_what_an_alias_or_a_rollback_needs(registry)
 
 @both_databases
 def test_a_pruned_model_that_is_pushed_again_gets_a_new_number_and_is_still_barred(registry):
-    stock(registry, 2)
+    stock(registry, 3)
     registry.switch(GAME, "active", 2)
     registry.rollback(GAME)
     assert registry.prune(GAME, keep=0) == [2]
-    assert registry.push(GAME, perfect(2), {})[0].version == 3
+    assert registry.push(GAME, perfect(2), {})[0].version == 4
     with pytest.raises(GateFailed, match="rolled it back"):
-        registry.switch(GAME, "active", 3)
+        registry.switch(GAME, "active", 4)
 
 
 @settings(max_examples=25, suppress_health_check=[HealthCheck.function_scoped_fixture])
@@ -59,19 +59,21 @@ def test_rollbacks_retrace_the_switches_whatever_is_pruned(
 ):
     registry = open_registry(tmp_path_factory.mktemp("walk") / "registry.sqlite")
     stock(registry, 4)
-    path = [1]
+    path, barred = [1], set()
     for step in steps:
         if step == "prune":
             registry.prune(GAME, keep=0)
         elif step == "rollback":
             with suppress(Conflict):
                 registry.rollback(GAME)
-            path = path[:-1] or path
-        elif step in stored(registry):
+            if path[1:]:
+                barred.add(path.pop())
+        elif step in stored(registry) and step != path[-1]:
             registry.switch(GAME, "active", step, force=True, reason="a walk")
-            path += [step] * (step != path[-1])
+            path.append(step)
+            barred.discard(step)
         record = registry.record(GAME, "active")
-        assert (record.version, record.gate["passed"]) == (path[-1], True)
+        assert (record.version, record.gate["passed"]) == (path[-1], path[-1] not in barred)
 
 
 def test_a_switch_whose_history_cannot_be_written_does_not_happen(registry, location):

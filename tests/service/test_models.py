@@ -82,7 +82,8 @@ def test_an_alias_is_served_as_soon_as_it_is_made_and_follows_its_moves(registry
     models.refresh()
     assert opening() == 3
     registry.remove_alias(GAME, "canary")
-    registry.prune(GAME, keep=0)
+    push_fan_of(registry, 5)
+    registry.prune(GAME, keep=1)
     models.refresh()
     assert (opening(), client.get(f"{OPENING}&model=3").status_code) == (None, 404)
 
