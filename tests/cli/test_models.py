@@ -96,3 +96,12 @@ def test_wait_names_a_worker_that_does_not_follow(bestmove, model, registry, mon
     registry.heartbeats.beat("laggard", {GAME.id: 1}, ["Out of memory."])
     run = bestmove("models", "activate", "tictactoe", "2", "--wait")
     assert (run.exit_code, "laggard serves 1. Out of memory." in run.stderr) == (1, True)
+
+
+def test_wait_listens_for_a_while_before_it_says_that_no_worker_runs(
+    bestmove, registry, monkeypatch
+):
+    monkeypatch.setattr(
+        waiting, "sleep", lambda _: registry.heartbeats.beat("late", {GAME.id: 1}, [])
+    )
+    assert "1 of 1" in bestmove("models", "activate", "tictactoe", "1", "--wait").stderr
