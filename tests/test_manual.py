@@ -63,24 +63,25 @@ def test_the_model_from_another_tool_is_graded_pushed_and_pulled(tmp_path):
     assert (tmp_path / "copy.onnx").read_bytes() == (tmp_path / "tree.onnx").read_bytes()
 
 
-def test_the_ci_page_stores_a_version_and_switches_to_it_through_the_gate(tmp_path, registry):
+def test_the_ci_pages_workflow_and_its_curls_each_go_live_through_the_gate(tmp_path):
     program("curl")
     [workflow] = map(yaml.safe_load, blocks("docs/ci.md", "yaml"))
-    steps = [step for step in workflow["jobs"]["model"]["steps"] if "run" in step]
-    token = {"BESTMOVE_TOKEN": registry.tokens.create("ci", ["publish", "promote"])}
-    (runner := tmp_path / "runner").mkdir()
-    with serving(tmp_path) as service:
-        job = {"BESTMOVE_URL": service.base_url, "GITHUB_RUN_NUMBER": 12, "GITHUB_SHA": "abc"}
-        for step in steps[1:]:  # all but the install
-            shell(step["run"], runner, **job, **(token if "env" in step else {}))
-        pushed, switched = (
-            shell(each, runner, **job, **token) for each in blocks("docs/ci.md", "sh")
-        )
-        assert service.get("/best-move?game=tic-tac-toe").json()["model"]["version"] == 2
-    assert (json.loads(pushed)["card"]["seed"], json.loads(switched)["version"]) == (12, 2)
-    switch, push = registry.history(TIC_TAC_TOE, limit=2)
-    assert (push["event"], push["to"]) == ("push", 2)
-    assert (switch["actor"], switch["reason"], switch["forced"]) == ("ci", "commit abc", False)
+    _install, *steps = (step for step in workflow["jobs"]["model"]["steps"] if "run" in step)
+    curls = [{"run": block, "env": "the token"} for block in blocks("docs/ci.md", "sh")]
+    for job, reason in [(steps, "commit abc"), (curls, "nightly run")]:
+        registry = open_registry((home := tmp_path / reason) / "registry.sqlite")
+        token = {"BESTMOVE_TOKEN": registry.tokens.create("ci", ["publish", "promote"])}
+        with serving(home) as service:
+            runner = {
+                "BESTMOVE_URL": service.base_url,
+                "GITHUB_RUN_NUMBER": 12,
+                "GITHUB_SHA": "abc",
+            }
+            for step in job:
+                shell(step["run"], tmp_path, **runner, **(token if "env" in step else {}))
+        active, switch = registry.record(TIC_TAC_TOE, "active"), registry.history(TIC_TAC_TOE)[0]
+        assert (active.version, active.card["seed"]) == (2, 12)
+        assert (switch["actor"], switch["reason"], switch["forced"]) == ("ci", reason, False)
 
 
 def test_the_operators_page_switches_rolls_back_and_moves_to_postgres(tmp_path, postgres):
