@@ -4,7 +4,6 @@ from pathlib import Path
 
 import click
 
-from bestmove.games import GAMES
 from bestmove_cli.arguments import json_option
 from bestmove_cli.output import print_result
 from bestmove_cli.registries import local_registry
@@ -17,9 +16,9 @@ def backup(file: Path, as_json: bool) -> None:
     """Write every version, alias, token and event to a new FILE. The service may keep running."""
     from bestmove_registry import backups
 
-    counts = backups.back_up(local_registry(), file)
-    if counts["versions"] <= len(GAMES) and not counts["tokens"]:
-        click.echo("It holds one version a game and no token. Is it the right registry?", err=True)
+    if file == Path("-"):
+        raise click.UsageError("A backup goes to a file, not to standard output. Give its name.")
+    counts = backups.back_up(local_registry(create=False), file)
     print_result(as_json, {"file": str(file)} | counts, f"Wrote {_describe(counts)} to {file}.")
 
 

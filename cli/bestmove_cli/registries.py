@@ -26,7 +26,7 @@ def chosen_registry() -> Registry:
     return registry
 
 
-def local_registry() -> "SqlRegistry":
+def local_registry(*, create: bool = True) -> "SqlRegistry":
     """For a command that no server will carry out."""
     settings = _settings()
     if settings.url:
@@ -34,7 +34,7 @@ def local_registry() -> "SqlRegistry":
             "This command needs the registry's own database, but BESTMOVE_URL is set. Run it "
             "where the service runs, without BESTMOVE_URL and BESTMOVE_TOKEN."
         )
-    return _open_local(settings)
+    return _open_local(settings, create)
 
 
 def _settings() -> Settings:
@@ -49,12 +49,19 @@ def _settings() -> Settings:
     return settings
 
 
-def _open_local(settings: Settings) -> "SqlRegistry":
+def _open_local(settings: Settings, create: bool = True) -> "SqlRegistry":
+    from bestmove_registry import schema
     from bestmove_registry.databases import find_database
     from bestmove_registry.store import SqlRegistry
 
     database = find_database(settings.registry)
     _announce(database.name)
+    if not schema.holds_registry(database):
+        if not create:
+            raise InvalidSetting(
+                "There is no registry there. Set BESTMOVE_HOME or BESTMOVE_REGISTRY as the service has."
+            )
+        click.echo("There is none there yet, so a new one is made.", err=True)
     return SqlRegistry(database)
 
 

@@ -20,6 +20,13 @@ MIGRATIONS = Path(__file__).with_name("migrations")
 HEAD = "0002"  # the newest migration; their ids are numbers of four digits, so they sort
 
 
+def holds_registry(database: Database) -> bool:
+    if not database.exists():
+        return False
+    with database.transaction() as connection:
+        return bool(revision(connection))
+
+
 def upgrade(database: Database) -> None:
     with database.transaction() as connection:
         if revision(connection) >= HEAD:

@@ -11,7 +11,8 @@ from bestmove.errors import quote
 from bestmove_registry.errors import InvalidSetting
 
 LOG_LEVELS = ("debug", "info", "warning", "error")
-NO_PATH = re.compile(r"://|^(host|dbname|user|password) *=")  # a URL, or libpq's other form
+# A URL, even a mistyped one, or libpq's other form. As a path, its password would name a new file.
+NO_PATH = re.compile(r"://|^postgres(ql)?:|^[^/]+:.*@|^(host|port|dbname|user|password) *=")
 
 
 @dataclass(frozen=True, repr=False)  # several fields may hold a secret

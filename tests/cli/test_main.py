@@ -25,8 +25,10 @@ import pytest
         ("models alias solitaire Canary 1", {}, 2, "An alias is"),
         ("models activate solitaire 1.5", {}, 2, "neither a version"),
         ("models list", {"BESTMOVE_REGISTRY": "host=db password=x"}, 2, "postgresql://"),
+        ("models list", {"BESTMOVE_REGISTRY": "postgresql:/me:x@db/b"}, 2, "postgresql://"),
+        ("models list", {"BESTMOVE_REGISTRY": "me:x@db:5432/b"}, 2, "postgresql://"),
         ("tokens revoke ci", {}, 1, "No token"),
-        ("backup file", {}, 1, "exists"),
+        ("backup -", {}, 2, "standard output"),
         ("restore file", {}, 1, "is empty"),
         ("models list", {"BESTMOVE_URL": "localhost:8000"}, 2, "http://localhost:8000"),
         (

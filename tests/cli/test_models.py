@@ -15,7 +15,9 @@ def model(bestmove):
     return "mine.onnx"
 
 
-def test_push_list_and_activate_name_their_registry_and_speak_json(bestmove, model, registry_file):
+def test_push_list_and_activate_name_their_registry_and_speak_json(
+    bestmove, model, registry, registry_file
+):
     Path("mine.json").write_text('{"name": "mine"}')
     runs = [
         bestmove("models", "push", "tic-tac-toe", model, "--json"),

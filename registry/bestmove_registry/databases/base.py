@@ -32,6 +32,9 @@ class Database(ABC):
         self._engine.dispose()
 
     @abstractmethod
+    def exists(self) -> bool: ...
+
+    @abstractmethod
     def create(self) -> None:
         """Make an empty database if there is none, and that is ours to do."""
 

@@ -46,6 +46,9 @@ class Postgres(Database):
         )
         super().__init__(url.set(query={}).render_as_string(hide_password=True), engine)
 
+    def exists(self) -> bool:
+        return True  # or else the first transaction says why not
+
     def create(self) -> None:
         """The operator creates the database."""
 
@@ -53,7 +56,9 @@ class Postgres(Database):
         connection.exec_driver_sql(BEGIN_WRITE if write else BEGIN_READ)
 
     def _unavailable(self, cause: str) -> RegistryUnavailable:
-        error = RegistryUnavailable("The registry's database cannot be used at present.")
+        error = RegistryUnavailable(
+            "The registry's database cannot be used at present. Try again shortly."
+        )
         error.add_note(f"PostgreSQL: {cause}")  # it names hosts and users
         return error
 

@@ -17,8 +17,11 @@ class Sqlite(Database):
         engine = create_engine("sqlite://", creator=self._connect, poolclass=NullPool)
         super().__init__(str(self._path), engine)
 
+    def exists(self) -> bool:
+        return self._path.exists()
+
     def create(self) -> None:
-        if not self._path.exists():
+        if not self.exists():
             self._path.parent.mkdir(parents=True, exist_ok=True)
             self._path.touch()
 
