@@ -107,3 +107,15 @@ def test_wait_listens_for_a_while_before_it_says_that_no_worker_runs(
         waiting, "sleep", lambda _: registry.heartbeats.beat("late", {GAME.id: 1}, [])
     )
     assert "1 of 1" in bestmove("models", "activate", "tictactoe", "1", "--wait").stderr
+
+
+def test_with_expect_a_job_that_is_run_again_does_not_undo_a_later_switch(bestmove, model):
+    job = ("models", "push", "tictactoe", model, "--activate", "--expect", "1")
+    assert [bestmove(*job).exit_code for _ in range(2)] == [0, 0]
+    Path("later.onnx").write_bytes(perfect(3))
+    bestmove("models", "push", "tictactoe", "later.onnx", "--activate")
+    again = bestmove(*job)
+    assert (again.exit_code, "is at version 3" in again.stderr) == (1, True)
+    assert bestmove("models", "prune", "tictactoe", "--keep", "1", "--rollbacks", "1").stdout == (
+        "Deleted version 1 of tic-tac-toe.\n"
+    )

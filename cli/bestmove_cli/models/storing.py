@@ -8,7 +8,7 @@ from bestmove.games.interface import AnyGame
 from bestmove.loading import read_model
 from bestmove_cli.arguments import game_argument, json_option, read_version
 from bestmove_cli.files import destination, write_model
-from bestmove_cli.models.switching import describe_switch, reason_option
+from bestmove_cli.models.switching import describe_switch, expect_option, reason_option
 from bestmove_cli.models.waiting import wait_for_workers, wait_option
 from bestmove_cli.output import describe_grade, describe_verdict, print_json, print_result
 from bestmove_cli.registries import chosen_registry, local_registry
@@ -28,17 +28,24 @@ def describe_push(record: Record, new: bool) -> str:
     "--activate", is_flag=True, help="Then switch to it; exit with 3 if the gate refuses."
 )
 @reason_option
+@expect_option
 @wait_option
 @json_option
 def push(
-    game: AnyGame, file: Path, activate: bool, reason: str | None, wait: bool, as_json: bool
+    game: AnyGame,
+    file: Path,
+    activate: bool,
+    reason: str | None,
+    expect: int | None,
+    wait: bool,
+    as_json: bool,
 ) -> None:
     """Check, grade and store FILE as a new version. It is safe to retry.
 
     NAME.json beside NAME.onnx goes along as its card.
     """
-    if (reason or wait) and not activate:
-        raise click.UsageError("--reason and --wait describe a switch. Add --activate.")
+    if (reason or wait or expect is not None) and not activate:
+        raise click.UsageError("--reason, --expect and --wait describe a switch. Add --activate.")
     registry = chosen_registry()
     record, new = registry.push(game, read_model(file), read_card(file))
     if new and not record.card:
@@ -52,7 +59,7 @@ def push(
     switch: Switch | None = None
     try:
         if activate:
-            switch = registry.switch(game, ACTIVE, record.version, reason=reason)
+            switch = registry.switch(game, ACTIVE, record.version, expect=expect, reason=reason)
     finally:
         if as_json:  # a job that the gate fails still needs to know what was stored
             print_json(vars(record) | ({"switch": switch} if activate else {}))
@@ -92,6 +99,6 @@ def pull(game: AnyGame, version: int | str, out: Path | None, as_json: bool) -> 
 def prune(game: AnyGame, keep: int, rollbacks: int | None, dry_run: bool, as_json: bool) -> None:
     """Delete old versions for good, sparing those that an alias or a rollback needs."""
     pruned = local_registry().prune(game, keep, rollbacks=rollbacks, dry_run=dry_run)
-    numbers = ", ".join(map(str, pruned)) or "none"
-    said = f"{'Would delete' if dry_run else 'Deleted'} these versions of {game.id}: {numbers}."
+    numbers = ", ".join(f"version {each}" for each in pruned) or "no version"
+    said = f"{'Would delete' if dry_run else 'Deleted'} {numbers} of {game.id}."
     print_result(as_json, {"pruned": pruned, "dry_run": dry_run}, said)
