@@ -56,7 +56,6 @@ def list_(as_json: bool) -> None:
 @click.argument("name")
 @json_option
 def revoke(name: str, as_json: bool) -> None:
-    """Stop the token NAME from working, at once and on every replica."""
-    was_live = local_registry().tokens.revoke(name)
-    said = f"The token {name!r} is {'now' if was_live else 'already'} revoked."
-    print_result(as_json, {"name": name, "revoked": True}, said)
+    """Stop a token from working, at once and on every replica. NAME may be the token itself."""
+    name = local_registry().tokens.revoke(name.strip())
+    print_result(as_json, {"name": name, "revoked": True}, f"The token {name!r} is revoked.")

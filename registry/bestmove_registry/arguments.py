@@ -20,7 +20,7 @@ def check_alias(alias: str) -> str:
 
 
 def check_token_name(name: str) -> str:
-    if not re.fullmatch(r"\w[\w .:/-]{0,63}", name) or name == BOOTSTRAP:
+    if not re.fullmatch(r"\w[\w .:/-]{0,63}", name) or name.endswith(" ") or name == BOOTSTRAP:
         raise InvalidRequest(
             f"A token's name is up to 64 letters, digits, spaces and _.:/- and is not "
             f"{BOOTSTRAP!r}. Choose another than {quote(name)}."

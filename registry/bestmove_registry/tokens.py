@@ -66,15 +66,25 @@ class Tokens:
                 _add(connection, BOOTSTRAP, [Scope.OPERATE], token)
             return first
 
-    def revoke(self, name: str) -> bool:
-        """Whether it was live until now."""
+    def revoke(self, token: str) -> str:
+        """Revoke a token, given by its name or, as whoever finds a leak has it, itself.
+
+        Returns its name.
+        """
+        digest = digest_of(token.encode(errors="replace"))
         with schema.transaction(self._database, write=True) as connection:
-            if name not in connection.scalars(select(tokens.c.name)).all():
+            rows = [
+                row
+                for row in connection.execute(select(tokens))
+                if token == row.name or digest == row.digest
+            ]
+            if not rows:
                 raise InvalidRequest(
-                    f"No token is named {quote(name)}. See `bestmove tokens list`."
+                    "There is no such token. `bestmove tokens list` shows their names."
                 )
-            live = update(tokens).filter_by(name=name, revoked_at=None)
-            return bool(connection.execute(live.values(revoked_at=datetime.now(UTC))).rowcount)
+            live = tokens.c.digest.in_(row.digest for row in rows if not row.revoked_at)
+            connection.execute(update(tokens).where(live).values(revoked_at=datetime.now(UTC)))
+            return str(rows[0].name)
 
     def listing(self) -> list[Token]:
         with schema.transaction(self._database) as connection:

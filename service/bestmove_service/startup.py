@@ -41,7 +41,9 @@ def _read_token(file: Path) -> str:
     try:
         token = file.read_text("utf-8-sig", errors="replace").strip()
     except OSError as error:
-        raise InvalidSetting(f"BESTMOVE_BOOTSTRAP_TOKEN_FILE cannot be read: {error}.") from None
+        raise InvalidSetting(
+            f"BESTMOVE_BOOTSTRAP_TOKEN_FILE cannot be read: {error.strerror}."
+        ) from None
     if len(token) < SHORTEST_TOKEN or not SENDABLE.fullmatch(token):
         raise InvalidSetting(
             f"BESTMOVE_BOOTSTRAP_TOKEN_FILE must hold one word of at least {SHORTEST_TOKEN} ASCII "

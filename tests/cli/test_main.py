@@ -27,7 +27,7 @@ import pytest
         ("models list", {"BESTMOVE_REGISTRY": "host=db password=x"}, 2, "postgresql://"),
         ("models list", {"BESTMOVE_REGISTRY": "postgresql:/me:x@db/b"}, 2, "postgresql://"),
         ("models list", {"BESTMOVE_REGISTRY": "me:x@db:5432/b"}, 2, "postgresql://"),
-        ("tokens revoke ci", {}, 1, "No token"),
+        ("tokens revoke ci", {}, 1, "no such token"),
         ("backup -", {}, 2, "standard output"),
         ("restore file", {}, 1, "is empty"),
         ("models list", {"BESTMOVE_URL": "localhost:8000"}, 2, "http://localhost:8000"),

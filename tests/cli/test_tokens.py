@@ -6,7 +6,7 @@ def test_a_token_is_printed_alone_and_never_again(bestmove, registry):
     token = created.stdout.removesuffix("\n")
     assert registry.tokens.identify(token).scopes == ["publish", "promote"]
     runs = [
-        bestmove("tokens", *words) for words in (["list"], ["revoke", "ci"], ["list", "--json"])
+        bestmove("tokens", *words) for words in (["list"], ["revoke", token], ["list", "--json"])
     ]
     assert token not in created.stderr + "".join(run.output for run in runs)
     assert "publish promote" in runs[0].stdout

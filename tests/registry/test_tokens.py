@@ -23,8 +23,10 @@ def test_a_name_is_free_again_once_its_token_is_revoked(registry):
     old = registry.tokens.create("ci", [Scope.PUBLISH])
     with pytest.raises(Conflict):
         registry.tokens.create("ci", [Scope.OPERATE])
-    assert [registry.tokens.revoke("ci") for _ in range(2)] == [True, False]
-    assert registry.tokens.identify(registry.tokens.create("ci", [Scope.PUBLISH])).name == "ci"
+    assert [registry.tokens.revoke("ci") for _ in range(2)] == ["ci", "ci"]
+    new = registry.tokens.create("ci", [Scope.PUBLISH])
+    assert registry.tokens.revoke(old) == "ci"  # by the token itself, which spares its namesake
+    assert registry.tokens.identify(new).name == "ci"
     with pytest.raises(Unauthorized, match="revoked"):
         registry.tokens.identify(old)
     assert [bool(token.revoked_at) for token in registry.tokens.listing()] == [True, False]
@@ -50,5 +52,5 @@ def test_a_name_that_could_pass_for_another_actor_is_refused(registry):
     for name in ("", "bootstrap", "root@host", "ci\n", "\x1b[2J", "x" * 65):
         with pytest.raises(InvalidRequest):
             registry.tokens.create(name, [Scope.PUBLISH])
-    with pytest.raises(InvalidRequest, match="No token"):
+    with pytest.raises(InvalidRequest, match="no such token"):
         registry.tokens.revoke("\0")
