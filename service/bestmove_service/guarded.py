@@ -91,7 +91,7 @@ def _shown_token() -> str:
     scheme, _, token = request.headers.get("Authorization", "").partition(" ")
     if scheme.lower() != "bearer" or not token.strip():
         raise Unauthorized(
-            "This needs a token, in an `Authorization: Bearer` header. The command line takes "
+            "This needs a token, as in `Authorization: Bearer TOKEN`. The command line takes "
             "it from BESTMOVE_TOKEN. An operator can make one with `bestmove tokens create`."
         )
     return token.strip()

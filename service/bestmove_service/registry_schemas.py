@@ -21,12 +21,12 @@ class PageSchema(StrictSchema):
 
 
 class RollbackSchema(StrictSchema):
-    expect = Strict(int, expected="a version's number")
+    expect = Strict(int, expected="a version's number, without quotes")
     reason = Strict(str, expected="text")
 
 
 class SwitchSchema(RollbackSchema):
-    version = Strict(int, expected="a version's number", required=True)
+    version = Strict(int, expected="a version's number, without quotes", required=True)
     force = Strict(bool, expected="true or false")
 
 

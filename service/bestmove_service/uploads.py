@@ -75,10 +75,10 @@ def _from_form(request: Request) -> Upload:
             f"-F model=@NAME.onnx -F card=@NAME.json. It has {_describe(request)}."
         )
     if "card" in files:
-        card = files["card"].read(MAX_CARD_BYTES + 1)
+        card, subject = files["card"].read(MAX_CARD_BYTES + 1), "The card"
     else:
-        card = fields.get("card", "").encode()
-    return Upload(files["model"].stream, parse_card(card) if card else {})
+        card, subject = fields.get("card", "").encode(), "The card, sent as text and not as a file,"
+    return Upload(files["model"].stream, parse_card(card, subject) if card else {})
 
 
 def _describe(request: Request) -> str:
