@@ -26,8 +26,8 @@ def check(game: Game[S, A], model: bytes) -> Network[S, A]:
 
 def _parse(model: bytes) -> onnx.ModelProto:
     problem = (
-        f"This is not a whole ONNX file: it is cut off, or in another format. It has {len(model):,} "
-        "bytes. Check that the file came whole, or export it again."
+        f"This is not a whole ONNX file: it is cut off, or in another format. It has "
+        f"{len(model):,} bytes. Check that the file came whole, or export it again."
     )
     try:
         proto = onnx.load_model_from_string(model)

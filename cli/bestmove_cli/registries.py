@@ -59,7 +59,7 @@ def _open_local(settings: Settings, create: bool = True) -> "SqlRegistry":
     if not schema.holds_registry(database):
         if not create:
             raise InvalidSetting(
-                "There is no registry there. Set BESTMOVE_HOME or BESTMOVE_REGISTRY as the service has."
+                "There is no registry there. Use the service's BESTMOVE_HOME or BESTMOVE_REGISTRY."
             )
         click.echo("There is none there yet, so a new one is made.", err=True)
     return SqlRegistry(database)
