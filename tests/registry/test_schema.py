@@ -12,7 +12,7 @@ from alembic.script import ScriptDirectory
 from bestmove import best_move
 from bestmove.network import Network
 from bestmove_registry import schema
-from bestmove_registry.backups import back_up
+from bestmove_registry.backups import back_up, restore
 from bestmove_registry.databases import find_database
 from bestmove_registry.errors import Conflict, GateFailed, RegistryUnavailable
 from bestmove_registry.tables import metadata
@@ -56,11 +56,34 @@ def test_the_migrations_build_the_schema_that_the_code_uses(registry, location):
         assert compare_metadata(MigrationContext.configure(connection), metadata) == []
 
 
-@pytest.mark.parametrize("release", ["0.1.0"])
-def test_a_registry_that_a_release_wrote_opens_whole(location, remembered_exams, release):
+def open_as_written_by(release, location):
     with closing(sqlite3.connect(location)) as connection:
         connection.executescript((ROOT / f"tests/data/registries/{release}.sql").read_text("utf-8"))
-    registry = open_registry(location)
+    return open_registry(location)
+
+
+@pytest.mark.parametrize("kind", ["registry", "backup"])
+def test_what_0_2_0_wrote_opens_whole(location, kind):
+    if kind == "registry":
+        registry = open_as_written_by("0.2.0", location)
+    else:
+        restore(registry := open_registry(location), ROOT / "tests/data/backups/0.2.0.gz")
+    listing = registry.listing(GAME)
+    assert (listing.aliases, len(listing.rolled_back)) == ({"active": 2, "canary": 5}, 1)
+    assert [record.version for record in listing.versions] == [5, 2, 1]
+    record, model = registry.fetch(GAME, "active")
+    assert best_move(Network(GAME, model), GAME.opening).action == record.card["cell"] == 7
+    assert registry.tokens.identify("only-a-test-token").scopes == ["operate"]
+    assert [bool(token.revoked_at) for token in registry.tokens.listing()] == [False, True]
+    assert [each["reason"] for each in registry.history(GAME) if each["forced"]] == [
+        "opens on a2",
+        "opens on b3",
+    ]
+    assert registry.rollback(GAME).version == 1
+
+
+def test_what_0_1_0_wrote_opens_whole(location, remembered_exams):
+    registry = open_as_written_by("0.1.0", location)
     record, model = registry.fetch(GAME, "active")
     assert (record.version, record.card) == (2, {"name": "naïve", "seed": 3})
     assert best_move(Network(GAME, model), GAME.opening).action == 7
