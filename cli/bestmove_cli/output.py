@@ -20,7 +20,11 @@ def print_result(as_json: bool, result: object, *lines: str) -> None:
     if as_json:
         print_json(result)
     else:
-        click.echo("\n".join(map(printable, lines)))
+        print_lines(*lines)
+
+
+def print_lines(*lines: str) -> None:
+    click.echo("\n".join(map(printable, lines)))
 
 
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

@@ -33,12 +33,11 @@ class Observation:
         metrics.note_request(
             route or "other", self._method if route else "other", status, tier, seconds
         )
+        path = route if route == self._path else hide_secrets(self._path)[:PATH_CHARACTERS]
         log_request(
             {
                 "method": self._method,
-                "path": route
-                if route == self._path
-                else hide_secrets(self._path)[:PATH_CHARACTERS],
+                "path": path,
                 "status": status,
                 "ms": round(1000 * seconds, 3),
                 "cache": tier,

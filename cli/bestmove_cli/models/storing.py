@@ -10,7 +10,13 @@ from bestmove_cli.arguments import game_argument, json_option, read_version
 from bestmove_cli.files import destination, write_model
 from bestmove_cli.models.switching import describe_switch, expect_option, reason_option
 from bestmove_cli.models.waiting import wait_for_workers, wait_option
-from bestmove_cli.output import describe_grade, describe_verdict, print_json, print_result
+from bestmove_cli.output import (
+    describe_grade,
+    describe_verdict,
+    print_json,
+    print_lines,
+    print_result,
+)
 from bestmove_cli.registries import chosen_registry, local_registry
 from bestmove_registry.cards import card_path, read_card
 from bestmove_registry.records import ACTIVE, Record, Switch
@@ -52,9 +58,7 @@ def push(
         click.echo(f"It has no card; one would be read from {card_path(file)}.", err=True)
     if not as_json:
         verdict = [] if activate else [describe_verdict(record.gate)]
-        print_result(
-            False, None, describe_push(record, new), describe_grade(record.grade), *verdict
-        )
+        print_lines(describe_push(record, new), describe_grade(record.grade), *verdict)
 
     switch: Switch | None = None
     try:
@@ -64,7 +68,7 @@ def push(
         if as_json:  # a job that the gate fails still needs to know what was stored
             print_json(vars(record) | ({"switch": switch} if activate else {}))
     if switch and not as_json:
-        click.echo(describe_switch(game, switch))
+        print_lines(describe_switch(game, switch))
     if switch and wait:
         wait_for_workers(registry, game, switch)
 
