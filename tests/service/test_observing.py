@@ -3,6 +3,7 @@
 import json
 import os
 import signal
+from collections import Counter
 
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
@@ -42,10 +43,10 @@ def test_metrics_are_summed_over_the_workers_and_outlast_one(tmp_path, registry,
         eventually(lambda: len(set(service.workers()) - {worker}) == 2)
         assert total(service, "requests_total", route="/best-move", status="200") == 20
         assert total(service, "request_duration_seconds_count", route="/best-move") == 20
-        for tier in ("memory", "redis"):
-            told = sum(source.endswith(tier) for source in sources)
-            assert total(service, "cache_hits_total", tier=tier) == told > 0
-        assert total(service, "cache_misses_total") == 1
+        told = Counter(source.rpartition("=")[2] for source in sources)
+        assert told["memory"] == total(service, "cache_hits_total", tier="memory") == 18
+        assert told["redis"] == total(service, "cache_hits_total", tier="redis")
+        assert told["miss"] == total(service, "cache_misses_total") > 0
         assert total(service, "requests_total", route="other", method="other") == 1
 
         registry.push(GAME, perfect(2), {})
