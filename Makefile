@@ -7,7 +7,7 @@ STARTERS := bestmove/starters
 
 .DEFAULT_GOAL := help
 .DELETE_ON_ERROR:
-.PHONY: help run test lint train-setup starters bench lock
+.PHONY: help run test lint train-setup starters results bench lock
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-12s %s\n", $$1, $$2 }' Makefile
@@ -16,7 +16,7 @@ run: $(VENV)/.serve ## Serve on port 8000, in the foreground; flags go in ARGS="
 	exec $(BIN)/bestmove serve $(ARGS)
 
 test: $(VENV)/.dev ## Run the tests; pytest's flags go in ARGS
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal $(ARGS)
 
 lint: $(VENV)/.dev ## Check style, types, imports and the Dockerfile
 	$(BIN)/ruff check .
@@ -27,15 +27,16 @@ lint: $(VENV)/.dev ## Check style, types, imports and the Dockerfile
 
 train-setup: $(VENV)/.train ## Add torch, for `bestmove train`
 
-starters: starter-tic-tac-toe starter-solitaire ## Train and grade the shipped models again
+starters: $(patsubst recipes/%.toml,starter-%,$(wildcard recipes/*.toml)) ## Train and grade the shipped models again
 
-starter-solitaire: RECIPE := --hidden 256,256,256 --rounds 2400 --learning-rate 0.002
-starter-%: $(VENV)/.train
-	$(BIN)/bestmove train $* --seed 1000 --name starter --out $(STARTERS)/$*.onnx $(RECIPE)
+starter-%: recipes/%.toml $(VENV)/.train
+	$(BIN)/bestmove train $* --config $< --seed 1000 --name starter --out $(STARTERS)/$*.onnx $(ARGS)
 	$(BIN)/bestmove evaluate $* $(STARTERS)/$*.onnx --json > $(STARTERS)/$*.grade.json
 
-bench: $(VENV)/.dev ## Measure the figures in docs/results.md
-	$(BIN)/python -m benchmarks.solitaire
+results: $(VENV)/.train ## Measure docs/results.md again; name some of its tables in ARGS
+	$(BIN)/python -m benchmarks.results $(ARGS)
+
+bench: $(VENV)/.dev ## Measure the figures in docs/speed.md
 	$(BIN)/python -m benchmarks.service
 	$(BIN)/python -m benchmarks.switching
 

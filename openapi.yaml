@@ -1,7 +1,7 @@
 openapi: 3.1.0
 info:
   title: bestmove
-  version: 0.2.0
+  version: 0.3.0
   summary: The best next move in a game.
   description: |
     The service keeps no session: send a position, and get its legal actions, the position after
@@ -15,6 +15,7 @@ info:
     | game | `state` | `board` | `action` | `name` |
     | --- | --- | --- | --- | --- |
     | `solitaire` | 33 of `0`/`1`; the centre is cell 16 | 33 of 0/1 | 0–75 | `d2-d4` |
+    | `solitaire-french`, `-wiegleb`, `-asymmetric`, `-diamond`, `-triangle` | one `0`/`1` for each hole | the same, as numbers | from 0 | `d2-d4` |
     | `tic-tac-toe` | 9 of `x`, `o`, `.`; then a space and `o` if O started and the counts are equal | 9 of `"x"`, `"o"`, null | a cell, 0–8 | `b2` |
 
     A `board` does not say whose turn it is. If O may start, keep `state`, or send `player`.
@@ -42,6 +43,8 @@ paths:
         - $ref: "#/components/parameters/history"
         - { name: model, in: query, schema: { $ref: "#/components/schemas/ModelReference" } }
         - { name: budget, in: query, schema: { $ref: "#/components/schemas/Budget" } }
+        - { name: level, in: query, schema: { $ref: "#/components/schemas/Level" } }
+        - { name: seed, in: query, schema: { $ref: "#/components/schemas/Seed" } }
         - { name: step, in: query, schema: { $ref: "#/components/schemas/WithStep" } }
         - $ref: "#/components/parameters/ifNoneMatch"
       responses:
@@ -614,6 +617,12 @@ components:
       type: [integer, "null"]
       minimum: 0
       description: How many positions the search may visit; 0 is the network alone. `/games` gives the default and the maximum.
+    Level:
+      enum: [easy, medium, hard, best, null]
+      description: How strongly to play; the default is `best`. The `ranking` is the same at every level.
+    Seed:
+      type: [integer, "null"]
+      description: Picks among equally good moves, and decides a weaker level's mistakes. Keep one for a whole game.
     WithStep:
       type: [boolean, "null"]
       description: Adds `next`, the `/step` reply for the chosen action.
@@ -651,6 +660,8 @@ components:
         history: { $ref: "#/components/schemas/History" }
         model: { $ref: "#/components/schemas/ModelReference" }
         budget: { $ref: "#/components/schemas/Budget" }
+        level: { $ref: "#/components/schemas/Level" }
+        seed: { $ref: "#/components/schemas/Seed" }
         step: { $ref: "#/components/schemas/WithStep" }
         _: *cache-buster
 
@@ -707,7 +718,8 @@ components:
               type: integer
               description: >
                 For the side that moved, and 0 until the game ends. Then 1 for a win and 0 for a
-                draw; in solitaire, minus the sum of the pegs' Manhattan distances from the centre.
+                draw; in solitaire, minus the sum of the pegs' Manhattan distances from the goal hole,
+                or where any hole will do, 1 minus the pegs left.
     Proof:
       enum: [win, draw, loss, null]
       description: Set only where the rules showed it, never on the network's word.
@@ -788,7 +800,7 @@ components:
         with_search: { type: number }
         mistakes:
           type: array
-          description: Up to three moves that throw away a win or a draw.
+          description: Up to three positions that it fails, with moves that are known to be right.
           items:
             type: object
             required: [state, budget, played, right]

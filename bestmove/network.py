@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Sequence
-from typing import Generic
+from typing import Generic, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +16,15 @@ import onnxruntime
 
 BATCH = 1024  # the most rows in one run, so that play needs no more memory than a check did
 _FATAL_ONLY = 4  # failures reach the caller as exceptions, and need no second copy on stderr
+
+
+class Valuer(Protocol[S, A]):
+    """What search and grading need of a network. One that is still in training has it too."""
+
+    @property
+    def game(self) -> Game[S, A]: ...
+
+    def evaluate(self, states: Sequence[S]) -> NDArray[np.float64]: ...
 
 
 class Network(Generic[S, A]):

@@ -6,14 +6,14 @@ from tests.positions import SOLITAIRE, TIC_TAC_TOE
 
 
 @cache
-def solitaire_endings(state):
+def solitaire_endings(state, game=SOLITAIRE):
     """Every final position that can be reached."""
-    after = [SOLITAIRE.apply(state, action) for action in SOLITAIRE.actions(state)]
-    return frozenset().union(*map(solitaire_endings, after)) if after else frozenset([state])
+    after = [solitaire_endings(game.apply(state, each), game) for each in game.actions(state)]
+    return frozenset().union(*after) if after else frozenset([state])
 
 
-def solvable(state):
-    return SOLITAIRE.goal in solitaire_endings(state)
+def solvable(state, game=SOLITAIRE):
+    return any(game.outcome(ending) == "solved" for ending in solitaire_endings(state, game))
 
 
 @cache

@@ -1,18 +1,26 @@
-"""The two games, and positions in them for the tests to share."""
+"""The games, and positions in them for the tests to share."""
 
+import json
 from functools import cache
+from pathlib import Path
 
+import pytest
 from hypothesis import strategies as st
 
 from bestmove import find_game
 
 SOLITAIRE, TIC_TAC_TOE = find_game("solitaire"), find_game("tic-tac-toe")
+TRIANGLE = find_game("solitaire-triangle")
+PUBLISHED = json.loads((Path(__file__).parent / "data/solitaire-boards.json").read_text())
+BOARDS = [find_game(game_id) for game_id in PUBLISHED["boards"]]
+GOAL = 1 << 16
+each_board = pytest.mark.parametrize("game", BOARDS, ids=lambda game: game.id)
 OPENING = "111111111111111101111111111111111"
 
 
-def pegs(*names):
+def pegs(*names, game=SOLITAIRE):
     """The solitaire state with pegs on these cells."""
-    return SOLITAIRE.read([int(cell.name in names) for cell in SOLITAIRE.cells])
+    return game.read([int(cell.name in names) for cell in game.cells])
 
 
 @cache
@@ -36,17 +44,17 @@ any_pegs = st.integers(1, 2**33 - 1)
 
 
 @st.composite
-def endgames(draw):
+def endgames(draw, game=SOLITAIRE):
     """Solitaire positions of up to ten pegs, solvable or a few careless jumps from it."""
-    state = SOLITAIRE.goal
+    state = draw(st.sampled_from(game.solutions))
     for _ in range(draw(st.integers(1, 9))):
         earlier = [
             state ^ (1 << source | 1 << over | 1 << target)
-            for source, over, target in SOLITAIRE.jumps
+            for source, over, target in game.jumps
             if state >> target & 1 and not state & (1 << source | 1 << over)
         ]
         state = draw(st.sampled_from(earlier or [state]))
     for _ in range(draw(st.integers(0, 2))):
-        following = [SOLITAIRE.apply(state, action) for action in SOLITAIRE.actions(state)]
-        state = draw(st.sampled_from([s for s in following if SOLITAIRE.actions(s)] or [state]))
+        following = [game.apply(state, action) for action in game.actions(state)]
+        state = draw(st.sampled_from([s for s in following if game.actions(s)] or [state]))
     return state

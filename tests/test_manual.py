@@ -5,18 +5,23 @@ import json
 import re
 import shlex
 import subprocess
+import tomllib
 
 import click
 import pytest
 import yaml
 
 import bestmove
+from benchmarks.results.solitaire_training import PLAIN
 from bestmove.starters import starter
 from bestmove_cli.main import main
+from bestmove_cli.train.options import PLAN
 from bestmove_service.problems import STATUS
 from tests.databases import open_registry
-from tests.positions import SOLITAIRE, TIC_TAC_TOE
+from tests.positions import GOAL, SOLITAIRE, TIC_TAC_TOE
 from tests.processes import ROOT, environment, program, serving
+
+SETTINGS = [(each.secondary_opts or each.opts)[0] for each in PLAN]
 
 
 def page(name):
@@ -52,7 +57,7 @@ def test_the_readme_trains_pushes_switches_and_plays(tmp_path):
     assert (tmp_path / "mine.onnx").read_bytes() != starter(TIC_TAC_TOE).model
     assert (tic_tac_toe["name"], tic_tac_toe["model"]["version"]) == ("b2", 2)
     assert (solitaire["proven"], solitaire["model"]["version"]) == ("win", 2)
-    assert SOLITAIRE.replay(SOLITAIRE.opening, solitaire["line"]) == SOLITAIRE.goal
+    assert SOLITAIRE.replay(SOLITAIRE.opening, solitaire["line"]) == GOAL
 
 
 def test_the_model_from_another_tool_is_graded_pushed_and_pulled(tmp_path):
@@ -95,7 +100,7 @@ def test_the_operators_page_switches_rolls_back_and_moves_to_postgres(tmp_path, 
         script = "".join(daily).replace("http://localhost:8000", str(service.base_url))
         script = script.replace("docker compose exec bestmove ", inside).replace("/data/", "")
         output = shell(script.replace('docker compose cp "bestmove:', 'cp "'), tmp_path)
-    assert '"serving": {"solitaire": 1, "tic-tac-toe": 2}' in output
+    assert re.search(r'"serving": {[^}]*"tic-tac-toe": 2', output)
 
     restore = re.sub(
         r"docker compose run .*:ro. bestmove (.*) /backup", r"\1 registry.backup", restore
@@ -109,6 +114,11 @@ def test_the_operators_page_switches_rolls_back_and_moves_to_postgres(tmp_path, 
         ("rollback", "active", 1),
     ]
     assert {(each["actor"], each["forced"]) for each in events} == {("bootstrap", False)}
+
+
+def test_the_plain_learner_in_the_manual_is_the_one_that_is_measured():
+    [settings] = map(tomllib.loads, blocks("docs/training.md", "toml"))
+    assert settings == PLAIN | {"hidden": [10]}
 
 
 def test_the_drawn_move_is_what_the_command_prints(tmp_path):
@@ -133,13 +143,18 @@ def usage(command, path="bestmove"):
             yield from usage(each, f"{path} {name}")
     else:
         yield path
-        yield from (each.opts[0] for each in command.params if isinstance(each, click.Option))
+        yield from (
+            (each.secondary_opts or each.opts)[0]
+            for each in command.params
+            if isinstance(each, click.Option)
+        )
 
 
 @pytest.mark.parametrize(
     ("name", "words"),
     [
-        ("docs/commands.md", list(usage(main))),
+        ("docs/commands.md", [word for word in usage(main) if word not in SETTINGS]),
+        ("docs/training.md", SETTINGS),
         (
             "docs/running.md",
             re.findall(r"BESTMOVE_\w+", page("service/bestmove_service/settings.py")),

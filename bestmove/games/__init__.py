@@ -4,13 +4,13 @@ import re
 
 from bestmove.errors import UnknownGame, quote
 from bestmove.games.interface import AnyGame
-from bestmove.games.solitaire import ENGLISH, Solitaire
+from bestmove.games.solitaire.boards import BOARDS
+from bestmove.games.solitaire.rules import Solitaire
 from bestmove.games.tic_tac_toe import TicTacToe
 
-GAMES: tuple[AnyGame, ...] = (
-    Solitaire("solitaire", ENGLISH, other_ids=("peg-solitaire",)),
-    TicTacToe(),
-)
+_ENGLISH, *_OTHER_BOARDS = map(Solitaire, BOARDS)
+# Clients may index the list, so a new game goes last.
+GAMES: tuple[AnyGame, ...] = (_ENGLISH, TicTacToe(), *_OTHER_BOARDS)
 
 
 def _fold(game_id: str) -> str:

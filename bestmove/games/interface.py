@@ -52,8 +52,7 @@ class PassMark:
 class Game(ABC, Generic[S, A]):
     """The rules and notation of one game. It keeps no position: each method is given a state.
 
-    A game with no `players` is a puzzle, in which no position can come round again. A game with
-    two has them move in turn.
+    Two `players` move in turn. A game with none is a `Puzzle`.
     """
 
     id: str
@@ -63,6 +62,8 @@ class Game(ABC, Generic[S, A]):
     glyphs: Mapping[Mark, str]  # how each mark is drawn in a terminal
     opening: S
     features: int  # the width of a row of `encode`
+    symmetries: Sequence[Sequence[int]] = ()  # orders of a row that describe the same position
+    length: int  # about how many moves one side makes in a game
     budget: Budget
     pass_mark: PassMark
 
@@ -98,10 +99,6 @@ class Game(ABC, Generic[S, A]):
     def canonical(self, state: S) -> S:
         """One state that stands for all those that are the same up to symmetry."""
         return state
-
-    def merit(self, state: S) -> float:
-        """Orders the endings of a puzzle that is stuck: below -1, and higher for a nearer miss."""
-        return self.reward(state) - 1
 
     # Notation
 
@@ -150,6 +147,29 @@ class Game(ABC, Generic[S, A]):
             except IllegalAction as error:
                 raise IllegalAction(f"history[{index}]: {error}", error.actions) from None
         return state
+
+
+class Puzzle(Game[S, A]):
+    """A game for one, in which no position can come round again."""
+
+    players = ()
+    solutions: tuple[S, ...]  # the states whose outcome is `solved`
+
+    @abstractmethod
+    def earlier(self, state: S) -> list[tuple[S, A]]:
+        """Each state that one action leads here from, with that action."""
+
+    @abstractmethod
+    def hopeless(self, state: S) -> bool:
+        """Whether a cheap argument proves that there is no solution. False proves nothing."""
+
+    @abstractmethod
+    def merit(self, state: S) -> float:
+        """What it is worth to be stuck here: -1 or below, and higher for a nearer miss."""
+
+    @abstractmethod
+    def nearest_miss(self, state: S, ending: S) -> bool:
+        """Whether, from a state with no solution, it is no use to look for a better ending."""
 
 
 AnyGame: TypeAlias = Game[Any, Any]

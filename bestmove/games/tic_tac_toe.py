@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from bestmove.errors import InvalidState, quote
-from bestmove.games.bitboards import mask, members, unpack
+from bestmove.games import grids
+from bestmove.games.bitboards import Images, mask, members, unpack
 from bestmove.games.interface import DRAW, Budget, Cell, Floats, Game, Mark, PassMark
 from bestmove.games.reading import read_board
 
@@ -19,6 +20,12 @@ LINES = [
 FULL = mask(range(9))
 OPPONENT = {"x": "o", "o": "x"}
 MARKS: dict[str, Mark] = {"x": "x", "o": "o", ".": None}
+# The board's turns and mirrors, for the cells of both sides as `encode` lays them out.
+SYMMETRIES = [
+    (*cells, *(9 + cell for cell in cells))
+    for cells in grids.symmetries([divmod(cell, 3) for cell in range(9)], grids.SQUARE)
+]
+IMAGES = Images(SYMMETRIES)
 
 
 class State(NamedTuple):
@@ -38,6 +45,8 @@ class TicTacToe(Game[State, int]):
     glyphs = {mark: character for character, mark in MARKS.items()}  # noqa: RUF012
     opening = State(0, 0, "x")
     features = 18
+    symmetries = SYMMETRIES
+    length = 4
     budget = Budget(default=0, max=100_000)
     pass_mark = PassMark(floor=0.98, tolerance=0)  # the exam is the whole game: it has no noise
 
@@ -60,6 +69,10 @@ class TicTacToe(Game[State, int]):
 
     def player(self, state: State) -> str | None:
         return None if self.outcome(state) else state.turn
+
+    def canonical(self, state: State) -> State:
+        theirs, mine = divmod(min(IMAGES(state.mine | state.theirs << 9)), 1 << 9)
+        return State(mine, theirs, "x")  # the sides' names make no difference either
 
     def read(self, sent: object, player: str | None = None) -> State:
         claims = {player.strip().lower()} if player is not None else set()

@@ -16,7 +16,7 @@ from bestmove.grading.solver import Solution
 @dataclass(frozen=True)
 class Question(Generic[S, A]):
     state: S
-    right: frozenset[A]  # the actions that keep the best result; none in a lost puzzle
+    right: frozenset[A]  # known to keep the best result; none in a lost puzzle
 
 
 @cache

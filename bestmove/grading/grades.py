@@ -1,13 +1,14 @@
 """Puts a network through its game's exam."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cache
 from statistics import fmean
 from typing import NotRequired, TypedDict
 
 from bestmove import search
 from bestmove.games.interface import SOLVED, A, AnyGame, Game, S
 from bestmove.grading.exams import Question, questions
-from bestmove.network import Network
+from bestmove.network import Valuer
 from bestmove.search import best_move
 from bestmove.search.answer import Answer
 
@@ -18,7 +19,7 @@ MISTAKES = 3  # kept with a grade, as examples
 
 
 class Mistake(TypedDict):
-    """A move that throws away a win or a draw. Actions are given by name."""
+    """A position that it fails, with a move that is not known to be right. Actions are names."""
 
     state: str
     budget: int
@@ -41,19 +42,23 @@ def exam_id(game: AnyGame) -> str:
     return f"{game.id}/exam-{REVISION}/search-{search.REVISION}"
 
 
-def grade(network: Network[S, A]) -> Grade:
-    game = network.game
+def grade(network: Valuer[S, A]) -> Grade:
+    game, ending = network.game, play_out(network)
     exam = [question for question in questions(game) if question.right]
     shares, mistakes = [], list[Mistake]()
     for budget, asked in ((0, exam), (SEARCH_BUDGET, exam[::SEARCH_STRIDE])):
         marks = []
         for question in asked:
             answer = best_move(network, question.state, budget=budget)
-            right = answer.action in question.right
-            marks.append(
-                right and (bool(game.players) or _solves(network, question, answer, budget))
-            )
-            if not right and len(mistakes) < MISTAKES:
+            known = answer.action in question.right
+            if game.players:
+                marks.append(known)
+            elif budget:  # a search has to prove its solution
+                marks.append(answer.proven == "win")
+            else:  # and the network alone has to play on to one
+                after = game.apply(question.state, answer.line[0])
+                marks.append(game.outcome(ending(after)) == SOLVED)
+            if not (marks[-1] or known) and len(mistakes) < MISTAKES:
                 mistakes.append(_mistake(game, question, answer, budget))
         shares.append(_share(marks))
     return Grade(
@@ -66,17 +71,15 @@ def grade(network: Network[S, A]) -> Grade:
     )
 
 
-def _solves(
-    network: Network[S, A], question: Question[S, A], answer: Answer[A], budget: int
-) -> bool:
-    """A search has to prove its solution. The network alone has to play on to one."""
-    if budget:
-        return answer.proven == "win"
-    game, state = network.game, question.state
-    while answer.action is not None:
-        state = game.apply(state, answer.action)
-        answer = best_move(network, state, budget=0)
-    return game.outcome(state) == SOLVED
+def play_out(network: Valuer[S, A]) -> Callable[[S], S]:
+    """Tells where the network alone ends up. It remembers, since games run into each other."""
+
+    @cache
+    def ending(state: S) -> S:
+        action = best_move(network, state, budget=0).action
+        return state if action is None else ending(network.game.apply(state, action))
+
+    return ending
 
 
 def _mistake(game: Game[S, A], question: Question[S, A], answer: Answer[A], budget: int) -> Mistake:
@@ -84,7 +87,7 @@ def _mistake(game: Game[S, A], question: Question[S, A], answer: Answer[A], budg
     return Mistake(
         state=game.write(state),
         budget=budget,
-        played=game.name(state, answer.ranking[0].action),
+        played=game.name(state, answer.line[0]),
         right=[game.name(state, each) for each in game.actions(state) if each in question.right],
     )
 

@@ -3,14 +3,15 @@
 import math
 
 from bestmove.errors import InvalidRequest, LimitExceeded, quote
-from bestmove.games.interface import A, AnyGame, S
-from bestmove.network import Network
+from bestmove.games.interface import A, AnyGame, Puzzle, S
+from bestmove.network import Valuer
 from bestmove.search.allowance import Allowance
 from bestmove.search.alphabeta import AlphaBeta
 from bestmove.search.answer import Answer
 from bestmove.search.beam import BeamSearch
+from bestmove.search.levels import choose, settle_level
 
-REVISION = 1
+REVISION = 2
 """Goes up when a change to rules or search alters an answer. Cache keys and grades hold it."""
 
 
@@ -25,17 +26,28 @@ def settle_budget(game: AnyGame, budget: int | None) -> int:
 
 
 def best_move(
-    network: Network[S, A], state: S, *, budget: int | None = None, deadline: float = math.inf
+    network: Valuer[S, A],
+    state: S,
+    *,
+    budget: int | None = None,
+    level: str | None = None,
+    seed: int | None = None,
+    deadline: float = math.inf,
 ) -> Answer[A]:
-    """Rank the legal actions in `state`.
+    """Rank the legal actions in `state`, and choose one.
 
     `budget` is how many positions may be visited; with 0 the network alone decides. It counts
-    positions and not seconds so that the same question gets the same answer. `deadline`, on the
-    clock of `time.monotonic`, is a backstop: an answer that it cuts short is `truncated`.
+    positions and not seconds so that the same question gets the same answer. `seed` picks among
+    equally good moves, and decides when a `level` below `best` slips. `deadline`, on the clock of
+    `time.monotonic`, is a backstop: an answer that it cuts short is `truncated`.
     """
-    game = network.game
+    game, level = network.game, settle_level(level)
     allowance = Allowance(settle_budget(game, budget), deadline)
     if game.outcome(state):
-        return Answer(ranking=(), line=(), nodes=0, truncated=False)
-    search = AlphaBeta(network, allowance) if game.players else BeamSearch(network, allowance)
-    return search.run(state)
+        return Answer(ranking=(), chosen=None, nodes=0, truncated=False)
+    if isinstance(game, Puzzle):
+        ranking = BeamSearch(game, network, allowance).rank(state)
+    else:
+        ranking = AlphaBeta(network, allowance).rank(state)
+    chosen = choose(game, state, ranking, level, seed)
+    return Answer(tuple(ranking), chosen, allowance.nodes, allowance.truncated)

@@ -7,9 +7,9 @@ from typing import Generic, NamedTuple
 import numpy as np
 
 from bestmove.games.interface import A, S
-from bestmove.network import Network
+from bestmove.network import Valuer
 from bestmove.search.allowance import Allowance
-from bestmove.search.answer import Answer, Choice, Proof
+from bestmove.search.answer import Choice, Proof
 
 # Scores, for the side to move. The network's lie within ±1; a finished game's lie far outside.
 NOT_FINITE = -1.5
@@ -40,14 +40,14 @@ class Spent(Exception):
 
 
 class AlphaBeta(Generic[S, A]):
-    def __init__(self, network: Network[S, A], allowance: Allowance) -> None:
+    def __init__(self, network: Valuer[S, A], allowance: Allowance) -> None:
         self.network, self.game, self.allowance = network, network.game, allowance
         self.moves: dict[S, list[Move[S, A]]] = {}
         # This round's results by state and ply, each with the window that it was searched in.
         self.table: dict[tuple[S, int], tuple[Result[A], float, float]] = {}
         self.horizon = 0  # plies
 
-    def run(self, state: S) -> Answer[A]:
+    def rank(self, state: S) -> list[Choice[A]]:
         moves = self.expand(state)
         self.allowance.spend(len(moves))
         results: dict[A, Result[A]] = {}
@@ -69,16 +69,10 @@ class AlphaBeta(Generic[S, A]):
                 break
 
         ranked = sorted(results.values(), key=lambda result: (-result.score, result.line[0]))
-        return Answer(
-            ranking=tuple(
-                # Adding 0.0 turns the -0.0 of a negated draw into 0.0.
-                Choice(result.line[0], min(max(result.score, -1), 1) + 0.0, result.proven)
-                for result in ranked
-            ),
-            line=ranked[0].line,
-            nodes=self.allowance.nodes,
-            truncated=self.allowance.truncated,
-        )
+        # Adding 0.0 turns the -0.0 of a negated draw into 0.0.
+        return [
+            Choice(each.line, min(max(each.score, -1), 1) + 0.0, each.proven) for each in ranked
+        ]
 
     def play(self, move: Move[S, A], ply: int, alpha: float, beta: float) -> Result[A]:
         """What making this move is worth to the mover."""

@@ -12,9 +12,13 @@ Proof: TypeAlias = Literal["win", "draw", "loss"]
 class Choice(Generic[A]):
     """One legal action, and what is known about it."""
 
-    action: A
+    line: tuple[A, ...]  # the action and the play expected after it; in a puzzle won, a solution
     value: float  # finite, and higher where the mover is better off
     proven: Proof | None  # only what the rules showed, never the network's word
+
+    @property
+    def action(self) -> A:
+        return self.line[0]
 
 
 @dataclass(frozen=True)
@@ -22,16 +26,21 @@ class Answer(Generic[A]):
     """The result of `best_move`. A finished game has an empty `ranking` and `line`."""
 
     ranking: tuple[Choice[A], ...]  # every legal action, best first
-    line: tuple[A, ...]  # the play expected from here; a whole solution, in a puzzle proven won
+    chosen: Choice[A] | None  # the first of them, unless a level or a seed picks another
     nodes: int  # positions visited
     truncated: bool  # the deadline came before the budget was spent
 
     @property
     def action(self) -> A | None:
         """The action to play."""
-        return self.ranking[0].action if self.ranking else None
+        return self.chosen.action if self.chosen else None
 
     @property
     def proven(self) -> Proof | None:
         """What `action` is sure to lead to with best play, where the search could tell."""
-        return self.ranking[0].proven if self.ranking else None
+        return self.chosen.proven if self.chosen else None
+
+    @property
+    def line(self) -> tuple[A, ...]:
+        """The play expected from here, starting with `action`."""
+        return self.chosen.line if self.chosen else ()

@@ -6,6 +6,7 @@ import click
 
 import bestmove
 from bestmove_cli.backups import backup, restore
+from bestmove_cli.dataset import dataset
 from bestmove_cli.evaluate import evaluate
 from bestmove_cli.models import models
 from bestmove_cli.move import move
@@ -46,7 +47,7 @@ class Commands(click.Group):
 
 @click.group(
     cls=Commands,
-    commands=[serve, move, train, evaluate, models, tokens, backup, restore],
+    commands=[serve, move, train, dataset, evaluate, models, tokens, backup, restore],
     context_settings={"help_option_names": ["-h", "--help"], "show_default": True},
 )
 @click.version_option(bestmove.__version__)

@@ -10,6 +10,7 @@ from bestmove.errors import InvalidState
 from bestmove.games.drawing import draw
 from bestmove.games.interface import AnyGame
 from bestmove.network import Network
+from bestmove.search.levels import BEST, LEVELS
 from bestmove_cli.arguments import game_argument, json_option
 from bestmove_cli.output import print_json
 from bestmove_cli.registries import chosen_registry
@@ -23,6 +24,8 @@ from bestmove_service.bodies import Body, describe_answer
 @click.option("--player", help="Who is to move, where the board does not say.")
 @click.option("--model", default=ACTIVE, help="A version or an alias in the registry.")
 @click.option("--budget", type=int, help="Positions to search; 0 is the network alone.")
+@click.option("--level", type=click.Choice(list(LEVELS), case_sensitive=False), default=BEST)
+@click.option("--seed", type=int, help="Picks among equally good moves, and a weak level's slips.")
 @json_option
 def move(
     game: AnyGame,
@@ -30,6 +33,8 @@ def move(
     player: str | None,
     model: str,
     budget: int | None,
+    level: str,
+    seed: int | None,
     as_json: bool,
 ) -> None:
     """Draw the board and the best move.
@@ -38,7 +43,7 @@ def move(
     """
     position = game.read(game.write(game.opening) if state is None else _parse(state), player)
     record, stored = chosen_registry().fetch(game, read_reference(model))
-    answer = best_move(Network(game, stored), position, budget=budget)
+    answer = best_move(Network(game, stored), position, budget=budget, level=level, seed=seed)
     body = describe_answer(
         game, position, answer, version=record.version, digest=record.digest, step=False
     )
@@ -46,7 +51,7 @@ def move(
         print_json(body)
         return
     marked = [body[end] for end in ("from", "to") if end in body]
-    click.echo(f"{draw(game, position, marked)}\n\n{_verdict(game, position, body)}")
+    click.echo(f"{draw(game, position, marked)}\n\n{_verdict(game, position, body, level)}")
 
 
 def _parse(state: str) -> object:
@@ -58,7 +63,7 @@ def _parse(state: str) -> object:
         raise InvalidState(f"STATE starts as a JSON array, but is not one: {error}.") from None
 
 
-def _verdict(game: AnyGame, state: Any, body: Body) -> str:
+def _verdict(game: AnyGame, state: Any, body: Body, level: str) -> str:
     if outcome := body["outcome"]:
         return f"The game is over: {outcome}{' has won' if outcome in game.players else ''}."
     names = []
@@ -68,7 +73,7 @@ def _verdict(game: AnyGame, state: Any, body: Body) -> str:
     mover = f" for {body['player']}" if body["player"] else ""
     worth = f"a proven {body['proven']}" if body["proven"] else f"value {body['value']:.3g}"
     return (
-        f"Best move{mover}: {body['name']} (action {body['action']}), {worth}\n"
+        f"{level.capitalize()} move{mover}: {body['name']} (action {body['action']}), {worth}\n"
         f"Line: {' '.join(names)}\n"
         f"Version {body['model']['version']}, {body['nodes']:,} positions searched"
     )

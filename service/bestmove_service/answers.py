@@ -73,7 +73,14 @@ class Answers:
     def _search(self, key: str, asked: Search, model: Model, deadline: float) -> Found:
         if body := self._memory.get(key):  # a twin of this request finished while it waited
             return Found(body, Source.MEMORY)
-        answer = best_move(model.network, asked.state, budget=asked.budget, deadline=deadline)
+        answer = best_move(
+            model.network,
+            asked.state,
+            budget=asked.budget,
+            level=asked.level,
+            seed=asked.seed,
+            deadline=deadline,
+        )
         described = describe_answer(
             asked.game,
             asked.state,
@@ -96,4 +103,5 @@ def _key(asked: Search, model: Model) -> str:
     """All that an answer depends on, so that neither a switch nor an upgrade needs a flush."""
     release = f"bestmove:{bestmove.__version__}:{REVISION}"
     player = f"{asked.game.id}:{model.version}:{model.digest}"
-    return f"{release}:{player}:{asked.game.write(asked.state)}:{asked.budget}:{asked.step:d}"
+    manner = f"{asked.budget}:{asked.level}:{asked.seed}:{asked.step:d}"
+    return f"{release}:{player}:{asked.game.write(asked.state)}:{manner}"

@@ -4,7 +4,7 @@ from dataclasses import asdict
 from typing import Any, TypeAlias
 
 from bestmove.games.interface import A, AnyGame, Game, S
-from bestmove.search.answer import Answer
+from bestmove.search.answer import Answer, Choice
 
 Body: TypeAlias = dict[str, Any]
 
@@ -37,25 +37,16 @@ def describe_step(game: Game[S, A], after: S) -> Body:
 def describe_answer(
     game: Game[S, A], state: S, answer: Answer[A], *, version: int, digest: str, step: bool
 ) -> Body:
-    ranking = [
-        {
-            "action": choice.action,
-            "name": game.name(state, choice.action),
-            "value": choice.value,
-            "proven": choice.proven,
-        }
-        for choice in answer.ranking
-    ]
-    body = _heading(game, state)
-    if (action := answer.action) is None:
+    body, action = _heading(game, state), answer.action
+    if (chosen := answer.chosen) is None:
         body |= dict.fromkeys(("action", "name", "value", "proven"))
     else:
-        body |= _move(game, state, action) | ranking[0]
+        body |= _move(game, state, chosen.action) | _choice(game, state, chosen)
     body |= {
         "line": answer.line,
         "nodes": answer.nodes,
         "truncated": answer.truncated,
-        "ranking": ranking,
+        "ranking": [_choice(game, state, choice) for choice in answer.ranking],
         "model": {"version": version, "digest": digest},
     }
     if step:
@@ -71,6 +62,15 @@ def _heading(game: Game[S, A], state: S) -> Body:
         "player": game.player(state),
         "done": outcome is not None,
         "outcome": outcome,
+    }
+
+
+def _choice(game: Game[S, A], state: S, choice: Choice[A]) -> Body:
+    return {
+        "action": choice.action,
+        "name": game.name(state, choice.action),
+        "value": choice.value,
+        "proven": choice.proven,
     }
 
 

@@ -9,6 +9,7 @@ from bestmove.errors import LimitExceeded
 from bestmove.games import find_game
 from bestmove.games.interface import AnyGame
 from bestmove.search import settle_budget
+from bestmove.search.levels import settle_level
 from bestmove_registry.records import ACTIVE, read_reference
 from bestmove_service.strict import Strict, StrictSchema, narrow
 
@@ -30,6 +31,8 @@ class Step(Position):
 class Search(Position):
     model: int | str  # a version or an alias
     budget: int
+    level: str
+    seed: int | None
     step: bool
 
 
@@ -76,9 +79,12 @@ class StepSchema(PositionSchema):
 class SearchSchema(PositionSchema):
     model = Strict(int, str, expected="a version or an alias")
     budget = Strict(int, expected="a whole number")
+    level = Strict(str, expected="a level's name")
+    seed = Strict(int, expected="a whole number")
     step = Strict(bool, expected="true or false")
 
     def build(self, game: AnyGame, state: Any, sent: dict[str, Any]) -> Search:
         model = read_reference(sent.get("model", ACTIVE))
         budget = settle_budget(game, sent.get("budget"))
-        return Search(game, state, model, budget, sent.get("step", False))
+        level = settle_level(sent.get("level"))
+        return Search(game, state, model, budget, level, sent.get("seed"), sent.get("step", False))

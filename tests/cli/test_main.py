@@ -41,7 +41,7 @@ import pytest
         ("serve", {"BESTMOVE_LOG_LEVEL": "loud"}, 2, "warning"),
         ("models list", {"BESTMOVE_HOME": "file/home"}, 1, "Not a directory"),
         ("serve", {"BESTMOVE_REDIS_URL": "localhost:6379"}, 2, "redis://localhost:6379/0"),
-        ("train solitaire --method supervised", {}, 2, "--method td"),
+        ("train solitaire --method table", {}, 2, "with td or supervised"),
         ("train solitaire --hidden 64,x", {}, 2, "'x' is not"),
         ("train solitaire --learning-rate nan", {}, 2, "--learning-rate"),
         ("train solitaire --out model.json", {}, 2, "must end in .onnx"),

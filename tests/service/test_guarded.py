@@ -1,5 +1,6 @@
 import pytest
 
+from bestmove.games import GAMES
 from bestmove_registry.scopes import Scope
 from bestmove_service.observing import template
 from tests.onnx_models import perfect, untrained
@@ -118,5 +119,5 @@ def test_a_field_that_would_be_misread_or_ignored_is_refused(
 
 def test_anyone_may_list_every_game(client):
     games = client.get("/models").json["games"]
-    assert [each["game"] for each in games] == ["solitaire", "tic-tac-toe"]
+    assert [each["game"] for each in games] == [game.id for game in GAMES]
     assert games[1] == {"game": GAME.id} | client.get("/models/TicTacToe").json

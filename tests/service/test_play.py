@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from tests.positions import OPENING
+from tests.positions import OPENING, each_board
 
 
 def ask(live, route, **fields):
@@ -138,3 +138,27 @@ def test_games_lists_boards_budgets_and_versions(live):
     assert (tic_tac_toe["players"], tic_tac_toe["budget"]["default"]) == (["x", "o"], 0)
     most = tic_tac_toe["budget"]["max"]
     assert ask(live, "/best-move", game="tic-tac-toe", budget=most)["proven"] == "draw"
+
+
+def test_a_level_and_a_seed_choose_the_move_that_the_reply_describes(live):
+    asked = {"game": "tic-tac-toe", "state": "xx.oo....", "step": True}
+    best, actions = live.post("/best-move", json=asked).json(), set()
+    for seed in range(-5, 10):
+        weak = asked | {"level": "easy", "seed": seed}
+        body = live.post("/best-move", json=weak).json()
+        assert body == live.get("/best-move", params=weak).json()
+        assert body["ranking"] == best["ranking"]
+        assert {key: body[key] for key in ("action", "name", "value", "proven")} in best["ranking"]
+        assert body["line"][0] == body["to"] == body["action"]
+        assert body["next"]["board"][body["action"]] == "x"
+        actions.add(body["action"])
+    assert len(actions) > 2
+    for wrong in ({"level": "expert"}, {"level": 3}, {"seed": 1.5}, {"seed": "x"}):
+        assert live.post("/best-move", json=asked | wrong).json()["code"] == "invalid_request"
+
+
+@each_board
+def test_every_board_is_played_to_its_solution(live, game):
+    line = live.get("/best-move", params={"game": game.id}).json()["line"]
+    last = live.post("/step", json={"game": game.id, "history": line[:-1], "action": line[-1]})
+    assert (last.json()["outcome"], last.json()["reward"]) == ("solved", 0)

@@ -1,33 +1,34 @@
 """The card that goes beside a trained model, and says how to make it again."""
 
-import math
 import subprocess
-from collections.abc import Sequence
 from dataclasses import asdict
 from datetime import UTC, datetime
 from typing import Any
 
-from bestmove.games.interface import AnyGame
-from bestmove_training.settings import Hyperparameters, Point, method_for
-
-CURVE_POINTS = 100
+from bestmove_training.loop import Run
 
 
-def make_card(
-    game: AnyGame, name: str, settings: Hyperparameters, seed: int, curve: Sequence[Point]
-) -> dict[str, Any]:
-    stride = math.ceil(len(curve) / CURVE_POINTS)
+def make_card(run: Run, name: str) -> dict[str, Any]:
+    plan, progress = run.plan, run.progress
     return {
         "name": name,
-        "game": game.id,
-        "method": method_for(game),
-        "hyperparameters": asdict(settings),
-        "seed": seed,
+        "game": plan.game.id,
+        "method": plan.method,
+        "hyperparameters": asdict(plan.settings),
+        "seed": plan.seed,
+        "until": plan.until,
         "date": datetime.now(UTC).isoformat(timespec="seconds"),
         "commit": _commit(),
+        "training": {
+            "goal_reached": run.reached,
+            "rounds": progress.rounds,
+            "kept_round": progress.kept_round or progress.rounds,
+            "episodes": progress.episodes,
+            "cpu_seconds": round(progress.seconds, 2),
+            "first_solution": progress.solution,
+        },
         "curve": [
-            {figure: round(value, 5) for figure, value in point.items()}
-            for point in reversed(curve[::-stride])  # counted from the end, to keep the last round
+            {figure: round(value, 5) for figure, value in point.items()} for point in progress.curve
         ],
     }
 

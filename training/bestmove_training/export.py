@@ -18,13 +18,14 @@ OPSET = 18  # named, because the newest that onnx writes is ahead of what ONNX R
 TOLERANCE = 1e-4
 
 
-def export(game: Game[S, A], network: ValueNetwork) -> bytes:
+def export(network: ValueNetwork) -> bytes:
     """The ONNX file's bytes, which hold nothing about the machine that made them."""
+    network.cpu().eval()
     logging.getLogger("torch.onnx").setLevel(logging.ERROR)  # it misses torchvision, noisily
     with warnings.catch_warnings(action="ignore", category=FutureWarning):
         program = torch.onnx.export(
             network,
-            (torch.zeros(2, game.features),),
+            (torch.zeros(2, network.game.features),),
             input_names=["positions"],
             output_names=["values"],
             dynamic_shapes=({0: "N"},),
@@ -38,16 +39,17 @@ def export(game: Game[S, A], network: ValueNetwork) -> bytes:
         part.ClearField("metadata_props")  # stack traces, with local paths
     graph.ClearField("value_info")
     model: bytes = proto.SerializeToString()
-    compare(game, network, model)
+    compare(network, model)
     return model
 
 
-def compare(game: Game[S, A], network: ValueNetwork, model: bytes) -> None:
+def compare(network: ValueNetwork, model: bytes) -> None:
     """Raise `InvalidModel` unless ONNX Runtime says what torch says, in batches large and small."""
+    game = network.game
     exported = Network(game, model)
     for rows in (1, 7, 512):
         states = list(islice(_random_play(game), rows))
-        expected = network.predict(game.encode(states))
+        expected = network.evaluate(states)
         if not np.isfinite(expected).all():
             raise InvalidModel(
                 "Training diverged: the outputs are not finite. Lower the learning rate."

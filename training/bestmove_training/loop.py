@@ -1,70 +1,100 @@
 """The training loop that every method shares."""
 
-from collections.abc import Callable, Iterator
+import math
+from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import islice
-from math import cos, pi
+from dataclasses import dataclass, field
+from time import process_time
+from typing import Any, TypeAlias
 
 import numpy as np
 import torch
 
-from bestmove.games.interface import AnyGame
-from bestmove.games.solitaire import Solitaire
-from bestmove_training import supervised
-from bestmove_training.lessons import Lesson
-from bestmove_training.networks import ValueNetwork
-from bestmove_training.settings import Hyperparameters, Point
-from bestmove_training.td import SelfPlay
+from bestmove_training import goals
+from bestmove_training.lessons import Learner
+from bestmove_training.settings import Plan, methods
 
-WARM_UP = 0.02  # of the rounds
+CURVE_POINTS = 40
+
+Point: TypeAlias = dict[str, float]
+"""One `round` on the learning curve, with the method's figures and the goal's."""
+
+
+@dataclass
+class Progress:
+    """All that a run has to remember, apart from its learner."""
+
+    rounds: int = 0
+    episodes: int = 0
+    seconds: float = 0  # of the processor
+    curve: list[Point] = field(default_factory=list)
+    solution: list[int] | None = None  # the first game that was solved from the opening
+    kept: dict[str, Any] | None = None  # the learner, when it last was at its goal
+    kept_round: int | None = None
+
+
+@dataclass
+class Run:
+    plan: Plan
+    learner: Learner
+    progress: Progress = field(default_factory=Progress)
+
+    @property
+    def reached(self) -> bool:
+        """Whether it has got to where `until` says, or else to the game's goal."""
+        if self.plan.until == "first-solution":
+            return self.progress.solution is not None
+        return self.progress.kept is not None
+
+    @property
+    def failed(self) -> bool:
+        """Settings of one's own make an experiment, which can fail only where `until` is set."""
+        plan = self.plan
+        promised = plan.until is not None or plan.settings == methods(plan.game)[plan.method]
+        return promised and not self.reached
+
+    @property
+    def over(self) -> bool:
+        early = self.plan.until is not None and self.reached
+        return early or self.progress.rounds == self.plan.settings.rounds
+
+    def __iter__(self) -> Iterator[Progress]:
+        """Do the remaining rounds, pausing after each. The same seed gives the same weights."""
+        with _one_plain_thread():
+            while not self.over:
+                started = process_time()
+                self._do_round()
+                self.progress.seconds += process_time() - started
+                yield self.progress
+
+    def finish(self) -> None:
+        """Go back to the last time that the learner was at its goal, since play can slip."""
+        if self.progress.kept is not None:
+            self.learner.load(self.progress.kept)
+
+    def _do_round(self) -> None:
+        plan, progress, total = self.plan, self.progress, self.plan.settings.rounds
+        # A round has its own dice, so a resumed run needs none from before.
+        rng = np.random.default_rng([plan.seed, progress.rounds])
+        played = self.learner.learn(rng, (progress.rounds + 0.5) / total)
+        progress.rounds += 1
+        progress.episodes += played.episodes
+        progress.solution = progress.solution or played.solution
+        if (total - progress.rounds) % math.ceil(total / CURVE_POINTS) and not self.over:
+            return
+        standing = goals.measure(self.learner)
+        progress.curve.append({"round": progress.rounds, **played.figures, **standing.figures})
+        # An early success is luck, and would be a poor trade for the later, stronger network.
+        if standing.reached and (plan.until == "goal" or 2 * progress.rounds > total):
+            progress.kept, progress.kept_round = self.learner.save(), progress.rounds
 
 
 @contextmanager
-def _without_denormals() -> Iterator[None]:
-    """Adam's moments for dead units shrink into denormals, which would slow every step."""
+def _one_plain_thread() -> Iterator[None]:
+    torch.set_num_threads(1)  # with more, the order of sums and so the weights would vary
+    # Moments for dead units shrink into denormals, which would slow every step.
     torch.set_flush_denormal(True)
     try:
         yield
     finally:
         torch.set_flush_denormal(False)  # it is the processor's setting, not torch's alone
-
-
-@_without_denormals()
-def train(
-    game: AnyGame, settings: Hyperparameters, seed: int, report: Callable[[Point], None]
-) -> ValueNetwork:
-    """Train a new network. On one machine, the same seed gives the same weights."""
-    torch.set_num_threads(1)  # with more, the order of sums and so the weights would vary
-    torch.manual_seed(seed)
-    network = ValueNetwork(game.features, settings.hidden, lowest=-1 if game.players else 0)
-    optimiser = torch.optim.Adam(network.parameters(), settings.learning_rate, fused=True)
-    schedule = torch.optim.lr_scheduler.LambdaLR(
-        optimiser, lambda done: _pace((done + 0.5) / settings.rounds)
-    )
-    lessons = _lessons(game, network, np.random.default_rng(seed))
-
-    for number, lesson in enumerate(islice(lessons, settings.rounds), start=1):
-        positions, values = torch.from_numpy(lesson.positions), torch.from_numpy(lesson.values)
-        losses = []
-        for batch in torch.randperm(len(values)).tensor_split(
-            max(1, len(values) // settings.batch_size)
-        ):
-            loss = network.loss(positions[batch], values[batch])
-            optimiser.zero_grad()
-            torch.autograd.backward(loss)
-            optimiser.step()
-            losses.append(loss.item())
-        schedule.step()
-        report({"round": number, "loss": float(np.mean(losses)), **lesson.figures})
-    return network.eval()
-
-
-def _lessons(game: AnyGame, network: ValueNetwork, rng: np.random.Generator) -> Iterator[Lesson]:
-    if isinstance(game, Solitaire):
-        return SelfPlay(game, network, rng).lessons()
-    return supervised.lessons(game)
-
-
-def _pace(progress: float) -> float:
-    """The share of the peak learning rate to use at this point of the run."""
-    return min(progress / WARM_UP, (1 + cos(pi * progress)) / 2)

@@ -2,34 +2,65 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
+from typing import Any
 
+import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor, nn
-from torch.nn.functional import binary_cross_entropy_with_logits
 
-from bestmove.games.interface import Floats
+from bestmove.games.interface import AnyGame, Floats
+
+
+class Upright(nn.Module):
+    """Turns each position to one of its mirror images, always the same one.
+
+    The layers after it then have one image to learn, and rate all of them alike. It takes the
+    image whose pieces lie furthest along in reading order.
+    """
+
+    orders: Tensor
+    weights: Tensor
+
+    def __init__(self, symmetries: Sequence[Sequence[int]]) -> None:
+        super().__init__()
+        orders = torch.tensor(symmetries)
+        # Whole numbers, whose sums float32 holds exactly. The noise sets two images apart.
+        noise = torch.randint(4096, orders.shape[1:], generator=torch.Generator().manual_seed(0))
+        along = 4096 * torch.arange(orders.shape[1]) + noise
+        self.register_buffer("orders", orders)
+        self.register_buffer("weights", along[orders.argsort()].T.contiguous().float())
+
+    def forward(self, positions: Tensor) -> Tensor:
+        return positions.gather(1, self.orders[(positions @ self.weights).argmax(1)])
 
 
 class ValueNetwork(nn.Module):
-    """A multilayer perceptron whose one output runs from `lowest` to 1."""
+    """A multilayer perceptron whose one output runs up to 1: from 0 in a puzzle, else from -1."""
 
-    def __init__(self, features: int, hidden: Sequence[int], lowest: float) -> None:
+    def __init__(self, game: AnyGame, hidden: Sequence[int], *, symmetry: bool = True) -> None:
         super().__init__()
-        self.lowest = lowest
-        self.logit = nn.Sequential()
-        for inputs, outputs in pairwise([features, *hidden]):
-            self.logit += nn.Sequential(nn.Linear(inputs, outputs), nn.ReLU())
-        self.logit.append(nn.Linear(hidden[-1], 1))
+        self.game, self.lowest = game, -1 if game.players else 0
+        self.upright = Upright(game.symmetries) if symmetry and game.symmetries else nn.Identity()
+        self.layers = nn.Sequential()
+        for inputs, outputs in pairwise([game.features, *hidden]):
+            self.layers += nn.Sequential(nn.Linear(inputs, outputs), nn.ReLU())
+        self.layers.append(nn.Linear(hidden[-1], 1))
 
     def forward(self, positions: Tensor) -> Tensor:
-        logits: Tensor = self.logit(positions)
-        return self.lowest + (1 - self.lowest) * logits.sigmoid()
+        return self.lowest + (1 - self.lowest) * self.logits(positions).sigmoid()
+
+    def logits(self, positions: Tensor) -> Tensor:
+        logits: Tensor = self.layers(2 * self.upright(positions) - 1)
+        return logits
+
+    def evaluate(self, states: Sequence[Any]) -> NDArray[np.float64]:
+        return self.predict(self.game.encode(states)).astype(np.float64)
 
     def predict(self, positions: Floats) -> Floats:
         with torch.inference_mode():
-            return self.forward(torch.from_numpy(positions)).numpy()[:, 0]
+            return self.forward(self.tensor(positions)).cpu().numpy()[:, 0]
 
-    def loss(self, positions: Tensor, values: Tensor) -> Tensor:
-        """Cross-entropy, which unlike squared error still pulls where the output saturates."""
-        shares = (values - self.lowest) / (1 - self.lowest)
-        return binary_cross_entropy_with_logits(self.logit(positions).squeeze(1), shares)
+    def tensor(self, array: NDArray[Any]) -> Tensor:
+        """The array, on the network's device."""
+        return torch.from_numpy(array).to(next(self.parameters()).device)

@@ -1,28 +1,89 @@
-"""What a training run can be told, and what it reports. Nothing here needs torch."""
+"""What a training run can be told. Nothing here needs torch."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, TypeAlias
 
 from bestmove.games.interface import AnyGame
 
-Method: TypeAlias = Literal["td", "supervised"]
-Point: TypeAlias = dict[str, float]
-"""One round on the learning curve: its `round`, its mean `loss`, and the method's own figures."""
+Method: TypeAlias = Literal["td", "supervised", "table"]
+Until: TypeAlias = Literal["first-solution", "goal"]
+
+SOLVED_HOLES = 33  # on a larger board the solvable positions are too many to list
+
+
+@dataclass(frozen=True, kw_only=True)
+class Hyperparameters:
+    rounds: int  # each round gathers positions, then learns from them once
+    learning_rate: float  # a network's warms up to this, then falls along a cosine
+    symmetry: bool = True  # whether mirror images count as one position
+
+
+@dataclass(frozen=True, kw_only=True)
+class Fitting(Hyperparameters):
+    hidden: tuple[int, ...]  # the width of each hidden layer
+    batch_size: int
+    optimiser: Literal["muon", "adam"] = "muon"
+
+
+@dataclass(frozen=True, kw_only=True)
+class PegSelfPlay(Fitting):
+    openings: int = 12  # games a round from the opening
+    opening_beam: int = 24  # for the first of them; it halves for each next one, down to 1
+    games: int = 48  # a round, from positions found by playing backwards
+    beam: int = 2  # for each of those
+    noise: float = 0.1  # Gumbel, added to the logarithm of a value
+    exploration: float = 0.0  # the chance that a game's step is random
+    trace: float = 1.0  # λ: 0 learns from the next position's estimate, 1 from the game's end
+
+
+@dataclass(frozen=True, kw_only=True)
+class PegLabels(Fitting):
+    games: int = 2048  # a round, from solvable positions
+
+
+@dataclass(frozen=True, kw_only=True)
+class Exploring(Hyperparameters):
+    games: int = 128  # a round
+    exploration: float = 1.0  # the chance that a move is random, in the first round
+    final_exploration: float = 0.5  # and in the last
+    discount: float = 0.9  # a ply
+
+
+@dataclass(frozen=True, kw_only=True)
+class DuelSelfPlay(Fitting, Exploring):
+    pass
+
+
+@dataclass(frozen=True, kw_only=True)
+class DuelLabels(Fitting):
+    traps: float = 0.5  # the worth of a drawn position in which a random player is sure to lose
 
 
 @dataclass(frozen=True)
-class Hyperparameters:
-    hidden: tuple[int, ...]  # the width of each hidden layer
-    rounds: int  # each round gathers positions, then learns from them once
-    learning_rate: float  # at its peak; it warms up, then falls along a cosine
-    batch_size: int
+class Plan:
+    """All that decides what comes of a run."""
+
+    game: AnyGame
+    method: Method
+    settings: Hyperparameters
+    seed: int
+    until: Until | None = None
 
 
-DEFAULTS: dict[Method, Hyperparameters] = {
-    "td": Hyperparameters(hidden=(128, 128), rounds=150, learning_rate=5e-3, batch_size=256),
-    "supervised": Hyperparameters(hidden=(96, 96), rounds=300, learning_rate=1e-2, batch_size=128),
-}
-
-
-def method_for(game: AnyGame) -> Method:
-    return "supervised" if game.players else "td"
+def methods(game: AnyGame) -> dict[Method, Hyperparameters]:
+    """The methods that can train a game, each with its defaults. The first is the default one."""
+    if game.players:
+        return {
+            "supervised": DuelLabels(
+                hidden=(64, 64), rounds=400, learning_rate=0.02, batch_size=128
+            ),
+            "td": DuelSelfPlay(hidden=(64, 64), rounds=300, learning_rate=0.02, batch_size=64),
+            "table": Exploring(rounds=200, learning_rate=0.5, final_exploration=0.1),
+        }
+    td = PegSelfPlay(hidden=(128, 128), rounds=40, learning_rate=0.02, batch_size=512)
+    if len(game.cells) > SOLVED_HOLES:
+        return {"td": replace(td, rounds=300, opening_beam=128)}
+    return {
+        "td": td,
+        "supervised": PegLabels(hidden=(128, 128), rounds=50, learning_rate=0.02, batch_size=2048),
+    }

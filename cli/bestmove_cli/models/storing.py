@@ -7,7 +7,7 @@ import click
 from bestmove.games.interface import AnyGame
 from bestmove.loading import read_model
 from bestmove_cli.arguments import game_argument, json_option, read_version
-from bestmove_cli.files import destination, write_model
+from bestmove_cli.files import model_destination, write_model
 from bestmove_cli.models.switching import describe_switch, expect_option, reason_option
 from bestmove_cli.models.waiting import wait_for_workers, wait_option
 from bestmove_cli.output import (
@@ -85,7 +85,9 @@ def push(
 def pull(game: AnyGame, version: int | str, out: Path | None, as_json: bool) -> None:
     """Write the file and the card of VERSION, which may be an alias and is `active` by default."""
     record, model = chosen_registry().fetch(game, version)
-    files = write_model(destination(out, f"{game.id}-{record.version}.onnx"), model, record.card)
+    files = write_model(
+        model_destination(out, f"{game.id}-{record.version}.onnx"), model, record.card
+    )
     said = f"Wrote version {record.version} to {files['model']} and {files['card']}."
     print_result(as_json, files | {"version": record.version, "digest": record.digest}, said)
 

@@ -23,6 +23,8 @@ def test_a_random_game_keeps_the_interface(game, rng):
         assert len(game.board(state)) == len(game.cells)
         assert set(game.board(state)) <= game.glyphs.keys()
         assert len(game.actions(game.canonical(state))) == len(actions)
+        images = [encoded[0, list(order)].tolist() for order in game.symmetries]
+        assert game.encode([game.canonical(state)])[0].tolist() in (images or encoded.tolist())
         if not actions:
             break
         assert (game.outcome(state), game.reward(state)) == (None, 0)

@@ -5,34 +5,46 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from bestmove import best_move
+from bestmove import best_move, load_network
 from bestmove.errors import InvalidRequest, LimitExceeded
 from bestmove.network import Network
 from tests.onnx_models import linear, nan_where, random_weights, untrained
 from tests.oracles import solitaire_endings, solvable
 from tests.positions import SOLITAIRE as GAME
-from tests.positions import any_pegs, endgames, pegs
+from tests.positions import any_pegs, each_board, endgames, pegs
 
 UNTRAINED = Network(GAME, untrained(GAME))
 
 
-@given(endgames(), st.sampled_from([0, 1, 10, 40, 200, 50_000]))
-def test_no_proof_is_wrong_at_any_budget(state, budget):
-    answer = best_move(UNTRAINED, state, budget=budget)
+@each_board
+@given(data=st.data(), budget=st.sampled_from([0, 1, 10, 40, 200, 50_000]))
+def test_no_proof_is_wrong_at_any_budget(game, data, budget):
+    state = data.draw(endgames(game))
+    answer = best_move(Network(game, untrained(game)), state, budget=budget)
     for choice in answer.ranking:
-        truth = "win" if solvable(GAME.apply(state, choice.action)) else "loss"
+        truth = "win" if solvable(game.apply(state, choice.action), game) else "loss"
         assert choice.proven in (None, truth)
-    end = GAME.replay(state, answer.line)
-    assert (end == GAME.goal) == (answer.proven == "win")
-    assert answer.proven != "loss" or not solvable(state)
+    assert (game.outcome(game.replay(state, answer.line)) == "solved") == (answer.proven == "win")
+    assert answer.proven != "loss" or not solvable(state, game)
 
 
-@given(endgames())
-def test_enough_budget_solves_a_position_or_leaves_the_fewest_pegs(state):
-    answer = best_move(UNTRAINED, state)
-    assert answer.proven == ("win" if solvable(state) else "loss")
-    fewest = min(ending.bit_count() for ending in solitaire_endings(state))
-    assert GAME.replay(state, answer.line).bit_count() == fewest
+@each_board
+@given(data=st.data())
+def test_enough_budget_solves_a_position_or_leaves_the_fewest_pegs(game, data):
+    extra = data.draw(st.sets(st.integers(0, len(game.cells) - 1), max_size=1))
+    state = data.draw(endgames(game)) | sum(1 << hole for hole in extra)
+    assume(game.actions(state))
+    answer = best_move(Network(game, untrained(game)), state)
+    assert answer.proven == ("win" if solvable(state, game) else "loss")
+    fewest = min(ending.bit_count() for ending in solitaire_endings(state, game))
+    assert game.replay(state, answer.line).bit_count() == fewest
+
+
+def test_a_full_board_of_the_wrong_class_is_proven_lost_at_once_and_still_played_well():
+    state = GAME.read("0" + "1" * 32)  # it can end on c1, but never on the centre
+    assert best_move(UNTRAINED, state, budget=1).proven == "loss"
+    assert best_move(UNTRAINED, state, budget=0).proven is None
+    assert GAME.replay(state, best_move(load_network(GAME), state).line).bit_count() <= 2
 
 
 @given(any_pegs, st.integers(0, 500), st.sampled_from([1e-6, 1, 1e30]))

@@ -1,0 +1,37 @@
+"""Networks to measure."""
+
+from dataclasses import replace
+from typing import Any
+
+import torch
+
+from bestmove.games.interface import AnyGame
+from bestmove.network import Network
+from bestmove_training.export import export
+from bestmove_training.fitting import Pupil
+from bestmove_training.loop import Run
+from bestmove_training.methods import start_run
+from bestmove_training.networks import ValueNetwork
+from bestmove_training.settings import Method, Plan, Until, methods
+
+SEEDS = range(10)
+
+
+def trained(
+    game: AnyGame, method: Method, seed: int, until: Until | None = None, **tuning: Any
+) -> Run:
+    run = start_run(Plan(game, method, replace(methods(game)[method], **tuning), seed, until))
+    for _ in run:
+        pass
+    run.finish()
+    return run
+
+
+def model_of(run: Run) -> bytes:
+    assert isinstance(run.learner, Pupil)
+    return export(run.learner.network)
+
+
+def untrained(game: AnyGame, *hidden: int) -> Network[Any, Any]:
+    torch.manual_seed(0)
+    return Network(game, export(ValueNetwork(game, hidden)))

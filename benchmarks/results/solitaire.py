@@ -1,0 +1,177 @@
+"""How well English solitaire is played. Every proof and every line is checked."""
+
+import random
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, partial
+from statistics import fmean, median, quantiles
+from time import process_time
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from benchmarks.results.page import Row, count, draw_bars
+from benchmarks.results.players import model_of, trained, untrained
+from benchmarks.results.solitaire_training import PLAIN
+from bestmove import best_move, load_network
+from bestmove.games.solitaire.boards import BOARDS
+from bestmove.games.solitaire.rules import Solitaire
+from bestmove.grading.exams import questions
+from bestmove.grading.grades import play_out
+from bestmove.network import Network
+from bestmove.search.answer import Answer
+from bestmove_training.pegs.arrays import PegArrays
+from bestmove_training.pegs.solver import Solvable
+
+GAME = Solitaire(BOARDS[0])
+PEGS = PegArrays(GAME)
+EXAM = [question.state for question in questions(GAME)]
+IN_GAME, SET_UP, LOST = EXAM[:1000], EXAM[1000:2000], EXAM[2000:]
+FRESH = 100_000
+CLASSICS = {
+    "cross": "000010001110000010000001000000000",
+    "plus": "000010000100001111100001000010000",
+    "fireplace": "111111001110000101000000000000000",
+    "pyramid": "000010001110001111101111111000000",
+    "arrow": "010111011111000010000001000111111",
+    "diamond": "010111011111011101110111110111010",
+}
+
+
+class Attempt(NamedTuple):
+    proven: bool
+    wrong_proofs: int
+    nodes: int
+    milliseconds: float
+
+
+@cache
+def solver() -> Solvable:
+    return Solvable(PEGS)
+
+
+@cache
+def players() -> dict[str, Network[Any, Any]]:
+    return {
+        "starter": load_network(GAME),
+        "`td`, defaults": Network(GAME, model_of(trained(GAME, "td", 0))),
+        "plain one-step": Network(GAME, model_of(trained(GAME, "td", 0, **PLAIN))),
+        "untrained": untrained(GAME, 192, 192, 192),
+    }
+
+
+def alone() -> Iterator[Row]:
+    rng = random.Random(0)
+    firsts = [GAME.apply(GAME.opening, action) for action in GAME.actions(GAME.opening)]
+    shuffled = [GAME.opening] * 400
+    for _ in range(4):
+        shuffled = [GAME.apply(state, rng.choice(GAME.actions(state))) for state in shuffled]
+    shares = {
+        "first moves solved": {"published": 1 / 4},
+        "after four random": {"published": 13 / 400},
+    }
+    for name, network in players().items():
+        ending = play_out(network)
+        first, after, in_game, set_up = (
+            [ending(state) in GAME.solutions for state in states]
+            for states in (firsts, shuffled, IN_GAME, SET_UP)
+        )
+        yield {
+            "network": name,
+            "first moves": count(first),
+            "after four random moves": count(after),
+            "`in-game`": f"{fmean(in_game):.1%}",
+            "`set-up`": f"{fmean(set_up):.1%}",
+        }
+        for panel, marks in zip(shares.values(), (first, after), strict=True):
+            panel[name.replace("`", "")] = fmean(marks)
+    yield {"network": "published", "first moves": "1 of 4", "after four random moves": "13 of 400"}
+    yield {
+        "network": "perfect play",
+        "first moves": count(solver().labels(np.array(firsts)).tolist()),
+        "after four random moves": count(solver().labels(np.array(shuffled)).tolist()),
+    }
+    draw_bars("alone.png", shares)
+
+
+def with_search() -> Iterator[Row]:
+    starter, solvable = partial(search, players()["starter"]), IN_GAME + SET_UP
+    yield _summary("starter", "exam", starter, solvable)
+    yield _summary("starter", "classic puzzles", starter, list(map(GAME.read, CLASSICS.values())))
+    yield _summary("starter", "fresh", starter, _fresh())
+    for name, network in list(players().items())[1:]:
+        asked = solvable[::4] if name == "plain one-step" else solvable
+        yield _summary(name, "exam", partial(search, network), asked)
+    yield _summary("depth-first search", "exam", depth_first, solvable)
+
+
+def lost() -> Iterator[Row]:
+    network = players()["starter"]
+    left = []
+    for state in LOST:
+        while (action := best_move(network, state).action) is not None:
+            state = GAME.apply(state, action)
+        left.append(state.bit_count())
+    extra = [pegs - _fewest(state) for pegs, state in zip(left, LOST, strict=True)]
+    yield _summary("starter", "exam", partial(search, network), LOST) | {
+        "ends with the fewest pegs": count([not each for each in extra]),
+        "most pegs too many": str(max(extra)),
+    }
+
+
+def search(network: Network[Any, Any], state: int) -> Attempt:
+    started = process_time()
+    answer = best_move(network, state)
+    took = 1000 * (process_time() - started)
+    return Attempt(answer.proven is not None, _wrong_proofs(state, answer), answer.nodes, took)
+
+
+def depth_first(start: int) -> Attempt:
+    """No network: moves in their order, no position twice up to symmetry, and the same budget."""
+    started, stack, seen = process_time(), [start], set()
+    while stack and stack[-1] not in GAME.solutions and len(seen) < GAME.budget.default:
+        state = stack.pop()
+        for action in reversed(GAME.actions(state)):
+            if (child := GAME.canonical(GAME.apply(state, action))) not in seen:
+                seen.add(child)
+                stack.append(child)
+    solved = bool(stack) and stack[-1] in GAME.solutions
+    return Attempt(solved, 0, len(seen), 1000 * (process_time() - started))
+
+
+def _wrong_proofs(state: int, answer: Answer[int]) -> int:
+    proven = [choice for choice in answer.ranking if choice.proven]
+    wins = solver().labels(np.array([GAME.apply(state, each.action) for each in proven], np.int64))
+    return sum(
+        GAME.replay(state, choice.line) not in GAME.solutions if choice.proven == "win" else win
+        for choice, win in zip(proven, wins.tolist(), strict=True)
+    )
+
+
+def _fresh() -> list[int]:
+    """A position can come up in a game exactly when its complement can be solved."""
+    boards, rng = solver().boards, np.random.default_rng(0)
+    parts = np.array_split(boards ^ (1 << len(GAME.cells)) - 1, 20)
+    boards = boards[np.concatenate([solver().labels(part) for part in parts])]
+    assert len(boards) == 1_679_072
+    boards = boards[~PEGS.in_exam(boards) & ~PEGS.stuck(boards)]
+    return list(PEGS.mirror(rng.choice(boards, FRESH, replace=False), rng).tolist())
+
+
+def _fewest(state: int) -> int:
+    boards = np.array([state])
+    while len(children := PEGS.children(boards)[1]):
+        boards = np.unique(PEGS.canonical(children))
+    return int(boards[0]).bit_count()
+
+
+def _summary(name: str, kind: str, solve: Callable[[int], Attempt], states: Sequence[int]) -> Row:
+    proven, wrong, nodes, milliseconds = zip(*map(solve, states), strict=True)
+    return {
+        "player": name,
+        "positions": kind,
+        "proven": count(proven),
+        "wrong proofs": str(sum(wrong)),
+        "median positions": f"{median(nodes):,.0f}",
+        "median ms": f"{median(milliseconds):.1f}",
+        "p99 ms": f"{quantiles(milliseconds, n=100, method='inclusive')[-1]:,.0f}",
+    }

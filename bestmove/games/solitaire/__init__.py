@@ -1,0 +1,1 @@
+"""Peg solitaire: one set of rules, with the board as data."""

@@ -1,0 +1,137 @@
+"""How solitaire is played and written. A state has one bit for each peg."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from itertools import compress
+from statistics import fmean
+from typing import NamedTuple
+
+from bestmove.errors import InvalidState, quote
+from bestmove.games import grids
+from bestmove.games.bitboards import Images, Tally, mask, pack, unpack
+from bestmove.games.interface import SOLVED, STUCK, Budget, Cell, Floats, Mark, PassMark, Puzzle
+from bestmove.games.reading import read_board
+from bestmove.games.solitaire.boards import Board
+from bestmove.games.solitaire.proofs import Proofs
+
+MARKS: dict[str, Mark] = {"0": 0, "1": 1}
+
+
+class Jump(NamedTuple):
+    source: int
+    over: int
+    target: int
+
+
+class Solitaire(Puzzle[int, int]):
+    glyphs = {0: ".", 1: "o"}  # noqa: RUF012
+    budget = Budget(default=50_000, max=250_000)
+    pass_mark = PassMark(floor=0.5, tolerance=0.01)
+
+    def __init__(self, board: Board) -> None:
+        self.id, self.other_ids = board.id, board.other_ids
+        self._places = places = [
+            (row, column)
+            for row, holes in enumerate(board.drawing)
+            for column, hole in enumerate(holes)
+            if hole != " "
+        ]
+        self.cells = tuple(Cell.at(*place) for place in places)
+        self.features, self.length = len(places), len(places) - 2
+        self.jumps = tuple(Jump(*three) for three in grids.threes(places, board.directions))
+
+        empty = "".join(board.drawing).replace(" ", "").index(".")
+        goals = range(len(places)) if board.ends_anywhere else [empty]
+        self.opening = mask(range(len(places))) ^ 1 << empty
+        self.solutions = tuple(1 << goal for goal in goals)
+        self.symmetries = tuple(
+            permutation
+            for permutation in grids.symmetries(places, board.directions)
+            if permutation[goals[0]] in goals
+        )
+        self._goals = mask(goals)
+        self._images = Images(self.symmetries)
+        rows, columns = zip(*(places[goal] for goal in goals), strict=True)
+        middle = round(fmean(rows)), round(fmean(columns))
+        self._distance = Tally([abs(row - middle[0]) + abs(col - middle[1]) for row, col in places])
+        self._changes = [mask(jump) for jump in self.jumps]
+        # A byte for each jump counts its source, its middle and its empty target on top of 1.
+        # Only a legal one reaches 4.
+        self._fours = pack([4] * len(self.jumps), 8)
+        self._readiness = Tally(
+            [
+                pack(((hole in jump[:2]) - (hole == jump.target) for jump in self.jumps), 8)
+                for hole in range(len(places))
+            ],
+            start=self._fours // 2,
+        )
+
+    def actions(self, state: int) -> list[int]:
+        legal, jumps = self._readiness(state) & self._fours, len(self.jumps)
+        return list(compress(range(jumps), legal.to_bytes(jumps, "little")))
+
+    def apply(self, state: int, action: int) -> int:
+        return state ^ self._changes[action]
+
+    def outcome(self, state: int) -> str | None:
+        if self._readiness(state) & self._fours:
+            return None
+        return SOLVED if state in self.solutions else STUCK
+
+    def reward(self, state: int) -> int:
+        if not self.outcome(state):
+            return 0
+        return -self._distance(state) if len(self.solutions) == 1 else 1 - state.bit_count()
+
+    def encode(self, states: Sequence[int]) -> Floats:
+        return unpack(states, self.features)
+
+    def canonical(self, state: int) -> int:
+        return min(self._images(state))
+
+    def earlier(self, state: int) -> list[tuple[int, int]]:
+        # A jump that is taken back is a jump with pegs and holes exchanged.
+        holes = state ^ (1 << len(self.cells)) - 1
+        return [(self.apply(state, action), action) for action in self.actions(holes)]
+
+    def hopeless(self, state: int) -> bool:
+        return not self._proofs.may_end_in(state, self._goals)
+
+    def merit(self, state: int) -> float:
+        """Fewer pegs first, and then pegs nearer the goal, or the middle where any hole will do."""
+        return -(1000 * state.bit_count() + self._distance(state)) / 1000
+
+    def nearest_miss(self, state: int, ending: int) -> bool:
+        pegs = ending.bit_count()
+        return pegs == 1 or (pegs == 2 and not self._proofs.may_end_in(state, self._wrong_holes))
+
+    @cached_property
+    def _proofs(self) -> Proofs:
+        return Proofs(self._places, self.jumps)
+
+    @cached_property
+    def _wrong_holes(self) -> int:
+        """Where a lost position's last jump could land: its two pegs must allow no solution."""
+        solving = {before for goal in self.solutions for before, _ in self.earlier(goal)}
+        return mask({jump.target for jump in self.jumps if mask(jump[:2]) not in solving})
+
+    def read(self, sent: object, player: str | None = None) -> int:
+        if player is not None:
+            raise InvalidState(f"Solitaire has no player {quote(player)}. Leave `player` out.")
+        pegs = mask(index for index, peg in enumerate(read_board(self, sent, MARKS)) if peg)
+        if not pegs:
+            raise InvalidState("This board has no peg, but a game always leaves one. A peg is 1.")
+        return pegs
+
+    def write(self, state: int) -> str:
+        return "".join(map(str, self.board(state)))
+
+    def board(self, state: int) -> list[Mark]:
+        return [state >> hole & 1 for hole in range(len(self.cells))]
+
+    def name(self, state: int, action: int) -> str:
+        jump = self.jumps[action]
+        return f"{self.cells[jump.source].name}-{self.cells[jump.target].name}"
+
+    def path(self, state: int, action: int) -> dict[str, int]:
+        return dict(zip(("from", "over", "to"), self.jumps[action], strict=True))

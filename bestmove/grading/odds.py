@@ -1,0 +1,37 @@
+"""A player's exact results against one who moves at random, worked out over a small game's tree."""
+
+from collections.abc import Callable, Sequence
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from bestmove.games.interface import DRAW, A, Game, S
+from bestmove.network import Valuer
+from bestmove.search import best_move
+
+
+class Odds(NamedTuple):
+    wins: float
+    draws: float
+    losses: float
+
+
+def against_random(
+    game: Game[S, A], choices: Callable[[S], Sequence[A]], side: str, start: S
+) -> Odds:
+    """The odds for `side`, which picks evenly among its `choices` in each position."""
+
+    @cache
+    def odds(state: S) -> Odds:
+        if outcome := game.outcome(state):
+            return Odds(outcome == side, outcome == DRAW, outcome not in (side, DRAW))
+        actions = choices(state) if game.player(state) == side else game.actions(state)
+        return Odds(*np.mean([odds(game.apply(state, each)) for each in actions], axis=0).tolist())
+
+    return odds(start)
+
+
+def alone(network: Valuer[S, A]) -> Callable[[S], Sequence[A]]:
+    """The one choice of a network with no search."""
+    return lambda state: best_move(network, state, budget=0).line[:1]

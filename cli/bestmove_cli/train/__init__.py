@@ -1,0 +1,96 @@
+"""`bestmove train`. It imports torch only once its flags have been found good."""
+
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+import click
+
+from bestmove.games.interface import AnyGame
+from bestmove_cli.arguments import game_argument, json_option
+from bestmove_cli.models.storing import describe_push
+from bestmove_cli.output import describe_grade, describe_verdict, print_result
+from bestmove_cli.registries import chosen_registry
+from bestmove_cli.train.options import PLAN, make_plan, read_config
+from bestmove_cli.train.outputs import BESIDE, settle_outputs
+
+FILE = click.Path(dir_okay=False, writable=True, path_type=Path)
+
+
+@click.command(params=list(PLAN))
+@game_argument
+@click.option(
+    "--config",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    callback=read_config,
+    is_eager=True,
+    expose_value=False,
+    help="A TOML file with any of the flags above. A flag overrides it.",
+)
+@click.option(
+    "--out", type=FILE, help="The ONNX file, with its card beside it.  [default: GAME.onnx]"
+)
+@click.option("--name", help="A label for the card.  [default: the file's name]")
+@click.option(
+    "--plot",
+    type=FILE,
+    is_flag=False,
+    flag_value=BESIDE,
+    help="Draw the learning curve: beside the model, or in this .png, .svg or .pdf file.",
+)
+@click.option("--resume", is_flag=True, help="Go on from the checkpoint beside --out.")
+@click.option("--device", type=click.Choice(["cpu", "auto", "cuda", "mps"]), default="cpu")
+@click.option("--push", is_flag=True, help="Also store it in the registry, as `models push` does.")
+@json_option
+def train(
+    game: AnyGame,
+    out: Path | None,
+    name: str | None,
+    plot: Path | None,
+    resume: bool,
+    device: str,
+    push: bool,
+    as_json: bool,
+    **flags: Any,
+) -> None:
+    """Train a value network, and write it as an ONNX file with its card.
+
+    td learns by self-play, and supervised from an exact solver's labels. table is a baseline that
+    is graded but never exported. Each has its own defaults, which the card records.
+    """
+    given = {flag: value for flag, value in flags.items() if value is not None}
+    plan = None if resume else make_plan(game, given)
+    if (table := given.get("method") == "table") and push:
+        raise click.UsageError("A table is never served, so it cannot be pushed.")
+    if not all(map(find_spec, ("torch", "onnxscript", "matplotlib"))):
+        raise click.ClickException(
+            "Training needs the `train` extra. In a clone of bestmove, run `make train-setup`, "
+            'or `pip install ".[train]"` for an environment of your own.'
+        )
+    outputs = settle_outputs(game, out, plot, table=table, resume=resume)
+    if registry := chosen_registry() if push else None:
+        registry.workers()  # a wrong address or token is told now, and not after the run
+
+    from bestmove_cli.train.results import describe_run, grade_run, write_run
+    from bestmove_cli.train.running import resume_run, run_to_end
+    from bestmove_training.card import make_card
+    from bestmove_training.methods import start_run
+
+    run = start_run(plan, device) if plan else resume_run(outputs.checkpoint, game, given, device)
+    run_to_end(run, outputs.checkpoint)
+    card = make_card(run, name or outputs.name)
+    model, files = write_run(run, outputs, card)
+    result: dict[str, Any] = files | {"training": card["training"]}
+    wrote = [f"Wrote {' and '.join(files.values())}."] if files else []
+    if registry and not run.failed:
+        click.echo(wrote[0], err=True)  # whatever becomes of the push
+        record, new = registry.push(game, model, card)
+        result |= {"grade": record.grade, "version": record.version, "gate": record.gate}
+        said = describe_push(record, new), describe_grade(record.grade)
+        print_result(as_json, result, describe_run(run), *said, describe_verdict(record.gate))
+    else:
+        result["grade"] = grade_run(run, model)
+        print_result(as_json, result, describe_run(run), *wrote, describe_grade(result["grade"]))
+    if run.failed:
+        unpushed = ", so nothing was pushed" * push
+        raise click.ClickException(f"The run missed its goal{unpushed}. Give it more --rounds.")

@@ -1,0 +1,72 @@
+"""Drives a run behind a progress bar, and keeps its checkpoint."""
+
+import signal
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from time import monotonic
+from typing import Any
+
+import click
+from rich.console import Console
+from rich.progress import Progress, TextColumn
+
+from bestmove.games.interface import AnyGame
+from bestmove_cli.train.options import check_same
+from bestmove_training.checkpoints import read_checkpoint, write_checkpoint
+from bestmove_training.loop import Run
+from bestmove_training.methods import start_run
+
+CHECKPOINT_SECONDS = 20
+SHOWN = ("loss", "pegs_left", "losses")  # as many of the figures as fit beside the bar
+STOPS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+
+
+def resume_run(checkpoint: Path, game: AnyGame, given: dict[str, Any], device: str) -> Run:
+    plan, learned, progress = read_checkpoint(checkpoint)
+    check_same(plan, game, given)
+    click.echo(f"Resuming after round {progress.rounds} of {plan.settings.rounds}.", err=True)
+    run = start_run(plan, device)
+    run.learner.load(learned)
+    run.progress = progress
+    return run
+
+
+def run_to_end(run: Run, checkpoint: Path) -> None:
+    """The last checkpoint is left, for the caller to delete once the result is safe."""
+    total, due = run.plan.settings.rounds, monotonic() + CHECKPOINT_SECONDS
+    columns = *Progress.get_default_columns(), TextColumn("{task.fields[figures]}")
+    with _noting_stops() as stops, Progress(*columns, console=Console(stderr=True)) as bar:
+        task = bar.add_task(f"Training {run.plan.game.id}", total=total, figures="")
+        for progress in run:
+            latest = progress.curve[-1] if progress.curve else {}
+            figures = "  ".join(f"{name} {latest[name]:.3g}" for name in SHOWN if name in latest)
+            bar.update(task, completed=progress.rounds, figures=figures)
+            if stops:
+                break
+            if monotonic() > due:
+                write_checkpoint(checkpoint, run)
+                due = monotonic() + CHECKPOINT_SECONDS
+        write_checkpoint(checkpoint, run)
+    if stops:
+        raise click.ClickException(
+            f"Stopped after round {run.progress.rounds} of {total}, which {checkpoint} holds. "
+            "To go on, give the same command with --resume."
+        )
+    run.finish()
+
+
+@contextmanager
+def _noting_stops() -> Iterator[list[int]]:
+    """Lets the round end first: a learner that is half updated could not be resumed."""
+    stops: list[int] = []
+    before = {
+        stop: signal.signal(stop, lambda number, frame: stops.append(number))
+        for stop in STOPS
+        if signal.getsignal(stop) != signal.SIG_IGN  # as under nohup
+    }
+    try:
+        yield stops
+    finally:
+        for stop, handler in before.items():
+            signal.signal(stop, handler)

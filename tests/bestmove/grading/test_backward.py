@@ -1,0 +1,20 @@
+from importlib.resources import files
+
+import pytest
+
+from bestmove.grading.backward import write_exam
+from bestmove.grading.exams import questions
+from tests.oracles import solvable
+from tests.positions import BOARDS, TRIANGLE
+
+
+@pytest.mark.parametrize("game", BOARDS[1:], ids=lambda game: game.id)
+def test_a_shipped_exam_is_what_its_seed_gives(game):
+    assert (files("bestmove.grading") / f"positions/{game.id}.csv").read_text() == write_exam(game)
+    assert len({game.canonical(each.state) for each in questions(game) if each.right}) == 400
+
+
+def test_the_action_beside_a_position_keeps_a_solution():
+    for question in questions(TRIANGLE):
+        [action] = question.right
+        assert solvable(TRIANGLE.step(question.state, action), TRIANGLE)

@@ -1,0 +1,33 @@
+"""Exactly labelled positions, for people who train with other tools. Nothing here needs torch."""
+
+import numpy as np
+
+from bestmove.games.interface import AnyGame, Floats
+from bestmove.games.solitaire.rules import Solitaire
+from bestmove.grading.solver import Solution
+from bestmove_training.pegs.arrays import PegArrays
+from bestmove_training.pegs.solver import Solvable
+
+
+def labelled_positions(game: AnyGame, most: int, seed: int) -> tuple[Floats, Floats]:
+    """Up to `most` different positions in random order, and what a network should say of each."""
+    rng = np.random.default_rng(seed)
+    if isinstance(game, Solitaire):
+        return _pegs(game, most, rng)
+    solved = list(Solution(game).values.items())
+    states, values = zip(*(solved[i] for i in rng.permutation(len(solved))[:most]), strict=True)
+    return game.encode(states), np.array(values, np.float32)
+
+
+def _pegs(game: Solitaire, most: int, rng: np.random.Generator) -> tuple[Floats, Floats]:
+    """The choices in solvable positions: 1 if they keep a solution, else 0.
+
+    Each number of pegs gets the same share. An even sample would have hardly any endgames.
+    """
+    pegs = PegArrays(game)
+    solvable = Solvable(pegs)
+    share = 1 + most // len(solvable.layers)
+    boards = np.concatenate([rng.choice(layer, share) for layer in solvable.layers])
+    _, children = pegs.children(pegs.mirror(boards[~pegs.in_exam(boards)], rng))
+    children = rng.permutation(np.unique(children[~pegs.in_exam(children)]))[:most]
+    return pegs.encode(children), solvable.labels(children).astype(np.float32)

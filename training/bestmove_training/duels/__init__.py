@@ -1,0 +1,1 @@
+"""The methods for games of two players, which know only the game interface."""

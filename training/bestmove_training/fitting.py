@@ -1,0 +1,92 @@
+"""Fits a network to whatever its teacher sets it."""
+
+from collections.abc import Iterator, Sequence
+from copy import deepcopy
+from math import cos, pi
+from statistics import fmean
+from typing import Any
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor
+from torch.nn.functional import binary_cross_entropy_with_logits
+
+from bestmove_training.lessons import Lesson, Played, Teacher
+from bestmove_training.muon import Muon
+from bestmove_training.networks import ValueNetwork
+from bestmove_training.settings import Fitting
+
+WARM_UP = 0.02  # of the rounds
+CHOICE_WEIGHT = 0.3  # of the loss on choices, beside that on values
+LOGIT_LIMIT = 30  # keeps an exponential within float32
+
+
+class Pupil:
+    """A `Learner` that is a network."""
+
+    def __init__(self, network: ValueNetwork, settings: Fitting, teacher: Teacher) -> None:
+        self.game, self.network = network.game, network
+        self.settings, self.teacher = settings, teacher
+        others = list(network.parameters())
+        self.optimisers: list[torch.optim.Optimizer] = []
+        if settings.optimiser == "muon":
+            self.optimisers.append(Muon(others[:-2:2]))  # the weights of the hidden layers
+            del others[:-2:2]
+        self.optimisers.append(torch.optim.Adam(others, fused=True))
+
+    def evaluate(self, states: Sequence[Any]) -> NDArray[np.float64]:
+        return self.network.evaluate(states)
+
+    def learn(self, rng: np.random.Generator, progress: float) -> Played:
+        lesson, losses = self.teacher(rng, progress), []
+        pace = min(progress / WARM_UP, (1 + cos(pi * progress)) / 2)
+        for batch in _batches(lesson, self.settings.batch_size, rng):
+            loss = self._loss(lesson, batch)
+            self.network.zero_grad()
+            torch.autograd.backward(loss)
+            for optimiser in self.optimisers:
+                optimiser.param_groups[0]["lr"] = pace * self.settings.learning_rate
+                optimiser.step()
+            losses.append(loss.item())
+        figures = {"loss": fmean(losses or [0]), **lesson.played.figures}
+        return lesson.played._replace(figures=figures)
+
+    def _loss(self, lesson: Lesson, batch: NDArray[np.intp]) -> Tensor:
+        """Cross-entropy, which unlike squared error still pulls where the output saturates."""
+        network = self.network
+        logits = network.logits(network.tensor(lesson.positions[batch])).squeeze(1)
+        shares = network.tensor((lesson.values[batch] - network.lowest) / (1 - network.lowest))
+        loss = binary_cross_entropy_with_logits(logits, shares)
+        if lesson.siblings is None:
+            return loss
+        _, moves = np.unique(lesson.siblings[batch], return_inverse=True)
+        return loss + CHOICE_WEIGHT * _choice_loss(logits, shares, network.tensor(moves))
+
+    def save(self) -> dict[str, Any]:
+        optimisers = [optimiser.state_dict() for optimiser in self.optimisers]
+        return deepcopy({"network": self.network.state_dict(), "optimisers": optimisers})
+
+    def load(self, saved: dict[str, Any]) -> None:
+        self.network.load_state_dict(saved["network"])
+        for optimiser, state in zip(self.optimisers, saved["optimisers"], strict=True):
+            optimiser.load_state_dict(state)
+
+
+def _batches(lesson: Lesson, size: int, rng: np.random.Generator) -> Iterator[NDArray[np.intp]]:
+    """A lesson's rows, dealt at random into batches that keep siblings together."""
+    rows = len(lesson.values)
+    families = np.arange(rows) if lesson.siblings is None else lesson.siblings
+    hands = rng.permutation(families.max(initial=0) + 1)[families] % max(1, rows // size)
+    return filter(len, np.split(hands.argsort(kind="stable"), np.bincount(hands).cumsum()))
+
+
+def _choice_loss(logits: Tensor, right: Tensor, moves: Tensor) -> Tensor:
+    """How unlikely a softmax over each move's choices is to take a right one, whichever that is.
+
+    To find one right move asks much less of a network than to know them all.
+    """
+    odds, totals = logits.clamp(-LOGIT_LIMIT, LOGIT_LIMIT).exp(), logits.new_zeros(len(moves))
+    everything, rightly = totals.index_add(0, moves, odds), totals.index_add(0, moves, odds * right)
+    possible = rightly > 0
+    return (everything[possible].log() - rightly[possible].log()).sum() / possible.sum().clamp(1)

@@ -1,0 +1,50 @@
+"""Sets up a run, with the learner that its plan asks for."""
+
+import torch
+
+from bestmove.errors import InvalidRequest
+from bestmove.games.solitaire.rules import Solitaire
+from bestmove_training.duels.supervised import labelled
+from bestmove_training.duels.table import Table
+from bestmove_training.duels.td import self_play
+from bestmove_training.fitting import Pupil
+from bestmove_training.lessons import Learner, Teacher
+from bestmove_training.loop import Run
+from bestmove_training.networks import ValueNetwork
+from bestmove_training.pegs.supervised import Coaching
+from bestmove_training.pegs.td import SelfPlay
+from bestmove_training.settings import DuelLabels, Exploring, Fitting, PegLabels, PegSelfPlay, Plan
+
+
+def start_run(plan: Plan, device: str = "cpu") -> Run:
+    return Run(plan, _learner(plan, _find_device(device)))
+
+
+def _find_device(name: str) -> torch.device:
+    """`auto` takes an accelerator where torch can use one."""
+    found = torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
+    if name not in ("auto", "cpu", found.type):
+        raise InvalidRequest(f"This torch finds no {name} device. Choose auto or cpu.")
+    return found if name == "auto" else torch.device(name)
+
+
+def _learner(plan: Plan, device: torch.device) -> Learner:
+    game, settings = plan.game, plan.settings
+    if not isinstance(settings, Fitting):
+        assert isinstance(settings, Exploring)
+        return Table(game, settings)
+    torch.manual_seed(plan.seed)
+    network = ValueNetwork(game, settings.hidden, symmetry=settings.symmetry).to(device)
+    return Pupil(network, settings, _teacher(network, settings))
+
+
+def _teacher(network: ValueNetwork, settings: Fitting) -> Teacher:
+    match network.game, settings:
+        case Solitaire() as game, PegSelfPlay() as playing:
+            return SelfPlay(game, playing, network.predict)
+        case Solitaire() as game, PegLabels() as coached:
+            return Coaching(game, coached, network.predict)
+        case game, DuelLabels() as labels:
+            return labelled(game, labels)
+    assert isinstance(settings, Exploring)
+    return self_play(network, settings)

@@ -1,0 +1,1 @@
+"""The methods for solitaire, which work on whole arrays of boards."""

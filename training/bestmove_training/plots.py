@@ -1,0 +1,33 @@
+"""Draws learning curves."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from matplotlib.figure import Figure
+
+from bestmove_training.loop import Point
+
+TITLES = {
+    "loss": "loss",
+    "solved": "share of self-play games solved",
+    "pegs_left": "pegs left from the opening, alone",
+    "wins_first": "wins against random, moving first",
+    "wins_second": "wins against random, moving second",
+    "losses": "losses against random",
+}
+
+
+def draw_curves(path: Path, title: str, curves: Mapping[str, Sequence[Point]]) -> None:
+    """A panel for each figure, with a line for each curve that has it."""
+    shown = [name for name in TITLES if any(name in curve[0] for curve in curves.values())]
+    figure = Figure(figsize=(3.4 * len(shown), 3.2), layout="constrained")
+    figure.suptitle(title, parse_math=False)
+    for place, name in enumerate(shown, start=1):
+        panel = figure.add_subplot(1, len(shown), place, title=TITLES[name], xlabel="round")
+        panel.title.set_fontsize("medium")
+        panel.grid(alpha=0.3)
+        for label, curve in curves.items():
+            rounds, values = ([point.get(key) for point in curve] for key in ("round", name))
+            panel.plot(rounds, values, ".-", label=label)  # type: ignore[arg-type]
+    figure.axes[0].legend()
+    figure.savefig(path, dpi=110)
