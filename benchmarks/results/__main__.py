@@ -26,7 +26,11 @@ def main() -> None:
     if strangers := set(names) - set(TABLES):
         parser.error(f"There is no table {strangers.pop()!r}.")
     for name in names:
-        print(table := markdown(list(TABLES[name]())), flush=True)
+        rows = []
+        for row in TABLES[name]():
+            print(*row.values(), sep=" | ", flush=True)
+            rows.append(row)
+        table = markdown(rows)
         before, rest = PAGE.read_text().split(start := f"<!-- {name} -->\n")
         PAGE.write_text(f"{before}{start}\n{table}\n{rest[rest.index('<!-- end -->') :]}")
 
