@@ -597,11 +597,14 @@ components:
       description: What stands on each cell, in reading order.
       items: { type: [integer, string, "null"] }
     SentState:
-      description: The position, as a string or a `board`. Left out, it is the opening.
+      description: >-
+        The position: its string, a drawing, or an array of cells or of rows. Left out, it is the opening.
       anyOf:
         - type: string
         - type: array
-          items: { type: [integer, string, boolean, "null"] }
+          items:
+            type: [integer, string, boolean, "null", array]
+            items: { type: [integer, string, boolean, "null"] }
     ToMove:
       type: [string, "null"]
       description: Who is to move in `state`. With equal counts, tic-tac-toe defaults to `x`.

@@ -104,7 +104,7 @@ class Game(ABC, Generic[S, A]):
 
     @abstractmethod
     def read(self, sent: object, player: str | None = None) -> S:
-        """The state that a client's string or `board` array describes, or `InvalidState`."""
+        """The state that a client's string or array describes, or `InvalidState`."""
 
     @abstractmethod
     def write(self, state: S) -> str:
@@ -131,7 +131,7 @@ class Game(ABC, Generic[S, A]):
     def step(self, state: S, action: int | str) -> S:
         """The state after an action or its name in either case, or `IllegalAction`."""
         legal = self.actions(state)
-        wanted = str(action).strip().lower()
+        wanted = str(action).strip().lower().removesuffix(".0")
         for candidate in legal:
             if wanted in (str(candidate).lower(), self.name(state, candidate).lower()):
                 return self.apply(state, candidate)

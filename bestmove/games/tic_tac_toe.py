@@ -1,6 +1,8 @@
 """Tic-tac-toe, in which either side may start."""
 
+import re
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from bestmove.errors import InvalidState, quote
@@ -8,6 +10,7 @@ from bestmove.games import grids
 from bestmove.games.bitboards import Images, mask, members, unpack
 from bestmove.games.interface import DRAW, Budget, Cell, Floats, Game, Mark, PassMark
 from bestmove.games.reading import read_board
+from bestmove.games.reading.crosses import read_crosses
 
 LINES = [
     mask(line)
@@ -20,6 +23,8 @@ LINES = [
 FULL = mask(range(9))
 OPPONENT = {"x": "o", "o": "x"}
 MARKS: dict[str, Mark] = {"x": "x", "o": "o", ".": None}
+CANONICAL = re.compile(r"([xo.]{9})(?: ([xo]))?")
+SUFFIXED = re.compile(r"(.*) ([xo])\s*", re.DOTALL | re.IGNORECASE)
 # The board's turns and mirrors, for the cells of both sides as `encode` lays them out.
 SYMMETRIES = [
     (*cells, *(9 + cell for cell in cells))
@@ -75,11 +80,21 @@ class TicTacToe(Game[State, int]):
         return State(mine, theirs, "x")  # the sides' names make no difference either
 
     def read(self, sent: object, player: str | None = None) -> State:
-        claims = {player.strip().lower()} if player is not None else set()
-        if isinstance(sent, str) and sent.rstrip()[-2:].lower() in (" x", " o"):
-            sent, suffix = sent.rstrip().rsplit(" ", 1)
-            claims.add(suffix.lower())
-        return _settle_turn(read_board(self, sent, MARKS), claims)
+        board, suffix = self._read_board(sent)
+        claims = {claim.strip().lower() for claim in (player, suffix) if claim is not None}
+        return _settle_turn(board, claims)
+
+    def _read_board(self, sent: object) -> tuple[list[Mark], str | None]:
+        """A last letter is a cell if the board needs it, and otherwise says who is to move."""
+        if isinstance(sent, str) and (found := CANONICAL.fullmatch(sent)):
+            return [MARKS[character] for character in found[1]], found[2]
+        try:
+            return read_board(self, sent, read_crosses), None
+        except InvalidState:
+            if isinstance(sent, str) and (found := SUFFIXED.fullmatch(sent)):
+                with suppress(InvalidState):
+                    return read_board(self, found[1], read_crosses), found[2]
+            raise
 
     def write(self, state: State) -> str:
         o_started = state.turn == "o" and state.mine.bit_count() == state.theirs.bit_count()

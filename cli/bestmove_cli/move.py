@@ -1,12 +1,11 @@
 """`bestmove move`"""
 
-import json
+import re
 from typing import Any
 
 import click
 
 from bestmove import best_move
-from bestmove.errors import InvalidState
 from bestmove.games.drawing import draw
 from bestmove.games.interface import AnyGame
 from bestmove.network import Network
@@ -17,8 +16,17 @@ from bestmove_cli.registries import chosen_registry
 from bestmove_registry.records import ACTIVE, read_reference
 from bestmove_service.bodies import Body, describe_answer
 
+DASHED_BOARD = re.compile(r"-[^a-np-wyz]{8,}")
 
-@click.command()
+
+class MoveCommand(click.Command):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """After a blank line, --x-o---- is the same board, and no longer looks like a flag."""
+        args = [f"\n{word}" if DASHED_BOARD.fullmatch(word) else word for word in args]
+        return super().parse_args(ctx, args)
+
+
+@click.command(cls=MoveCommand)
 @game_argument
 @click.argument("state", required=False)
 @click.option("--player", help="Who is to move, where the board does not say.")
@@ -39,9 +47,9 @@ def move(
 ) -> None:
     """Draw the board and the best move.
 
-    STATE is a string such as xx.oo.... or a JSON array. Left out, it is the opening.
+    STATE is a string such as xx.oo...., a drawing or a JSON array. Left out, it is the opening.
     """
-    position = game.read(game.write(game.opening) if state is None else _parse(state), player)
+    position = game.read(game.write(game.opening) if state is None else state, player)
     record, stored = chosen_registry().fetch(game, read_reference(model))
     answer = best_move(Network(game, stored), position, budget=budget, level=level, seed=seed)
     body = describe_answer(
@@ -52,15 +60,6 @@ def move(
         return
     marked = [body[end] for end in ("from", "to") if end in body]
     click.echo(f"{draw(game, position, marked)}\n\n{_verdict(game, position, body, level)}")
-
-
-def _parse(state: str) -> object:
-    if not state.lstrip().startswith("["):
-        return state
-    try:
-        return json.loads(state)
-    except (ValueError, RecursionError) as error:
-        raise InvalidState(f"STATE starts as a JSON array, but is not one: {error}.") from None
 
 
 def _verdict(game: AnyGame, state: Any, body: Body, level: str) -> str:

@@ -9,6 +9,7 @@ from marshmallow import Schema, ValidationError, fields, pre_load
 from bestmove.errors import InvalidRequest, quote
 
 CACHE_BUSTER = "_"
+WHOLE_NUMBER = re.compile(r"(-?[0-9]{1,100})(?:\.0+)?")
 
 
 def narrow(value: object, kinds: tuple[type, ...], expected: str) -> Any:
@@ -33,8 +34,8 @@ class Strict(fields.Field[Any]):
         """What a JSON body would hold where a query holds this text."""
         if bool in self.kinds:
             return {"true": True, "1": True, "false": False, "0": False}.get(text.lower(), text)
-        if self.kinds == (int,) and re.fullmatch(r"-?[0-9]{1,100}", text):
-            return int(text)
+        if self.kinds == (int,) and (number := WHOLE_NUMBER.fullmatch(text)):
+            return int(number[1])
         return text
 
     def _deserialize(self, value: Any, *args: Any, **kwargs: Any) -> Any:

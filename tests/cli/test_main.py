@@ -9,7 +9,8 @@ import pytest
     [
         ("move go", {}, 2, "no game 'go'"),
         ("move tic-tac-toe xx", {}, 1, "this one has 2"),
-        ("move tic-tac-toe [x,o]", {}, 1, "JSON array"),
+        ("move tic-tac-toe [x,o]", {}, 1, "this one has 2"),
+        ("move tic-tac-toe --levle easy", {}, 2, "--level"),
         ("move solitaire --budget 999999999", {}, 1, "from 0 to 250000"),
         ("move solitaire --model 7", {}, 1, "no version 7"),
         ("evaluate solitaire gone.onnx", {}, 1, "No such file"),

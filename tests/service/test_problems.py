@@ -30,8 +30,8 @@ def assert_problem(response, code, cause=""):
         ("/valid-actions", TTT | {"sate": None}, "invalid_request", "'sate'"),
         ("/valid-actions", TTT | {"budget": 0}, "invalid_request", "'budget'"),
         ("/valid-actions", TTT | {"state": None}, "invalid_state", "not null"),
-        ("/valid-actions", TTT | {"state": "x" * 9000}, "invalid_state", "has 9000"),
-        ("/valid-actions", TTT | {"state": {"a1": "x"}}, "invalid_state", "flat array"),
+        ("/valid-actions", TTT | {"state": "x" * 9000}, "invalid_state", "this has 9000"),
+        ("/valid-actions", TTT | {"state": {"a1": "x"}}, "invalid_state", "or an array"),
         (
             "/valid-actions",
             TTT | {"state": "x........", "player": "x"},

@@ -11,10 +11,9 @@ from bestmove.games import grids
 from bestmove.games.bitboards import Images, Tally, mask, pack, unpack
 from bestmove.games.interface import SOLVED, STUCK, Budget, Cell, Floats, Mark, PassMark, Puzzle
 from bestmove.games.reading import read_board
+from bestmove.games.reading.pegs import read_pegs
 from bestmove.games.solitaire.boards import Board
 from bestmove.games.solitaire.proofs import Proofs
-
-MARKS: dict[str, Mark] = {"0": 0, "1": 1}
 
 
 class Jump(NamedTuple):
@@ -118,13 +117,15 @@ class Solitaire(Puzzle[int, int]):
     def read(self, sent: object, player: str | None = None) -> int:
         if player is not None:
             raise InvalidState(f"Solitaire has no player {quote(player)}. Leave `player` out.")
-        pegs = mask(index for index, peg in enumerate(read_board(self, sent, MARKS)) if peg)
+        canonical = isinstance(sent, str) and len(sent) == len(self.cells) and not sent.strip("01")
+        digits = str(sent) if canonical else "".join(map(str, read_board(self, sent, read_pegs)))
+        pegs = int(digits[::-1], 2)
         if not pegs:
             raise InvalidState("This board has no peg, but a game always leaves one. A peg is 1.")
         return pegs
 
     def write(self, state: int) -> str:
-        return "".join(map(str, self.board(state)))
+        return f"{state:0{len(self.cells)}b}"[::-1]
 
     def board(self, state: int) -> list[Mark]:
         return [state >> hole & 1 for hole in range(len(self.cells))]

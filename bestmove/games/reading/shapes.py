@@ -1,0 +1,93 @@
+"""Finds a board's cells in rows that may have filler around them."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
+from itertools import groupby
+from typing import NamedTuple, TypeAlias
+
+from bestmove.errors import InvalidState
+from bestmove.games.interface import AnyGame, Cell
+from bestmove.games.reading.tokens import BLANK, SPACE, Token, show, token
+
+Rows: TypeAlias = Sequence[Sequence[object]]
+
+MARGINS = (0, 1, 2)  # rings of filler, which spare a program its checks for the edge
+
+
+class Layout(NamedTuple):
+    cells: Sequence[Cell]
+    marks: list[Token]  # one for each cell
+    fillers: set[Token]  # what stands outside the board, blanks aside
+
+    def where(self, *marks: Token) -> str:
+        """The start of a message: the first cell that holds each of these."""
+        places = (f"{self.cells[self.marks.index(each)].name} holds {show(each)}" for each in marks)
+        return f"Cell {' and '.join(places)}"
+
+
+class Grid(NamedTuple):
+    width: int
+    columns: list[list[int]]  # those that are on the board, for each row
+
+    def framed(self, margin: int) -> "Grid":
+        inner = [[column + margin for column in row] for row in self.columns]
+        return Grid(self.width + 2 * margin, [[]] * margin + inner + [[]] * margin)
+
+    def split(self, rows: Rows) -> tuple[list[object], list[object]] | None:
+        """What is on the board and what is outside it, if the rows are this grid's."""
+        if len(rows) == 1 and len(flat := rows[0]) == self.width * len(self.columns):
+            rows = [flat[at : at + self.width] for at in range(0, len(flat), self.width)]
+        if len(rows) != len(self.columns):
+            return None
+        inside: list[object] = []
+        outside: list[object] = []
+        for row, columns in zip(rows, self.columns, strict=True):
+            if not max(columns, default=0) < len(row) <= self.width:
+                return None
+            for column, item in enumerate(row):
+                (inside if column in columns else outside).append(item)
+        return inside, outside
+
+
+class Shape:
+    def __init__(self, game: AnyGame) -> None:
+        self._game = game
+        rows = [[cell.column for cell in row] for _, row in groupby(game.cells, lambda c: c.row)]
+        self._lengths = [len(row) for row in rows]
+        width = 1 + max(row[-1] for row in rows)
+        self._grids: list[Grid] = []
+        if len(set(self._lengths)) > 1:  # around a square board, more cells are another game
+            self._grids += [Grid(width, rows).framed(margin) for margin in MARGINS]
+        if self._lengths == list(range(1, width + 1)):  # a triangle, drawn upright
+            upright = [[2 * column + width - len(row) for column in row] for row in rows]
+            self._grids.append(Grid(2 * width - 1, upright))
+
+    def fit(self, tried: Iterable[Rows]) -> Iterator[Layout]:
+        cells = self._game.cells
+        for rows in tried:
+            if [len(row) for row in rows] in ([len(cells)], self._lengths):
+                yield Layout(cells, [token(item) for row in rows for item in row], set())
+            for inside, outside in filter(None, (grid.split(rows) for grid in self._grids)):
+                fillers = set(map(token, outside)) - {BLANK, SPACE}
+                yield Layout(cells, list(map(token, inside)), fillers)
+
+    def misfit(self, tried: Iterable[Rows]) -> InvalidState:
+        """Describes the layout that comes nearest."""
+        cells, subject = len(self._game.cells), f"A {self._game.id} board has"
+
+        def distance(rows: Rows) -> tuple[bool, int]:
+            texts = [item for row in rows[:1] for item in row if isinstance(item, str)]
+            odd = sum(text == SPACE or len(text) > 2 for text in texts)
+            return len(rows) not in (1, len(self._lengths)), abs(sum(map(len, rows)) - cells) + odd
+
+        rows = min(tried, key=distance)
+        if len(rows) == 1:
+            return InvalidState(f"{subject} {cells} cells; this one has {len(rows[0])}.")
+        if len(rows) != len(self._lengths):
+            return InvalidState(f"{subject} {len(self._lengths)} rows; this one has {len(rows)}.")
+        ours, theirs = (", ".join(map(str, each)) for each in (self._lengths, map(len, rows)))
+        padding = " Pad every row, or none." if self._grids else ""
+        return InvalidState(f"{subject} rows of {ours} cells; this one has {theirs}.{padding}")
+
+
+shape_of = cache(Shape)

@@ -1,0 +1,92 @@
+"""Every way in which a text may be rows of cells. Which of them fits is for the board to say."""
+
+import re
+from collections.abc import Iterator
+from itertools import product
+from string import ascii_lowercase
+
+from bestmove.errors import InvalidState
+from bestmove.games.reading.shapes import Rows
+from bestmove.games.reading.tokens import SPACE
+
+MAX_LINES = 64
+BARS = re.compile(r"[│┃║¦]")
+GRID_LINE = re.compile(r"[-+=_|:#*~\s\u2500-\u257f]*")
+BETWEEN_ROWS = [re.compile(each) for each in ("/", ";", r"\|", ",", r"\s+", r"(?:\\r)?\\n")]
+BETWEEN_CELLS = re.compile(r"[|,;/]")
+FRAMED = re.compile(r"\s*\| ?(.*?) ?\|\s*")
+ONLY_FRAMED = re.compile(r"\s*\|[^|]{7}\|\s*")  # too wide for one cell between two blank ones
+CLOSED = re.compile(r"(.*)[|,;]\s*")
+BRACKETED = re.compile(r"\[([^\[\]]*)\]")
+
+
+def layouts_of(text: str) -> Iterator[Rows]:
+    lines = _unbracket(BARS.sub("|", text)).strip("\r\n").splitlines() or [""]
+    if len(lines) > MAX_LINES:
+        raise InvalidState(f"A drawing has up to {MAX_LINES} lines; this has {len(lines)}.")
+    for rows in _rows(_unlabel(lines)):
+        if not all(map(ONLY_FRAMED.fullmatch, rows)):
+            yield from _cells(rows)
+        for edges in (FRAMED, CLOSED) if len(rows) > 1 else (FRAMED,):
+            inner = [found[1] for found in map(edges.fullmatch, rows) if found]
+            if len(inner) == len(rows):
+                yield from _cells(inner)
+
+
+def _unbracket(text: str) -> str:
+    """Brackets hold a row each, as Python prints them, or a cell each, or they point one out."""
+    held = BRACKETED.findall(text)
+    if not held or BRACKETED.sub("", text).strip("[], \t\r\n"):
+        return BRACKETED.sub(r" \1 ", text)
+    if all(len(each.strip()) <= 1 for each in held):
+        return re.sub(r"\][ \t]*\[|[\[\]]", "|", text)
+    return re.sub("['\"]", "", "\n".join(held))
+
+
+def _unlabel(lines: list[str]) -> list[str]:
+    """Without the column letters above the board and the row numbers to its left."""
+    letters = "".join(lines[0].replace("|", "").lower().split())
+    if len(letters) < 3 or not ascii_lowercase.startswith(letters):
+        return lines
+    rows, number = [], 1
+    for line in lines[1:]:
+        row, numbered = re.subn(rf"^\s*{number}(?=[\s|])", "", line)
+        rows.append(row)
+        number += numbered
+    return rows or lines
+
+
+def _rows(lines: list[str]) -> Iterator[list[str]]:
+    yield lines
+    filled = [line for line in lines if line.strip()]
+    if len(filled) == 1:
+        for separator, line in product(BETWEEN_ROWS, dict.fromkeys([*filled, filled[0].strip()])):
+            if 1 < len(rows := separator.split(line)) < MAX_LINES:
+                yield rows
+    if filled != lines:
+        yield filled
+    # Rows are evenly spaced between grid lines, which may look just like empty rows.
+    marked = {number for number, line in enumerate(filled) if not GRID_LINE.fullmatch(line)}
+    for above, below, step in product(range(3), range(3), range(1, 5)):
+        numbers = range(above, len(filled) - below, step)
+        centred = abs(above - below) <= (step > 1) and len(filled) - below - 1 in numbers
+        if centred and 1 < len(numbers) < len(filled) and marked.issubset(numbers):
+            yield [filled[number] for number in numbers]
+
+
+def _cells(rows: list[str]) -> Iterator[Rows]:
+    if any(map(BETWEEN_CELLS.search, rows)):
+        yield [[_bare(cell) for cell in BETWEEN_CELLS.split(row)] for row in rows]
+        return
+    yield [row.strip().replace(" ", SPACE) for row in rows]
+    yield [row.replace(" ", SPACE) for row in rows]
+    yield [row.split() for row in rows]
+    if any("\t" in row for row in rows):
+        yield [row.split("\t") for row in rows]
+    if not any(row[1::2].strip() for row in rows):
+        yield [row[::2].replace(" ", SPACE) for row in rows]
+
+
+def _bare(cell: str) -> str:
+    """Between bars, an underscore is the floor that a mark stands on."""
+    return cell.strip().strip("_'\"")
