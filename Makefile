@@ -36,9 +36,8 @@ starter-%: recipes/%.toml $(VENV)/.train
 results: $(VENV)/.train ## Measure docs/results.md again; name some of its tables in ARGS
 	$(BIN)/python -m benchmarks.results $(ARGS)
 
-bench: $(VENV)/.dev ## Measure the figures in docs/speed.md
-	$(BIN)/python -m benchmarks.service
-	$(BIN)/python -m benchmarks.switching
+bench: $(VENV)/.dev ## Measure docs/speed.md again; name some of its tables in ARGS
+	$(BIN)/python -m benchmarks.speed $(ARGS)
 
 lock: ## Pin the newest dependencies that pyproject.toml allows, in constraints.txt
 	$(PYTHON) -m venv --clear $(VENV)/lock

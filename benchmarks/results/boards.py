@@ -11,7 +11,7 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from benchmarks.results.page import Row, count
+from benchmarks.page import Row, count
 from bestmove import best_move, load_network
 from bestmove.games.interface import AnyGame, Floats
 from bestmove.games.solitaire.boards import BOARDS

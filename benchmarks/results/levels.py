@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from benchmarks.results.page import Row
+from benchmarks.page import Row
 from bestmove import find_game, load_network
 from bestmove.grading.matches import match
 from bestmove.search.levels import LEVELS

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from benchmarks.results.page import Row, count, draw_bars
+from benchmarks.page import Row, count, draw_bars
 from benchmarks.results.players import model_of, trained, untrained
 from benchmarks.results.solitaire_training import PLAIN
 from bestmove import best_move, load_network

@@ -9,7 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from benchmarks.results.page import PLOTS, Row, count, spread
+from benchmarks.page import PLOTS, Row, count, spread
 from benchmarks.results.players import SEEDS, trained
 from bestmove import find_game, load_network
 from bestmove.grading.grades import play_out

@@ -6,7 +6,7 @@ from typing import Any
 
 import orjson
 
-from benchmarks.results.page import PLOTS, Row, count, draw_bars, spread
+from benchmarks.page import PLOTS, Row, count, draw_bars, spread
 from benchmarks.results.players import SEEDS, model_of, trained, untrained
 from bestmove import best_move, find_game, load_network
 from bestmove.grading.exams import questions

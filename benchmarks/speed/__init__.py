@@ -1,0 +1,1 @@
+"""How fast the service is, beside other model servers and under load."""
