@@ -45,6 +45,7 @@ class Network(Generic[S, A]):
                 model, options, providers=["CPUExecutionProvider"], enable_fallback=False
             )
             self._input = self._session.get_inputs()[0].name
+            self._outputs = [each.name for each in self._session.get_outputs()]
         except Exception as error:  # its exceptions have no base of their own
             raise InvalidModel(
                 "ONNX Runtime cannot load the model. If its opset or IR version is too new, export "
@@ -53,13 +54,15 @@ class Network(Generic[S, A]):
 
     def evaluate(self, states: Sequence[S]) -> NDArray[np.float64]:
         """The model's output for each state, as it comes: neither clipped nor sure to be finite."""
+        if 0 < len(states) <= BATCH:
+            return self._run(states)
         runs = [self._run(states[at : at + BATCH]) for at in range(0, len(states), BATCH)]
-        return runs[0] if len(runs) == 1 else np.concatenate([np.empty(0), *runs])
+        return np.concatenate([np.empty(0), *runs])
 
     def _run(self, states: Sequence[S]) -> NDArray[np.float64]:
         rows = len(states)
         try:
-            [output] = self._session.run(None, {self._input: self.game.encode(states)})
+            [output] = self._session.run(self._outputs, {self._input: self.game.encode(states)})
         except Exception as error:
             raise InvalidModel(f"The model fails on a batch of {rows}: {error}") from error
         if not isinstance(output, np.ndarray) or output.dtype.kind not in "fiu":

@@ -24,7 +24,8 @@ from tests.processes import BIN, ROOT, Service, environment, eventually, free_po
 PEERS = Path(__file__).with_name("peers")
 MODEL = ROOT / "bestmove/starters/solitaire.onnx"
 COMMON = ("uvicorn[standard]", "orjson", f"onnxruntime=={version('onnxruntime')}")
-QUIET = {
+EVERYWHERE = {
+    "PYTHONDONTWRITEBYTECODE": "",  # pip has compiled the peers, but not this checkout
     "ORT_DISABLE_TELEMETRY": "1",
     "MLFLOW_DISABLE_TELEMETRY": "true",
     "BENTOML_DO_NOT_TRACK": "true",
@@ -61,7 +62,9 @@ class Contender:
         programs, port = self.install(), free_port()
         with TemporaryDirectory() as home, Path(home, "log").open("w") as log:
             settings = {name: each.format(port=port) for name, each in self.settings.items()}
-            env = environment(home, **QUIET, **settings, MODEL=MODEL, PYTHONPATH=PEERS, HOME=home)
+            env = environment(
+                home, **EVERYWHERE, **settings, MODEL=MODEL, PYTHONPATH=PEERS, HOME=home
+            )
             env["PATH"] = f"{programs}:{os.environ['PATH']}"
             options = {"env": env, "cwd": home, "stdout": log, "stderr": log}
             if self.prepare:
@@ -111,6 +114,7 @@ def _bestmove(name: str, log_level: str) -> Contender:
         by_post,
         lambda reply: [e["value"] for e in sorted(reply["ranking"], key=lambda e: e["action"])],
         settings={"BESTMOVE_LOG_LEVEL": log_level},
+        prepare="bestmove models list",  # makes the registry
     )
 
 

@@ -6,6 +6,7 @@ from bestmove.errors import InvalidRequest, LimitExceeded, quote
 from bestmove.games.interface import A, AnyGame, Puzzle, S
 from bestmove.network import Valuer
 from bestmove.search.allowance import Allowance
+from bestmove.search.alone import rank_alone
 from bestmove.search.alphabeta import AlphaBeta
 from bestmove.search.answer import Answer
 from bestmove.search.beam import BeamSearch
@@ -45,9 +46,11 @@ def best_move(
     allowance = Allowance(settle_budget(game, budget), deadline)
     if game.outcome(state):
         return Answer(ranking=(), chosen=None, nodes=0, truncated=False)
-    if isinstance(game, Puzzle):
+    if not isinstance(game, Puzzle):
+        ranking = AlphaBeta(network, allowance).rank(state)
+    elif allowance.budget:
         ranking = BeamSearch(game, network, allowance).rank(state)
     else:
-        ranking = AlphaBeta(network, allowance).rank(state)
+        ranking = rank_alone(game, network, allowance, state)
     chosen = choose(game, state, ranking, level, seed)
     return Answer(tuple(ranking), chosen, allowance.nodes, allowance.truncated)

@@ -4,8 +4,6 @@ Sweeps share one graph of positions. So a dead end is entered once, and a positi
 when the rules call it hopeless, or when all its moves are proven lost.
 """
 
-import math
-from collections.abc import Iterator
 from heapq import nlargest
 from typing import Generic
 
@@ -13,25 +11,16 @@ from bestmove.games.interface import SOLVED, A, Puzzle, S
 from bestmove.network import Valuer
 from bestmove.search.allowance import Allowance
 from bestmove.search.answer import Choice
-from bestmove.search.graph import (
-    LOST,
-    OPEN,
-    WIDENING,
-    WON,
-    Graph,
-    Node,
-    back_up,
-    by_standing,
-    estimate,
-)
+from bestmove.search.graph import WIDENING, Graph, Node, back_up, by_standing
 from bestmove.search.salvage import Salvage
+from bestmove.search.standings import LOST, OPEN, WON, choices, estimate
 
 BATCH = 256  # new positions sent to the network at once
 
 
 class BeamSearch(Generic[S, A]):
     def __init__(self, game: Puzzle[S, A], network: Valuer[S, A], allowance: Allowance) -> None:
-        self.game, self.network, self.alone = game, network, not allowance.budget
+        self.game, self.network = game, network
         self.graph = Graph(game, allowance)
         self.unrated: list[Node[S]] = []
 
@@ -41,7 +30,12 @@ class BeamSearch(Generic[S, A]):
             width *= WIDENING
         if root.standing[0] == LOST:
             Salvage(self.graph, self.network, root).run()
-        return list(self.choices(state))
+        return choices(
+            [
+                (node.standing, tuple(self.graph.line(state, action, node)))
+                for action, node in self.graph.options(state)
+            ]
+        )
 
     def sweep(self, root: Node[S], width: int) -> bool:
         """Follow the `width` best open positions of each depth. False if the allowance ran out."""
@@ -63,7 +57,7 @@ class BeamSearch(Generic[S, A]):
         game = self.game
         if (outcome := game.outcome(node.state)) == SOLVED:
             node.standing = (WON, 0)
-        elif outcome or (not self.alone and game.hopeless(node.state)):
+        elif outcome or game.hopeless(node.state):
             node.standing = (LOST, game.merit(node.state))
         else:
             self.unrated.append(node)
@@ -71,21 +65,7 @@ class BeamSearch(Generic[S, A]):
                 self.rate()
 
     def rate(self) -> None:
-        for node, value in zip(self.unrated, estimate(self.network, self.unrated), strict=True):
+        values = estimate(self.network, [node.state for node in self.unrated])
+        for node, value in zip(self.unrated, values, strict=True):
             node.standing = (OPEN, value)
         self.unrated.clear()
-
-    def choices(self, state: S) -> Iterator[Choice[A]]:
-        """Estimates keep the network's own scale; wins go above them and losses below."""
-        options = self.graph.options(state)
-        standings = (node.standing for _, node in options)
-        finite = [value for kind, value in standings if kind == OPEN and value > -math.inf]
-        top, bottom = max([0.0, *finite]), min([0.0, *finite])
-        for action, node in options:
-            (kind, value), line = node.standing, tuple(self.graph.line(state, action, node))
-            if kind == WON:
-                yield Choice(line, 1.0 if top < 1 else top + 1, "win")
-            elif kind == LOST:
-                yield Choice(line, bottom + value, "loss")
-            else:
-                yield Choice(line, max(value, bottom - 1), None)

@@ -4,19 +4,13 @@ import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from operator import attrgetter
-from typing import Generic, TypeAlias
-
-import numpy as np
+from typing import Generic
 
 from bestmove.games.interface import A, Puzzle, S
-from bestmove.network import Valuer
 from bestmove.search.allowance import Allowance
+from bestmove.search.standings import OPEN, Standing
 
 WIDENING = 3  # of the beam, from one sweep to the next
-
-LOST, OPEN, WON = range(3)
-Standing: TypeAlias = tuple[int, float]
-"""LOST with the best merit that it is known to reach, OPEN with the network's estimate, or WON."""
 
 
 @dataclass(slots=True, eq=False)
@@ -32,21 +26,19 @@ by_standing = attrgetter("standing")
 class Graph(Generic[S, A]):
     def __init__(self, game: Puzzle[S, A], allowance: Allowance) -> None:
         self.game, self.allowance = game, allowance
-        # With no budget the network alone decides, so it sees even mirror images one by one.
-        self.key = game.canonical if allowance.budget else lambda state: state
         self.nodes: dict[S, Node[S]] = {}
 
     def expand(self, node: Node[S], judge: Callable[[Node[S]], None]) -> bool:
         """Give a node its children and have the new ones judged, if the allowance covers them."""
         if node.children is not None:
             return True
-        if not self.allowance.spend(0):  # spares a search with no budget the work below
+        if not self.allowance.spend(0):  # spares a search that is over the work below
             return False
         game, nodes = self.game, self.nodes
         after: dict[S, S] = {}
         for action in game.actions(node.state):
             state = game.apply(node.state, action)
-            after.setdefault(self.key(state), state)
+            after.setdefault(game.canonical(state), state)
         new = [key for key in after if key not in nodes]
         if not self.allowance.spend(len(new)):
             return False
@@ -59,7 +51,7 @@ class Graph(Generic[S, A]):
     def options(self, state: S) -> list[tuple[A, Node[S]]]:
         """The actions of an expanded state and where they lead: best first, lowest on a tie."""
         options = [
-            (action, self.nodes[self.key(self.game.apply(state, action))])
+            (action, self.nodes[self.game.canonical(self.game.apply(state, action))])
             for action in self.game.actions(state)
         ]
         return sorted(options, key=lambda option: option[1].standing, reverse=True)
@@ -72,15 +64,6 @@ class Graph(Generic[S, A]):
             state = self.game.apply(state, action)
             action, node = self.options(state)[0]
             yield action
-
-
-def estimate(network: Valuer[S, A], nodes: list[Node[S]]) -> list[float]:
-    """The network's outputs, with any that is not finite below all the others."""
-    if not nodes:
-        return []
-    outputs = network.evaluate([node.state for node in nodes])
-    estimates: list[float] = np.where(np.isfinite(outputs), outputs, -math.inf).tolist()
-    return estimates
 
 
 def back_up(visited: list[Node[S]]) -> None:

@@ -5,7 +5,8 @@ from typing import Generic
 
 from bestmove.games.interface import A, S
 from bestmove.network import Valuer
-from bestmove.search.graph import LOST, WIDENING, Graph, Node, back_up, estimate
+from bestmove.search.graph import WIDENING, Graph, Node, back_up
+from bestmove.search.standings import LOST, estimate
 
 
 class Salvage(Generic[S, A]):
@@ -45,7 +46,8 @@ class Salvage(Generic[S, A]):
     def pick(self, nodes: list[Node[S]], width: int) -> list[Node[S]]:
         """The best by the network, and by the rules: it may never have learned lost positions."""
         new = [node for node in nodes if node not in self.estimates]
-        self.estimates.update(zip(new, estimate(self.network, new), strict=True))
+        values = estimate(self.network, [node.state for node in new])
+        self.estimates.update(zip(new, values, strict=True))
         liked = nlargest(width, nodes, key=self.estimates.__getitem__)
         near = nlargest(width, nodes, key=lambda node: self.game.merit(node.state))
         return list(dict.fromkeys(liked + near))

@@ -3,7 +3,7 @@
 from functools import partial
 from http import HTTPStatus
 
-from flask import Blueprint, Response, g, request
+from flask import Blueprint, Response, request
 
 from bestmove.games import find_game
 from bestmove_registry.errors import Unauthorized
@@ -13,6 +13,7 @@ from bestmove_registry.store import SqlRegistry
 from bestmove_registry.tokens import Bearer
 from bestmove_service.catalogue import reply
 from bestmove_service.lanes import Lane, RegistryLane
+from bestmove_service.observing import observation
 from bestmove_service.reading import read_request
 from bestmove_service.registry_schemas import NO_FIELDS, PAGE, ROLLBACK, SWITCH
 from bestmove_service.uploads import read_upload
@@ -30,7 +31,7 @@ def routes(registry: SqlRegistry) -> Blueprint:  # noqa: C901
 
     async def admit(scope: Scope | None = None) -> Bearer:
         bearer = await quick.run(partial(registry.tokens.identify, _shown_token()))
-        g.actor = bearer.name
+        observation(request).actor = bearer.name
         if scope:
             bearer.require(scope)
         return bearer

@@ -1,5 +1,6 @@
 """What Prometheus scrapes. No label holds a client's text."""
 
+import math
 import os
 from collections.abc import Mapping, Sequence
 from functools import cache
@@ -98,6 +99,6 @@ def note_serving(before: Mapping[str, int], after: Mapping[str, int]) -> None:
 class WatchedNetwork(Network[S, A]):
     def evaluate(self, states: Sequence[S]) -> NDArray[np.float64]:
         outputs = super().evaluate(states)
-        if count := len(outputs) - np.count_nonzero(np.isfinite(outputs)):
-            NOT_FINITE.labels(self.game.id).inc(int(count))
+        if not math.isfinite(sum(outputs.tolist())):
+            NOT_FINITE.labels(self.game.id).inc(int(np.count_nonzero(~np.isfinite(outputs))))
         return outputs

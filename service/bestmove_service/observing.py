@@ -5,18 +5,20 @@ import re
 from functools import cache
 from time import perf_counter
 
-from flask import Flask, Response, g, request
+from flask import Request, Response
 
 from bestmove_service import metrics
-from bestmove_service.answers import Source
 from bestmove_service.logs import hide_secrets, log_request, request_id
 
 FIT_ID = re.compile(r"[A-Za-z0-9_.:=/+-]{1,128}")
-TIERS = {source.value: source.name.lower() for source in Source}
+OBSERVATION = "bestmove.observation"  # its place in the WSGI environment
 PATH_CHARACTERS = 200
 
 
 class Observation:
+    tier: str | None = None  # `memory`, `redis` or `miss`, for a play reply
+    actor: str | None = None  # the name of the token that was shown
+
     def __init__(self, offered_id: str, method: str, path: str) -> None:
         """A proxy's or a client's own id is kept, so that one request can be followed through."""
         self.id = (
@@ -25,13 +27,11 @@ class Observation:
         self._method, self._path, self._started = method, path, perf_counter()
         request_id.set(self.id)
 
-    def end(
-        self, route: str | None, status: int, tier: str | None, actor: str | None = None
-    ) -> None:
+    def end(self, route: str | None, status: int) -> None:
         """With no `route`, the path and the method are the client's own words."""
         seconds = perf_counter() - self._started
         metrics.note_request(
-            route or "other", self._method if route else "other", status, tier, seconds
+            route or "other", self._method if route else "other", status, self.tier, seconds
         )
         path = route if route == self._path else hide_secrets(self._path)[:PATH_CHARACTERS]
         log_request(
@@ -40,25 +40,26 @@ class Observation:
                 "path": path,
                 "status": status,
                 "ms": round(1000 * seconds, 3),
-                "cache": tier,
-                "actor": actor,
+                "cache": self.tier,
+                "actor": self.actor,
             }
         )
 
 
-def observe_requests(app: Flask) -> None:
-    @app.before_request
-    def begin() -> None:
-        offered_id = request.headers.get("X-Request-Id", "")
-        g.observation = Observation(offered_id, request.method, request.path)
+def begin(request: Request) -> None:
+    offered_id = request.environ.get("HTTP_X_REQUEST_ID", "")
+    request.environ[OBSERVATION] = Observation(offered_id, request.method, request.path)
 
-    @app.after_request
-    def end(response: Response) -> Response:
-        route = request.url_rule.rule if request.url_rule else None
-        tier = TIERS.get(response.headers.get("Cache-Status", ""))
-        response.headers["X-Request-Id"] = g.observation.id
-        g.observation.end(route and template(route), response.status_code, tier, g.get("actor"))
-        return response
+
+def end(request: Request, response: Response) -> None:
+    seen, rule = observation(request), request.url_rule
+    seen.end(template(rule.rule) if rule else None, response.status_code)
+    response.headers.add("X-Request-Id", seen.id)
+
+
+def observation(request: Request) -> Observation:
+    seen: Observation = request.environ[OBSERVATION]
+    return seen
 
 
 @cache

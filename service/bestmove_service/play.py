@@ -3,10 +3,12 @@
 import hashlib
 from http import HTTPStatus
 
-from flask import Blueprint, Response, request
+from flask import Blueprint, Request, Response
 
 from bestmove_service.answers import Answers, Found
 from bestmove_service.bodies import describe_position, describe_step
+from bestmove_service.dispatch import this_request
+from bestmove_service.observing import observation
 from bestmove_service.reading import read_request
 from bestmove_service.schemas import (
     Position,
@@ -25,30 +27,32 @@ def routes(answers: Answers) -> Blueprint:
 
     @play.route("/valid-actions", methods=["GET", "POST"])
     async def valid_actions() -> Response:
-        asked: Position = await read_request(request, POSITION)
-        return reply(answers.position(describe_position, asked.game, asked.state))
+        asked: Position = await read_request(request := this_request(), POSITION)
+        return reply(request, answers.position(describe_position, asked.game, asked.state))
 
     @play.route("/step", methods=["GET", "POST"])
     async def step() -> Response:
-        asked: Step = await read_request(request, STEP)
+        asked: Step = await read_request(request := this_request(), STEP)
         after = asked.game.step(asked.state, asked.action)
-        return reply(answers.position(describe_step, asked.game, after))
+        return reply(request, answers.position(describe_step, asked.game, after))
 
     @play.route("/best-move", methods=["GET", "POST"])
     async def best_move() -> Response:
-        asked: Search = await read_request(request, SEARCH)
-        return reply(await answers.best_move(asked))
+        asked: Search = await read_request(request := this_request(), SEARCH)
+        return reply(request, await answers.best_move(asked))
 
     return play
 
 
-def reply(found: Found) -> Response:
-    response = Response(found.body, mimetype="application/json")
-    response.headers["Cache-Status"] = found.source.value
+def reply(request: Request, found: Found) -> Response:
+    observation(request).tier = found.source.name.lower()
+    response = Response([found.body], content_type="application/json")
+    response.headers.add("Content-Length", len(found.body))
+    response.headers.add("Cache-Status", found.source)
     if request.method != "POST":
         # The body names its model, so a switch changes the tag.
         tag = hashlib.blake2b(found.body, digest_size=16).hexdigest()
-        response.set_etag(tag)
-        if request.if_none_match.contains_weak(tag):
+        response.headers.add("ETag", f'"{tag}"')
+        if "HTTP_IF_NONE_MATCH" in request.environ and request.if_none_match.contains_weak(tag):
             response.status_code = HTTPStatus.NOT_MODIFIED
     return response

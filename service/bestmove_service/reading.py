@@ -1,5 +1,6 @@
 """Takes a request's fields from its JSON body or its query."""
 
+from codecs import BOM_UTF8
 from typing import Any
 from urllib.parse import parse_qsl
 
@@ -18,20 +19,21 @@ COLLECT = "bestmove.collect"  # where the front puts `Incoming.collect` in the W
 
 async def read_request(request: Request, schema: StrictSchema) -> Any:
     """Fields in the wrong place are refused: to ignore a `state` would answer for the opening."""
-    query, body, method = _query(request), await _body(request), request.method
+    query = _query(request) if request.query_string else {}
+    body, method = await _body(request), request.method
     if method not in ("POST", "PUT"):
         if body:
             raise InvalidRequest(
                 f"A {method} has its fields in the query. To send a body, use POST."
             )
-        return schema.load_query(query)
+        return schema.read_query(query)
     optional = not body and not any(field.required for field in schema.fields.values())
     sent = {} if optional else _json_object(body)
     if query:
         raise InvalidRequest(
             f"A {method} has its fields in the body. Move {quote(min(query))} there."
         )
-    return schema.load(sent)
+    return schema.read(sent)
 
 
 async def await_body(request: Request, limit: int, too_large: str) -> None:
@@ -58,7 +60,8 @@ def _query(request: Request) -> dict[str, str]:
 
 async def _body(request: Request) -> bytes:
     await await_body(request, MAX_BODY_BYTES, BODY_TOO_LARGE)
-    body = request.get_data()
+    collected = COLLECT in request.environ
+    body: bytes = request.environ["wsgi.input"].read() if collected else request.get_data()
     if len(body) > MAX_BODY_BYTES:
         raise TooLarge(BODY_TOO_LARGE)
     if len(body) < (request.content_length or 0):
@@ -69,7 +72,7 @@ async def _body(request: Request) -> bytes:
 def _json_object(body: bytes) -> dict[str, Any]:
     expected = 'The body must be a JSON object in UTF-8, such as {"field": "value"}'
     try:
-        sent = orjson.loads(body.decode("utf-8-sig"))
+        sent = orjson.loads(body.removeprefix(BOM_UTF8))
     except ValueError as error:
         raise MalformedRequest(f"{expected}: {error}.") from None
     if not isinstance(sent, dict):

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from marshmallow import fields, post_load
+from marshmallow import fields
 
 from bestmove.errors import LimitExceeded
 from bestmove.games import find_game
@@ -58,8 +58,7 @@ class PositionSchema(StrictSchema):
     player = Strict(str, expected="a player's name")
     history = History()
 
-    @post_load
-    def settle(self, sent: dict[str, Any], **_: object) -> Position:
+    def settle(self, sent: dict[str, Any]) -> Position:
         game = find_game(sent["game"])
         board = sent["state"] if "state" in sent else game.write(game.opening)
         start = game.read(board, sent.get("player"))

@@ -13,10 +13,11 @@ from gunicorn.config import Config
 from gunicorn.glogging import Logger
 from prometheus_client.multiprocess import mark_process_dead
 
-from bestmove_service import metrics, shared
+from bestmove_service import metrics
 from bestmove_service.app import create_app
 from bestmove_service.front import Front
 from bestmove_service.logs import start_log
+from bestmove_service.models import Models
 from bestmove_service.settings import Settings
 from bestmove_service.startup import open_registry, start_models
 from bestmove_service.worker import Worker
@@ -35,16 +36,19 @@ class Server(BaseApplication):  # type: ignore[misc]
     def __init__(self, settings: Settings, *, host: str, port: int, workers: int) -> None:
         start_log(settings.log_level, "gunicorn.error", "asyncio", "py.warnings", "psycopg")
         logging.captureWarnings(True)
-        if settings.redis_url:
-            shared.connect(settings.redis_url)  # a bad URL is told once, here, not by each worker
         # Opened before the fork, so that a worker can be replaced while the database is down.
-        self.settings, self.registry = settings, open_registry(settings)
+        self.registry = open_registry(settings)
         self.registry.database.disconnect()
+        self.models = Models(self.registry)
+        self.front = Front(create_app(settings, self.registry, self.models), self.models)
+        gc.freeze()  # the workers then share these pages, since no collection writes to them
+        gc.enable()
         self.options = {
             "bind": f"[{host.strip('[]')}]:{port}" if ":" in host else f"{host}:{port}",
             "workers": workers,
             "worker_class": Worker,
             "logger_class": OurLog,
+            "http_parser": "python",  # `Shortcut` asks it where it is; the C one is no faster
             "asgi_lifespan": "off",
             "asgi_disconnect_grace_period": 0,  # a client that leaves gives up its place in a lane
             "control_socket_disable": True,
@@ -62,10 +66,9 @@ class Server(BaseApplication):  # type: ignore[misc]
     def load(self) -> Front:
         """Runs in each worker after the fork, which threads and ONNX sessions would not survive."""
         sys.setswitchinterval(0.001)  # so that a search hands the interpreter back to the loop soon
-        models = start_models(self.registry)
-        front = Front(create_app(self.settings, self.registry, models), models)
+        start_models(self.registry, self.models)
         gc.freeze()  # what exists by now lives on, and need not be scanned during a search
-        return front
+        return self.front
 
 
 def _metrics_hooks() -> dict[str, object]:

@@ -27,14 +27,12 @@ def open_registry(settings: Settings) -> SqlRegistry:
     return registry
 
 
-def start_models(registry: SqlRegistry) -> Models:
+def start_models(registry: SqlRegistry, models: Models) -> None:
     """Load the active models, and from then on follow the registry and report to it."""
-    models = Models(registry)
     heartbeat = Heartbeat(registry.heartbeats, models)
     heartbeat.start()
     atexit.register(heartbeat.stop)
     models.follow()
-    return models
 
 
 def _read_token(file: Path) -> str:

@@ -1,5 +1,7 @@
 """The routes that say what the service offers, and whether it is well."""
 
+from typing import TYPE_CHECKING
+
 from flask import Blueprint, Response
 
 from bestmove.games import GAMES
@@ -8,10 +10,12 @@ from bestmove_service import metrics
 from bestmove_service.bodies import Body, describe_game
 from bestmove_service.lanes import Lane
 from bestmove_service.models import Models
-from bestmove_service.shared import SharedCache
+
+if TYPE_CHECKING:
+    from bestmove_service.shared import SharedCache
 
 
-def routes(models: Models, shared: SharedCache | None) -> Blueprint:
+def routes(models: Models, shared: "SharedCache | None") -> Blueprint:
     status = Blueprint("status", __name__)
     scrapes = Lane("scrapes", threads=1, capacity=1)
 

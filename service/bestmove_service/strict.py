@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Mapping
+from functools import cache
 from typing import Any
 
-from marshmallow import Schema, ValidationError, fields, pre_load
+from marshmallow import EXCLUDE, Schema, ValidationError, fields
 
 from bestmove.errors import InvalidRequest, quote
 
@@ -43,24 +44,35 @@ class Strict(fields.Field[Any]):
 
 
 class StrictSchema(Schema):
-    def load_query(self, query: Mapping[str, str]) -> Any:
+    def read_query(self, query: Mapping[str, str]) -> Any:
         sent: dict[str, object] = dict(query)
         for name, text in query.items():
             if isinstance(field := self.fields.get(name), Strict):
                 # A client that puts a null in a query gets one of these two.
                 sent[name] = None if text in ("", "null") else field.from_query(text)
-        return self.load(sent)
+        return self.read(sent)
 
-    @pre_load
-    def drop_blanks(self, sent: dict[str, object], **_: object) -> dict[str, object]:
+    def read(self, sent: dict[str, object]) -> Any:
         sent.pop(CACHE_BUSTER, None)
         if unknown := [name for name in sent if name not in self.fields]:
             raise InvalidRequest(
                 f"Unknown field {', '.join(map(quote, unknown[:5]))}. "
                 f"This route takes {', '.join(self.fields) or 'none'}."
             )
-        return {name: value for name, value in sent.items() if value is not None or name == "state"}
+        given = {name: each for name, each in sent.items() if each is not None or name == "state"}
+        return self.settle(_narrowed(type(self), frozenset(given)).load(given))
+
+    def settle(self, sent: dict[str, Any]) -> Any:
+        """What the view is given, once each field has its type."""
+        return sent
 
     def handle_error(self, error: ValidationError, data: Any, **kwargs: Any) -> None:
         faults = (f"`{name}` {messages[0]}." for name, messages in error.messages_dict.items())
         raise InvalidRequest(" ".join(faults)) from error
+
+
+@cache
+def _narrowed(kind: type[Schema], given: frozenset[str]) -> Schema:
+    """Marshmallow spends as long on a field that is left out as on one that is given."""
+    wanted = [name for name, field in kind().fields.items() if name in given or field.required]
+    return kind(only=wanted, unknown=EXCLUDE)

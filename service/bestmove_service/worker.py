@@ -3,8 +3,9 @@
 import asyncio
 from time import monotonic
 
-from gunicorn.asgi.protocol import ASGIProtocol
 from gunicorn.workers import gasgi
+
+from bestmove_service.shortcut import Shortcut
 
 # A client has this long to send its headers, and as long for each step of a body or a reply.
 STALL_SECONDS = 30
@@ -12,7 +13,7 @@ STEP_BYTES = 64 * 1024
 LAST_CALL_SECONDS = 0.25  # at a stop, for a request that is on its way over a new connection
 
 
-class Connection(ASGIProtocol):  # type: ignore[misc]
+class Connection(Shortcut):
     def connection_made(self, transport: asyncio.Transport) -> None:
         super().connection_made(transport)
         self.received = self.last_heard_request = 0

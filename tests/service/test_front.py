@@ -2,7 +2,10 @@
 
 import http.client
 import json
+import random
+import re
 import socket
+import time
 from contextlib import closing
 
 import pytest
@@ -96,3 +99,77 @@ def test_a_body_shorter_than_its_length_is_never_answered_as_whole(either):
         connection.sendall(head + b'{"game": "solitaire"}')
         connection.shutdown(socket.SHUT_WR)
         assert connection.recv(12) in (b"", b"HTTP/1.1 400")
+
+
+def exchange(connection, *pieces):
+    """The reply to a request that is sent in these pieces, without what differs each time."""
+    for piece in pieces:
+        connection.sendall(piece)
+        time.sleep(0.02)
+    response = http.client.HTTPResponse(connection)
+    response.begin()
+    headers = [each for each in response.getheaders() if each[0] not in ("Date", "x-request-id")]
+    return response.status, headers, response.read()
+
+
+def post(state, more=b""):
+    body = b'{"game": "tic-tac-toe", "state": "%b"}' % state
+    return b"POST /best-move HTTP/1.1\r\nHost: x\r\n%bContent-Length: %d\r\n\r\n%b" % (
+        more,
+        len(body),
+        body,
+    )
+
+
+def test_a_kept_connection_gets_the_replies_that_a_new_one_does(fronted):
+    requests = [
+        *(post(state) for state in (b"x........", b".x.......", b"xxxxx....", b"x")),
+        post(b"x........", b"Origin: https://game.example\r\n"),
+        b"GET /best-move?game=tic-tac-toe HTTP/1.1\r\nHost: x\r\n\r\n",
+        b"GET /best-move?game=tic-tac-toe HTTP/1.1\r\nHost: x\r\nIf-None-Match: *\r\n\r\n",
+        b"PUT /best-move?game=tic-tac-toe HTTP/1.1\r\nHost: x\r\n\r\n",
+    ]
+    expected = {}
+    for request in requests * 3:
+        with fronted.connect() as new:
+            expected[request] = exchange(new, request)
+    dice = random.Random(0)
+    with fronted.connect() as kept:
+        for request in dice.choices(requests, k=25):
+            cut = dice.randrange(1, len(request))
+            for pieces in ([request], [request], [request[:cut], request[cut:]]):
+                assert exchange(kept, *pieces) == expected[request]
+
+
+def test_a_body_that_looks_like_a_known_request_stays_a_body(fronted):
+    known = post(b"x........")
+    head = b"POST /step HTTP/1.1\r\nHost: x\r\nContent-Length: %d\r\n\r\n" % len(known)
+    with fronted.connect() as connection:
+        assert [exchange(connection, known)[0] for _ in range(4)] == [200] * 4
+        assert exchange(connection, head[:25], head[25:], known)[0] == 400
+
+
+def test_pipelined_repeats_are_answered_in_their_order(fronted):
+    slow = b"GET /best-move?game=solitaire&state=0%b HTTP/1.1\r\nHost: x\r\n\r\n" % (b"1" * 32)
+    known = b"GET /best-move?game=tic-tac-toe HTTP/1.1\r\nHost: x\r\n\r\n"
+    with fronted.connect() as connection:
+        for _ in range(4):
+            exchange(connection, known)
+        for request in (slow, known + known, known):
+            connection.sendall(request)
+            time.sleep(0.01)
+        received = b""
+        while len(games := re.findall(rb'{"game":"([a-z-]+)"', received)) < 4:
+            received += connection.recv(65536)
+    assert games == [b"solitaire", *[b"tic-tac-toe"] * 3]
+
+
+def test_every_repeat_is_counted_and_has_an_id_of_its_own(fronted):
+    def hits():
+        return float(re.search(r'hits_total{tier="memory"} (.*)', fronted.get("/metrics").text)[1])
+
+    for _ in range(2):
+        fronted.get("/step?game=solitaire&action=7")
+    before = hits()
+    replies = [fronted.get("/step?game=solitaire&action=7") for _ in range(20)]
+    assert hits() - before == len({each.headers["X-Request-Id"] for each in replies}) == 20

@@ -53,6 +53,7 @@ class Solitaire(Puzzle[int, int]):
         rows, columns = zip(*(places[goal] for goal in goals), strict=True)
         middle = round(fmean(rows)), round(fmean(columns))
         self._distance = Tally([abs(row - middle[0]) + abs(col - middle[1]) for row, col in places])
+        self._names = [f"{self.cells[a].name}-{self.cells[b].name}" for a, _, b in self.jumps]
         self._changes = [mask(jump) for jump in self.jumps]
         # A byte for each jump counts its source, its middle and its empty target on top of 1.
         # Only a legal one reaches 4.
@@ -131,8 +132,8 @@ class Solitaire(Puzzle[int, int]):
         return [state >> hole & 1 for hole in range(len(self.cells))]
 
     def name(self, state: int, action: int) -> str:
-        jump = self.jumps[action]
-        return f"{self.cells[jump.source].name}-{self.cells[jump.target].name}"
+        return self._names[action]
 
     def path(self, state: int, action: int) -> dict[str, int]:
-        return dict(zip(("from", "over", "to"), self.jumps[action], strict=True))
+        source, over, target = self.jumps[action]
+        return {"from": source, "over": over, "to": target}

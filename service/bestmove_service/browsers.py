@@ -1,0 +1,37 @@
+"""What every reply tells a browser: who may read it, and how long it may be kept."""
+
+from collections.abc import Iterable, Iterator
+
+from flask import Request
+
+COMMON = {
+    "Cache-Control": "no-cache",  # a cache must ask before each reuse, or it could outlast a switch
+    "X-Content-Type-Options": "nosniff",
+}
+EXPOSED = "Cache-Status, ETag, Retry-After, X-Request-Id"
+PREFLIGHT = {
+    "Access-Control-Allow-Methods": "DELETE, GET, HEAD, OPTIONS, PATCH, POST, PUT",
+    "Access-Control-Max-Age": "7200",
+}
+
+
+class BrowserPolicy:
+    """Flask-CORS would add a tenth to the time of an uncached answer."""
+
+    def __init__(self, origins: Iterable[str]) -> None:
+        self._origins = {origin.lower() for origin in origins}
+
+    def headers(self, request: Request) -> Iterator[tuple[str, str]]:
+        yield from COMMON.items()
+        origin = "*"
+        if origin not in self._origins:
+            origin = request.headers.get("Origin", "")
+            yield "Vary", "Origin"
+        # No other site's page may call a route that takes a token.
+        if origin.lower() in self._origins and request.blueprint != "guarded":
+            yield "Access-Control-Allow-Origin", origin
+            yield "Access-Control-Expose-Headers", EXPOSED
+            if request.method == "OPTIONS" and "Access-Control-Request-Method" in request.headers:
+                yield from PREFLIGHT.items()
+                if asked := request.headers.get("Access-Control-Request-Headers"):
+                    yield "Access-Control-Allow-Headers", asked
