@@ -139,8 +139,8 @@ def test_the_python_examples_run():
 
 def usage(command, path="bestmove"):
     if isinstance(command, click.Group):
-        for name, each in command.commands.items():
-            yield from usage(each, f"{path} {name}")
+        for name in command.list_commands(None):
+            yield from usage(command.get_command(None, name), f"{path} {name}")
     else:
         yield path
         yield from (

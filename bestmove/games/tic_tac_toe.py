@@ -24,7 +24,7 @@ FULL = mask(range(9))
 OPPONENT = {"x": "o", "o": "x"}
 MARKS: dict[str, Mark] = {"x": "x", "o": "o", ".": None}
 CANONICAL = re.compile(r"([xo.]{9})(?: ([xo]))?")
-SUFFIXED = re.compile(r"(.*) ([xo])\s*", re.DOTALL | re.IGNORECASE)
+SUFFIXED = re.compile(r"(.*[^\n]) ([xo])\s*", re.DOTALL | re.IGNORECASE)
 # The board's turns and mirrors, for the cells of both sides as `encode` lays them out.
 SYMMETRIES = [
     (*cells, *(9 + cell for cell in cells))

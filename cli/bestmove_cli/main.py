@@ -1,21 +1,17 @@
 """The command group, and the one place where errors become exit codes."""
 
+from importlib import import_module
 from typing import Any
 
 import click
 
 import bestmove
-from bestmove_cli.backups import backup, restore
-from bestmove_cli.dataset import dataset
-from bestmove_cli.evaluate import evaluate
-from bestmove_cli.models import models
-from bestmove_cli.move import move
 from bestmove_cli.output import describe_refusal, printable
-from bestmove_cli.serve import serve
-from bestmove_cli.tokens import tokens
-from bestmove_cli.train import train
 from bestmove_registry.errors import GateFailed, explain
 
+MODULES = {"backup": "backups", "restore": "backups"} | {
+    name: name for name in ("dataset", "evaluate", "models", "move", "serve", "tokens", "train")
+}
 EXIT_CODES = {
     "unknown_game": 2,
     "invalid_setting": 2,
@@ -34,6 +30,16 @@ class Failure(click.ClickException):
 
 
 class Commands(click.Group):
+    """Imports only the command that is run, so that a service starts sooner."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return sorted(MODULES)
+
+    def get_command(self, ctx: click.Context, name: str) -> click.Command | None:
+        for each in [name] if name in MODULES else MODULES:  # click suggests one that it has seen
+            self.add_command(getattr(import_module(f"bestmove_cli.{MODULES[each]}"), each))
+        return super().get_command(ctx, name)
+
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
@@ -47,7 +53,6 @@ class Commands(click.Group):
 
 @click.group(
     cls=Commands,
-    commands=[serve, move, train, dataset, evaluate, models, tokens, backup, restore],
     context_settings={"help_option_names": ["-h", "--help"], "show_default": True},
 )
 @click.version_option(bestmove.__version__)

@@ -14,7 +14,7 @@ from bestmove_service.settings import Settings
 @click.option("--workers", default=2, type=click.IntRange(min=1), help="Processes; one a core.")
 def serve(host: str, port: int, workers: int) -> None:
     """Answer frontends over HTTP, in the foreground."""
-    gc.disable()  # until the server is built: imports leave no garbage, and scans would slow them
+    gc.disable()  # for the imports; `Server` turns it on again
     from bestmove_service.server import Server
 
     Server(Settings.read(os.environ), host=host, port=port, workers=workers).run()

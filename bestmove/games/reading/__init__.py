@@ -43,9 +43,9 @@ def read_board(
 def _ways(game: AnyGame, sent: object) -> list[Rows]:
     """The ways to see what was sent as rows of cells. One row is the whole board."""
     if isinstance(sent, str):
-        _limit(len(sent))
+        text = _text(sent)
         with suppress(ValueError, RecursionError):
-            if (text := plain(sent)).lstrip().startswith("["):
+            if text.lstrip().startswith("["):
                 return _ways(game, json.loads(text))
         return list(layouts_of(text))
     if isinstance(sent, np.ndarray):
@@ -66,9 +66,14 @@ def _ways_of_array(game: AnyGame, items: Sequence[object]) -> list[Rows]:
         _limit(sum(map(len, rows)))
         return [rows]
     if len(lines := [line for line in items if isinstance(line, str)]) == len(items) <= MAX_LINES:
-        _limit(sum(map(len, lines)))
-        return [[items], *layouts_of(plain("\n".join(lines)))]
+        return [[items], *layouts_of(_text("\n".join(lines)))]
     return [[items]]
+
+
+def _text(sent: str) -> str:
+    _limit(len(sent))
+    _limit(len(text := plain(sent)))  # one character may stand for several
+    return text
 
 
 def _limit(size: int) -> None:

@@ -89,4 +89,5 @@ def _cells(rows: list[str]) -> Iterator[Rows]:
 
 def _bare(cell: str) -> str:
     """Between bars, an underscore is the floor that a mark stands on."""
-    return cell.strip().strip("_'\"")
+    cell = cell.strip().strip("'\"")
+    return cell.strip("_") if cell[:1] == cell[-1:] else cell

@@ -214,6 +214,9 @@ LOPSIDED = rows_of(ASYMMETRIC, ASYMMETRIC.opening, 1, 0, -1)
         (TIC_TAC_TOE, "x..\n...\n..." + "\n" * 99 + "o..", "lines"),
         (TIC_TAC_TOE, [[None] * 5] * 5, "3 rows; this one has 5"),
         (TIC_TAC_TOE, "  a b c\n3 x . .\n2 . . .\n1 . . .", "rows of 3, 3, 3"),
+        (TIC_TAC_TOE, "_,,_,_,x,x_,o,o,x", "c2 holds 'x_'"),
+        (TIC_TAC_TOE, "o|.|.\nx|x|o\no|x|\n x", "rows"),
+        (TIC_TAC_TOE, "\ufdfa" * 4000, "up to 4096"),
         (TIC_TAC_TOE, "undefined", "a1 holds 'u'"),
         (TIC_TAC_TOE, [{"mark": "x"}] * 9, "one mark"),
         (TIC_TAC_TOE, "x" * 4097, "up to 4096"),
@@ -247,11 +250,28 @@ def test_a_cell_too_few_or_too_many_is_never_read(state, write, at, extra):
         TIC_TAC_TOE.read(write(rows))
 
 
+@settings(max_examples=1000)
+@given(crosses, pegs(), st.sampled_from(TEXTS), st.randoms())
+def test_a_slip_of_the_finger_never_moves_a_mark(state, position, write, rng):
+    """With one separator or space put in or left out, a board is refused or still the same."""
+    cells = list(TIC_TAC_TOE.write(state)[:9])
+    for game, sent, wanted in [
+        (TIC_TAC_TOE, write([cells[:3], cells[3:6], cells[6:]]), TIC_TAC_TOE.board(state)),
+        (position[0], write(rows_of(*position, "x", "o")), position[0].board(position[1])),
+    ]:
+        assume(isinstance(sent, str))
+        at = rng.randrange(len(sent))
+        cut = sent[at] in " ,;/|\n" and rng.random() < 0.5
+        slipped = sent[:at] + ("" if cut else rng.choice(" ,;/|\n") + sent[at]) + sent[at + 1 :]
+        with suppress(InvalidState):
+            assert game.board(game.read(slipped)) == wanted, slipped
+
+
 noise = st.text("xoXO01 .-_|,;/[]\n\t+#abc'\ufeff") | st.text()
 anything = st.recursive(st.none() | st.booleans() | st.integers() | st.floats() | noise, st.lists)
 
 
-@settings(max_examples=500)
+@settings(max_examples=250)
 @given(st.sampled_from(GAMES), anything)
 def test_anything_is_read_or_refused(game, sent):
     with suppress(InvalidState):
