@@ -30,12 +30,12 @@ class BeamSearch(Generic[S, A]):
             width *= WIDENING
         if root.standing[0] == LOST:
             Salvage(self.graph, self.network, root).run()
-        return choices(
-            [
-                (node.standing, tuple(self.graph.line(state, action, node)))
-                for action, node in self.graph.options(state)
-            ]
-        )
+        lines = [
+            (node.standing, tuple(self.graph.line(state, action, node)))
+            for action, node in self.graph.options(state)
+        ]
+        self.graph.release()
+        return choices(lines)
 
     def sweep(self, root: Node[S], width: int) -> bool:
         """Follow the `width` best open positions of each depth. False if the allowance ran out."""

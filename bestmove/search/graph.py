@@ -48,6 +48,13 @@ class Graph(Generic[S, A]):
         node.children = [nodes[key] for key in after]
         return True
 
+    def release(self) -> None:
+        """Free it node by node. To free a large one at once would hold up every other thread."""
+        for node in self.nodes.values():
+            node.children = None
+        while self.nodes:
+            self.nodes.popitem()
+
     def options(self, state: S) -> list[tuple[A, Node[S]]]:
         """The actions of an expanded state and where they lead: best first, lowest on a tie."""
         options = [

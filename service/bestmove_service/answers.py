@@ -12,6 +12,7 @@ import bestmove
 from bestmove.games.interface import AnyGame
 from bestmove.search import REVISION, best_move
 from bestmove_service.bodies import Body, describe_answer
+from bestmove_service.garbage import full_collections_postponed
 from bestmove_service.lanes import Lane
 from bestmove_service.memory import Memory
 from bestmove_service.models import Model, Models
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 
 DEADLINE_SECONDS = 10.0  # for a search, its time in the queue included
 WAITING_SEARCHES = 128
+CHEAP_BYTES = 6 * 2**20
 
 
 class Source(StrEnum):
@@ -41,7 +43,9 @@ class Found(NamedTuple):
 class Answers:
     def __init__(self, models: Models, shared: "SharedCache | None") -> None:
         self._models, self._shared = models, shared
-        self._memory: Memory[bytes] = Memory()
+        # Apart, so that a flood of cheap answers pushes out no search.
+        self._cheap: Memory[bytes] = Memory(CHEAP_BYTES)
+        self._searched: Memory[bytes] = Memory()
         # One thread: searches are bound by the interpreter's lock, and more would starve the loop.
         self._searches = Lane("searches", threads=1, capacity=WAITING_SEARCHES)
 
@@ -50,23 +54,24 @@ class Answers:
     ) -> Found:
         """A body that the rules alone decide. It costs less to make than to fetch from Redis."""
         key = f"{describe.__name__}:{game.id}:{game.write(state)}"
-        if body := self._memory.get(key):
+        if body := self._cheap.get(key):
             return Found(body, Source.MEMORY)
-        return self._keep(key, orjson.dumps(describe(game, state)), Source.MISS)
+        return _keep(self._cheap, key, orjson.dumps(describe(game, state)), Source.MISS)
 
     async def best_move(self, asked: Search) -> Found:
         deadline = monotonic() + DEADLINE_SECONDS
         model = await self._models.get(asked.game, asked.model)
         key = _key(asked, model)
-        if body := self._memory.get(key):
+        if body := self._memory(asked).get(key):
             return Found(body, Source.MEMORY)
 
         shared = self._shared if asked.budget >= asked.game.budget.default else None
         if shared and (body := await shared.get(key)):
-            return self._keep(key, body, Source.REDIS)
+            return _keep(self._memory(asked), key, body, Source.REDIS)
 
         if asked.budget or model.slow:
-            found = await self._searches.run(lambda: self._search(key, asked, model, deadline), key)
+            search = full_collections_postponed()(self._search)
+            found = await self._searches.run(lambda: search(key, asked, model, deadline), key)
         else:
             # The requests that are ready take this step one after another, while its code and the
             # weights are in the processor's cache. Under load that saves about a tenth.
@@ -78,7 +83,7 @@ class Answers:
         return found
 
     def _search(self, key: str, asked: Search, model: Model, deadline: float) -> Found:
-        if body := self._memory.get(key):  # a twin of this request finished while it waited
+        if body := self._memory(asked).get(key):  # a twin of this request finished while it waited
             return Found(body, Source.MEMORY)
         answer = best_move(
             model.network,
@@ -98,12 +103,16 @@ class Answers:
         )
         if answer.truncated:
             return Found(orjson.dumps(described), Source.MISS, repeatable=False)
-        return self._keep(key, orjson.dumps(described), Source.MISS)
+        return _keep(self._memory(asked), key, orjson.dumps(described), Source.MISS)
 
-    def _keep(self, key: str, body: bytes, source: Source) -> Found:
-        # orjson's result sits in a buffer of several KiB, and a copy takes only what it needs.
-        self._memory.put(key, bytes(memoryview(body)), len(key) + len(body))
-        return Found(body, source)
+    def _memory(self, asked: Search) -> Memory[bytes]:
+        return self._searched if asked.budget else self._cheap
+
+
+def _keep(memory: Memory[bytes], key: str, body: bytes, source: Source) -> Found:
+    # orjson's result sits in a buffer of several KiB, and a copy takes only what it needs.
+    memory.put(key, bytes(memoryview(body)), len(key) + len(body))
+    return Found(body, source)
 
 
 def _key(asked: Search, model: Model) -> str:

@@ -1,3 +1,4 @@
+import gc
 from concurrent.futures import ThreadPoolExecutor
 from threading import Event, current_thread
 
@@ -93,3 +94,29 @@ def test_memory_is_bounded_in_bytes_and_forgets_the_least_recently_used():
     memory.get("a")
     memory.put("c", "c", size=10_000)
     assert [memory.get(key) for key in "abc"] == ["a", None, "c"]
+
+
+def test_cheap_answers_push_out_no_search(make_client, monkeypatch):
+    monkeypatch.setattr(answers, "CHEAP_BYTES", 5000)
+    client = make_client()
+
+    def source(query):
+        return client.get(f"/best-move?game=solitaire&{query}").headers["Cache-Status"]
+
+    queries = ["budget=100", *(f"budget=0&seed={seed}" for seed in range(9))]
+    assert {source(query) for query in queries} == {MISS}
+    assert [source(query) for query in queries[:2]] == [MEMORY, MISS]
+
+
+def test_no_full_collection_runs_during_a_search(client, monkeypatch):
+    search, thresholds = answers.best_move, gc.get_threshold()
+
+    def watched(*arguments, **options):
+        before = gc.get_stats()[2]["collections"]
+        hoard = [[] for _ in range(3_000_000)]
+        assert (len(hoard), gc.get_stats()[2]["collections"]) == (3_000_000, before)
+        return search(*arguments, **options)
+
+    monkeypatch.setattr(answers, "best_move", watched)
+    assert client.get("/best-move?game=solitaire").status_code == 200
+    assert gc.get_threshold() == thresholds

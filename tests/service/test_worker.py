@@ -31,13 +31,27 @@ def refuses_connections(service):
 def test_stalled_clients_hold_up_nobody_and_are_dropped(tmp_path):
     command = [sys.executable, "-c", IMPATIENT, "serve"]
     with serving(tmp_path, command=command) as service, ExitStack() as stack:
-        stalled = [stack.enter_context(service.connect()) for _ in range(60)]
-        for connection, start in zip(stalled, [b"", HEAD[:30], HEAD + b"{"] * 20, strict=True):
+        stalled = [stack.enter_context(service.connect()) for _ in range(201)]
+        for connection, start in zip(stalled, [b"", HEAD[:30], HEAD + b"{"] * 67, strict=True):
             connection.sendall(start)
         assert service.get("/best-move?game=solitaire").status_code == 200
         for connection in stalled:
             with suppress(ConnectionResetError):
                 assert connection.recv(1) == b""
+
+
+def test_a_client_that_reads_no_reply_is_dropped(tmp_path):
+    command = [sys.executable, "-c", IMPATIENT, "serve"]
+    with serving(tmp_path, command=command) as service, service.connect() as deaf:
+
+        def dropped():
+            try:
+                deaf.sendall(b"GET /docs/swagger-ui-bundle.js HTTP/1.1\r\nHost: x\r\n\r\n")
+            except ConnectionError:
+                return True
+
+        eventually(dropped)
+        assert service.get("/healthz").status_code == 200
 
 
 def test_the_searches_of_clients_that_have_gone_are_not_run(live):
