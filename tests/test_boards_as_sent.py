@@ -36,6 +36,8 @@ def test_a_board_gives_its_stated_result(ask, case):
         assert body["action"] in case["best"]
 
 
-@pytest.mark.parametrize("sent", ["--x-o----", "-,-,x,-,o,-,-,-,-", "-0 0 1 0 -1 0 0 0 0"])
+@pytest.mark.parametrize(
+    "sent", ["--x-o----", "-,-,x,-,o,-,-,-,-", "-0 0 1 0 -1 0 0 0 0", "-,null,x,null,o,,,,"]
+)
 def test_a_board_may_start_with_a_dash(ask, sent):
     assert ask("tic-tac-toe", sent)["state"] == "..x.o...."

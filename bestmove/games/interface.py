@@ -131,9 +131,10 @@ class Game(ABC, Generic[S, A]):
     def step(self, state: S, action: int | str) -> S:
         """The state after an action or its name in either case, or `IllegalAction`."""
         legal = self.actions(state)
-        wanted = str(action).strip().lower().removesuffix(".0")
+        wanted = str(action).strip().lower()
         for candidate in legal:
-            if wanted in (str(candidate).lower(), self.name(state, candidate).lower()):
+            spellings = (str(candidate), f"{candidate}.0", self.name(state, candidate))
+            if wanted in map(str.lower, spellings):
                 return self.apply(state, candidate)
         choices = ", ".join(f"{each} ({self.name(state, each)})" for each in legal)
         way_out = f"Choose from {choices}." if legal else "The game is over."

@@ -10,7 +10,7 @@ from bestmove.games import grids
 from bestmove.games.bitboards import Images, mask, members, unpack
 from bestmove.games.interface import DRAW, Budget, Cell, Floats, Game, Mark, PassMark
 from bestmove.games.reading import read_board
-from bestmove.games.reading.crosses import read_crosses
+from bestmove.games.reading.crosses import read_crosses, read_crosses_before_turn
 
 LINES = [
     mask(line)
@@ -93,7 +93,7 @@ class TicTacToe(Game[State, int]):
         except InvalidState:
             if isinstance(sent, str) and (found := SUFFIXED.fullmatch(sent)):
                 with suppress(InvalidState):
-                    return read_board(self, found[1], read_crosses), found[2]
+                    return read_board(self, found[1], read_crosses_before_turn), found[2]
             raise
 
     def write(self, state: State) -> str:

@@ -16,7 +16,7 @@ from bestmove_cli.registries import chosen_registry
 from bestmove_registry.records import ACTIVE, read_reference
 from bestmove_service.bodies import Body, describe_answer
 
-DASHED_BOARD = re.compile(r"-[^a-np-wyz]{8,}")
+DASHED_BOARD = re.compile(r"-([^a-np-wyz]{8,}|[^=]{14,})")  # no flag is that long
 
 
 class MoveCommand(click.Command):

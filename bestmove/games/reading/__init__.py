@@ -62,11 +62,12 @@ def _ways_of_array(game: AnyGame, items: Sequence[object]) -> list[Rows]:
     _limit(len(items))
     if len(items) == len(game.cells):
         return [[items]]
-    if len(rows := [row for row in items if isinstance(row, list | tuple)]) == len(items) > 0:
+    if len(lines := [line for line in items if isinstance(line, str)]) == len(items):
+        drawn = layouts_of(_text("\n".join(lines))) if len(lines) <= MAX_LINES else []
+        return [[items], *drawn]
+    if len(rows := [row for row in items if isinstance(row, list | tuple | str)]) == len(items):
         _limit(sum(map(len, rows)))
         return [rows]
-    if len(lines := [line for line in items if isinstance(line, str)]) == len(items) <= MAX_LINES:
-        return [[items], *layouts_of(_text("\n".join(lines)))]
     return [[items]]
 
 

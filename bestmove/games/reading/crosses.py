@@ -8,7 +8,8 @@ from bestmove.games.reading.shapes import Layout
 from bestmove.games.reading.tokens import BLANK, SPACE, Token
 
 LETTERS = dict.fromkeys("x\N{MULTIPLICATION SIGN}✕✖✗✘❌", "x") | dict.fromkeys("o○◯⭕", "o")
-EMPTY = {BLANK, SPACE, *"._-+?*#~·•□⬜⬛eb"}
+FAINT = {BLANK, SPACE, *"._-"}  # no player has one of these for a mark
+EMPTY = {*FAINT, *"+?*#~·•□⬜⬛eb"}
 USUAL_O = {"-1", "2", "4"}  # with no 1 beside it, another number might be either side
 WAY_OUT = 'Send "x", "o", and "." or null for an empty cell.'
 
@@ -22,6 +23,8 @@ def read_crosses(layout: Layout) -> list[Mark]:
         raise InvalidState(f"{layout.where(strangers[0])}, which is no mark. {WAY_OUT}")
     if SPACE in blanks and (others := [mark for mark in blanks if mark not in (SPACE, BLANK)]):
         raise InvalidState(f"{layout.where(SPACE, others[0])}: is the space a cell? {WAY_OUT}")
+    if len(blanks) > 1 and not FAINT.issuperset(blanks):
+        raise InvalidState(f"{layout.where(*blanks[:3])}: which is an empty cell? {WAY_OUT}")
 
     if not numbers or (not blanks and _numbered(layout.marks)):
         sides = LETTERS
@@ -30,6 +33,13 @@ def read_crosses(layout: Layout) -> list[Mark]:
     else:
         sides = _numbers(layout, numbers, blanks)
     return [sides.get(str(mark)) for mark in layout.marks]
+
+
+def read_crosses_before_turn(layout: Layout) -> list[Mark]:
+    """Among spaces that are cells, a last letter may be one more mark."""
+    if SPACE in layout.marks:
+        raise InvalidState("Where spaces are cells, say who is to move in `player`.")
+    return read_crosses(layout)
 
 
 def _numbered(marks: list[Token]) -> bool:

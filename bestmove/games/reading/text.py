@@ -14,10 +14,14 @@ BARS = re.compile(r"[│┃║¦]")
 GRID_LINE = re.compile(r"[-+=_|:#*~\s\u2500-\u257f]*")
 BETWEEN_ROWS = [re.compile(each) for each in ("/", ";", r"\|", ",", r"\s+", r"(?:\\r)?\\n")]
 BETWEEN_CELLS = re.compile(r"[|,;/]")
-FRAMED = re.compile(r"\s*\| ?(.*?) ?\|\s*")
-ONLY_FRAMED = re.compile(r"\s*\|[^|]{7}\|\s*")  # too wide for one cell between two blank ones
+TABLE_RULE = re.compile(r"[|:\s]*-[-:]+\s*\|[-|:\s]*")  # under a Markdown table's first row
+FRAMES = [re.compile(r"\s*\|(.*)\|\s*"), re.compile(r"\s*\| (.*) \|\s*")]
+# A whole row between two bars: too wide to be one cell between two blank ones.
+ONLY_FRAMED = re.compile(r"(\|[^|]{3}|\s*\|[^|]{5,})\|\s*")
 CLOSED = re.compile(r"(.*)[|,;]\s*")
 BRACKETED = re.compile(r"\[([^\[\]]*)\]")
+SIDE_BY_SIDE = re.compile(r"\][ \t]*\[")
+PRINTED_ITEM = re.compile(r"'[^']*'|\"[^\"]*\"|[^\s,]+")
 
 
 def layouts_of(text: str) -> Iterator[Rows]:
@@ -27,7 +31,9 @@ def layouts_of(text: str) -> Iterator[Rows]:
     for rows in _rows(_unlabel(lines)):
         if not all(map(ONLY_FRAMED.fullmatch, rows)):
             yield from _cells(rows)
-        for edges in (FRAMED, CLOSED) if len(rows) > 1 else (FRAMED,):
+        if len(rows) == 1 and rows[0].count("|") == 2:  # they part three rows, and frame none
+            continue
+        for edges in [*FRAMES, CLOSED] if len(rows) > 1 else FRAMES:
             inner = [found[1] for found in map(edges.fullmatch, rows) if found]
             if len(inner) == len(rows):
                 yield from _cells(inner)
@@ -38,9 +44,11 @@ def _unbracket(text: str) -> str:
     held = BRACKETED.findall(text)
     if not held or BRACKETED.sub("", text).strip("[], \t\r\n"):
         return BRACKETED.sub(r" \1 ", text)
-    if all(len(each.strip()) <= 1 for each in held):
-        return re.sub(r"\][ \t]*\[|[\[\]]", "|", text)
-    return re.sub("['\"]", "", "\n".join(held))
+    if SIDE_BY_SIDE.search(text) and all(len(each.strip()) <= 1 for each in held):
+        return re.sub(r"[\[\]]", "", SIDE_BY_SIDE.sub("|", text))
+    if re.search("['\"]", text):
+        held = [",".join(item.strip("'\"") for item in PRINTED_ITEM.findall(row)) for row in held]
+    return "\n".join(held)
 
 
 def _unlabel(lines: list[str]) -> list[str]:
@@ -59,12 +67,17 @@ def _unlabel(lines: list[str]) -> list[str]:
 def _rows(lines: list[str]) -> Iterator[list[str]]:
     yield lines
     filled = [line for line in lines if line.strip()]
-    if len(filled) == 1:
-        for separator, line in product(BETWEEN_ROWS, dict.fromkeys([*filled, filled[0].strip()])):
-            if 1 < len(rows := separator.split(line)) < MAX_LINES:
-                yield rows
+    if len(filled) == 1 and sum(map(str.isspace, lines)) < 2:  # or those are the other rows
+        yield from _rows_of_line(filled[0])
+    elif len(filled) == 1:
+        yield [line for line in lines if line]
+        return
     if filled != lines:
         yield filled
+    if len(filled) > 2 and TABLE_RULE.fullmatch(filled[1]):
+        yield [filled[0], *filled[2:]]
+        if not filled[0].strip("| "):
+            yield filled[2:]
     # Rows are evenly spaced between grid lines, which may look just like empty rows.
     marked = {number for number, line in enumerate(filled) if not GRID_LINE.fullmatch(line)}
     for above, below, step in product(range(3), range(3), range(1, 5)):
@@ -74,11 +87,20 @@ def _rows(lines: list[str]) -> Iterator[list[str]]:
             yield [filled[number] for number in numbers]
 
 
+def _rows_of_line(whole: str) -> Iterator[list[str]]:
+    for separator, line in product(BETWEEN_ROWS, dict.fromkeys([whole, whole.strip()])):
+        if 1 < len(rows := separator.split(line)) < MAX_LINES:
+            yield rows
+            if len(rows) > 3 and not rows[-1]:  # a separator closes each row
+                yield rows[not rows[0] : -1]
+
+
 def _cells(rows: list[str]) -> Iterator[Rows]:
     if any(map(BETWEEN_CELLS.search, rows)):
         yield [[_bare(cell) for cell in BETWEEN_CELLS.split(row)] for row in rows]
         return
-    yield [row.strip().replace(" ", SPACE) for row in rows]
+    if not any(" " in row.strip() for row in rows):  # or those at the ends may be cells too
+        yield [row.strip() for row in rows]
     yield [row.replace(" ", SPACE) for row in rows]
     yield [row.split() for row in rows]
     if any("\t" in row for row in rows):

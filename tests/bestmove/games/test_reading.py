@@ -41,6 +41,13 @@ TEXTS = [
     joined(",", "/"),
     joined("|", "\n", right="|"),
     joined("][", "\n", "[", "]"),
+    joined("", "\n", "[", "]"),
+    joined("", "\n", "|", "|"),
+    joined(" ", "\n", "|", "|"),
+    joined("", "", right="/"),
+    lambda rows: joined(" | ", "\n", "| ", " |")(rows).replace("\n", "\n|---|:-:|\n", 1),
+    lambda rows: f"[{joined(' ', chr(10), '[', ']')([map(repr, row) for row in rows])}]",  # NumPy
+    lambda rows: ["".join(rows[0]), *rows[1:]],
     joined(" | ", "\n", "| ", " |"),
     ruled("---+---+---", " | ", " ", " "),
     ruled("-+-+-", "|"),
@@ -154,7 +161,10 @@ def test_our_own_drawing_is_read_back(game, rng):
     ("sent", "state"),
     [
         ("x   o   x", "x...o...x"),
-        ("x   o     o", "x...o.... o"),
+        ("|x..|.o.|...|", "x...o...."),
+        ("| | | |\n|---|---|---|\n|x| | |\n| |o| |\n| | | |", "x...o...."),
+        ("[['O' 'X' '']\n ['' 'O' 'X']\n ['X' 'O' '']]", "ox..oxxo."),
+        ("['x  ', ' o ', '   ']", "x...o...."),
         ("x . . . o . . . x", "x...o...x"),
         ("x.. .o. ... o", "x...o.... o"),
         ("x,,,,o,,,,", "x...o...."),
@@ -205,6 +215,11 @@ LOPSIDED = rows_of(ASYMMETRIC, ASYMMETRIC.opening, 1, 0, -1)
         (TIC_TAC_TOE, [1.5, *[0] * 8], "1.5"),
         (TIC_TAC_TOE, "789/4x6/123", "in reading order"),
         (TIC_TAC_TOE, "x o . x o", "is the space a cell"),
+        (TIC_TAC_TOE, "x   o     o", "9 cells"),
+        (TIC_TAC_TOE, "O X\n  O X\nX O", "rows of 3, 3, 3"),
+        (TIC_TAC_TOE, "[o]\n[x]\n[ ]", "rows of 3, 3, 3"),
+        (TIC_TAC_TOE, ["+", "o", *[None] * 7], "which is an empty cell"),
+        (TIC_TAC_TOE, "⬛⬜⬜⬜⬜⬜⬜⬜⬜", "which is an empty cell"),
         (TIC_TAC_TOE, "x,o,x,o,x", "9 cells; this one has 5"),
         (TIC_TAC_TOE, "x o . x o .", "9 cells; this one has 6"),
         (TIC_TAC_TOE, "xx.oo... o", "9 cells"),
@@ -265,6 +280,22 @@ def test_a_slip_of_the_finger_never_moves_a_mark(state, position, write, rng):
         slipped = sent[:at] + ("" if cut else rng.choice(" ,;/|\n") + sent[at]) + sent[at + 1 :]
         with suppress(InvalidState):
             assert game.board(game.read(slipped)) == wanted, slipped
+
+
+@settings(max_examples=2000)
+@given(
+    crosses | st.integers(0, 8).map(lambda cell: TIC_TAC_TOE.apply(TIC_TAC_TOE.opening, cell)),
+    st.sampled_from(["", " ", "  "]),
+    st.sampled_from(
+        [
+            *((row,) for row in ("\n", "\n\n", " ", " / ", " | ", ", ")),
+            *(("\n", *edges) for edges in [("    ", " "), ("  |", "|"), ("| ", " |"), "[]"]),
+        ]
+    ),
+)
+def test_spaces_for_empty_cells_never_move_a_mark(state, between_cells, rows):
+    with suppress(InvalidState):
+        assert_read(state, lambda mark, _: mark or " ", joined(between_cells, *rows))
 
 
 noise = st.text("xoXO01 .-_|,;/[]\n\t+#abc'\ufeff") | st.text()
