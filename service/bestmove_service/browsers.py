@@ -27,11 +27,17 @@ class BrowserPolicy:
         if origin not in self._origins:
             origin = request.headers.get("Origin", "")
             yield "Vary", "Origin"
-        # No other site's page may call a route that takes a token.
-        if origin.lower() in self._origins and request.blueprint != "guarded":
+        if origin.lower() in self._origins and not _takes_token(request):
             yield "Access-Control-Allow-Origin", origin
             yield "Access-Control-Expose-Headers", EXPOSED
             if request.method == "OPTIONS" and "Access-Control-Request-Method" in request.headers:
                 yield from PREFLIGHT.items()
                 if asked := request.headers.get("Access-Control-Request-Headers"):
                     yield "Access-Control-Allow-Headers", asked
+
+
+def _takes_token(request: Request) -> bool:
+    """No other site's page may call such a route. A push shares its address with a listing."""
+    if request.blueprint == "catalogue":
+        return request.headers.get("Access-Control-Request-Method") == "POST"
+    return request.blueprint == "guarded"

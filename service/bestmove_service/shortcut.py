@@ -52,6 +52,7 @@ class Shortcut(ASGIProtocol):  # type: ignore[misc]
             return False
         self._send_response_start(reply.status, reply.headers, request)
         self._send_body(reply.body)
+        self._callback_parser._empty_line_skipped = False  # one may come before each request
         self.req_count += 1
         self._arm_keepalive_timer()
         return True

@@ -149,6 +149,14 @@ def test_a_body_that_looks_like_a_known_request_stays_a_body(fronted):
         assert exchange(connection, head[:25], head[25:], known)[0] == 400
 
 
+def test_a_blank_line_may_come_before_each_repeat(fronted):
+    with fronted.connect() as connection:
+        statuses = [exchange(connection, b"\r\n", post(b"x........"))[0] for _ in range(2)]
+        statuses += [exchange(connection, post(b"x........"))[0] for _ in range(2)]
+        statuses += [exchange(connection, b"\r\n", post(b"x........"))[0] for _ in range(3)]
+    assert statuses == [200] * 7
+
+
 def test_pipelined_repeats_are_answered_in_their_order(fronted):
     slow = b"GET /best-move?game=solitaire&state=0%b HTTP/1.1\r\nHost: x\r\n\r\n" % (b"1" * 32)
     known = b"GET /best-move?game=tic-tac-toe HTTP/1.1\r\nHost: x\r\n\r\n"

@@ -75,6 +75,8 @@ def test_only_routes_that_need_no_token_are_open_to_other_origins(client, operat
     assert not allowed("GET", "/status")
     assert not allowed("POST", f"{AT}/rollback")
     assert not allowed("OPTIONS", f"{AT}/aliases/active")
+    asking = {"Origin": "https://game.example", "Access-Control-Request-Method": "POST"}
+    assert "Access-Control-Allow-Origin" not in client.options(AT, headers=asking).headers
 
 
 def test_a_refusal_gives_both_grades_and_positions_that_the_service_really_gets_wrong(
