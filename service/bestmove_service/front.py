@@ -1,8 +1,8 @@
 """The thin ASGI layer that `bestmove serve` puts before Flask.
 
 It collects a body when a view asks for it, so that a slow client holds no thread and a token is
-checked before an upload is read. And it replays Flask's own reply to a play request that it has
-seen before. It knows no game.
+checked before an upload is read. And it replays Flask's own reply to a play request or a
+`/healthz` that it has seen before. It knows no game.
 """
 
 from collections.abc import Awaitable, Callable, Iterable
@@ -17,7 +17,7 @@ from bestmove_service.dispatch import AwaitableFlask
 from bestmove_service.incoming import Incoming, Message, Receive
 from bestmove_service.models import Models
 from bestmove_service.reading import COLLECT, MAX_BODY_BYTES
-from bestmove_service.repeats import Repeats, Reply, Sender
+from bestmove_service.repeats import ALIVE, Repeats, Reply, Sender
 
 Send: TypeAlias = Callable[[Message], Awaitable[None]]
 
@@ -26,15 +26,18 @@ class Front:
     def __init__(self, app: AwaitableFlask, models: Models) -> None:
         self._app, self.repeats = app, Repeats(models)
         rules = app.url_map.iter_rules()
-        self._play_paths = {rule.rule for rule in rules if rule.endpoint.startswith("play.")}
+        self._repeated = {
+            ALIVE,
+            *(each.rule for each in rules if each.endpoint.startswith("play.")),
+        }
 
     async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             await send({"type": "websocket.close"})
             return
         with closing(Incoming(dict(scope["headers"]), receive)) as incoming:
-            if scope["path"] in self._play_paths and incoming.announced <= MAX_BODY_BYTES:
-                reply = await self._play(scope, incoming)
+            if scope["path"] in self._repeated and incoming.announced <= MAX_BODY_BYTES:
+                reply = await self._replay_or_ask(scope, incoming)
             else:
                 reply = await self._ask_flask(scope, incoming)
         if incoming.unread:
@@ -46,7 +49,7 @@ class Front:
         if incoming.unread:
             await incoming.discard()
 
-    async def _play(self, scope: Message, incoming: Incoming) -> Reply:
+    async def _replay_or_ask(self, scope: Message, incoming: Incoming) -> Reply:
         body = (await incoming.collect(MAX_BODY_BYTES)).read() if incoming.unread else b""
         method, query, sender = scope["method"], scope["query_string"], Sender.of(scope["headers"])
         target = scope["raw_path"] + (query and b"?" + query)

@@ -1,6 +1,7 @@
-"""Flask's own replies to the play requests that it has seen, kept until the next switch."""
+"""Flask's own replies to the requests that come again and again, kept until the next switch."""
 
 from collections.abc import Hashable, Iterable
+from functools import lru_cache
 from typing import NamedTuple, TypeAlias
 
 from bestmove_service.answers import Source
@@ -11,9 +12,10 @@ from bestmove_service.observing import Observation
 Header: TypeAlias = tuple[bytes, bytes]
 
 FROM_MEMORY = (b"cache-status", Source.MEMORY.encode())
+ALIVE = "/healthz"  # its reply never changes
 REQUEST_ID = b"x-request-id"
 VARY = (b"origin", b"if-none-match")  # the only request headers that change such a reply
-REPLY_BYTES = 1500  # roughly what Python spends on a reply's headers
+REPLY_BYTES = 600  # roughly what Python spends on a reply's headers
 
 
 class Reply(NamedTuple):
@@ -57,13 +59,19 @@ class Repeats:
             return None
         method, route, reply = known
         seen = Observation(sender.offered_id, method, route)
-        seen.tier = "memory"
+        seen.tier = None if route == ALIVE else "memory"
         seen.end(route, reply.status)
         return reply.plus((REQUEST_ID, seen.id.encode()))
 
     def keep(self, key: Hashable, method: str, route: str, reply: Reply) -> None:
         """Flask's second reply to a request is the one that it would give ever after."""
-        if FROM_MEMORY in reply.headers:
-            kept = reply._replace(headers=[each for each in reply.headers if each[0] != REQUEST_ID])
+        if FROM_MEMORY in reply.headers or (method, route) == ("GET", ALIVE):
+            headers = [_one_copy(each) for each in reply.headers if each[0] != REQUEST_ID]
             size = len(repr(key)) + len(reply.body) + REPLY_BYTES
-            self._replies.put(key, (method, route, kept), size)
+            self._replies.put(key, (method, route, reply._replace(headers=headers)), size)
+
+
+@lru_cache
+def _one_copy(header: Header) -> Header:
+    """Most headers are the same in every reply, and would take more room than its body."""
+    return header

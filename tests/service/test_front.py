@@ -51,6 +51,7 @@ def essence(response):
         ("POST", "/step", "{"),
         ("OPTIONS", "/games", None),
         ("GET", "/games", None),
+        ("GET", "/healthz", None),
         ("GET", "/models/solitaire/7", None),
         ("PUT", "/models/solitaire/aliases/active", '{"version": 1}'),
         ("GET", "/é", None),
@@ -180,4 +181,5 @@ def test_every_repeat_is_counted_and_has_an_id_of_its_own(fronted):
         fronted.get("/step?game=solitaire&action=7")
     before = hits()
     replies = [fronted.get("/step?game=solitaire&action=7") for _ in range(20)]
+    assert {fronted.get("/healthz").status_code for _ in range(3)} == {200}  # no hit of a cache
     assert hits() - before == len({each.headers["X-Request-Id"] for each in replies}) == 20

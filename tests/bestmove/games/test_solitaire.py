@@ -85,6 +85,12 @@ def test_a_wrong_board_is_refused_with_its_cause(sent, cause):
         SOLITAIRE.read(sent)
 
 
+def test_only_a_number_may_be_written_as_a_float():
+    assert SOLITAIRE.step(SOLITAIRE.opening, "7.0") == SOLITAIRE.step(SOLITAIRE.opening, "D2-D4")
+    with pytest.raises(IllegalAction):
+        SOLITAIRE.step(SOLITAIRE.opening, "d2-d4.0")
+
+
 def test_an_illegal_action_in_a_history_is_named_with_the_legal_ones():
     with pytest.raises(IllegalAction, match=r"history\[1\]: 7 is not .* 13 \(b3-d3\)") as caught:
         SOLITAIRE.replay(SOLITAIRE.opening, [7, 7])
