@@ -45,6 +45,10 @@ def children(pid):
     return [int(each) for thread in lists for each in thread.read_text().split()]
 
 
+def family(pid):
+    return [pid, *(each for child in children(pid) for each in family(child))]
+
+
 def bearer(token):
     return {"Authorization": f"Bearer {token}"}
 

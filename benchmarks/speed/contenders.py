@@ -3,10 +3,11 @@
 import json
 import os
 import shlex
+import signal
 import subprocess
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from importlib.metadata import version
 from pathlib import Path
@@ -19,7 +20,16 @@ import orjson
 
 from benchmarks.speed.positions import GAME, NETWORK, following
 from benchmarks.speed.wrk import Request
-from tests.processes import BIN, ROOT, Service, environment, eventually, free_port, listening
+from tests.processes import (
+    BIN,
+    ROOT,
+    Service,
+    environment,
+    eventually,
+    family,
+    free_port,
+    listening,
+)
 
 PEERS = Path(__file__).with_name("peers")
 MODEL = ROOT / "bestmove/starters/solitaire.onnx"
@@ -74,7 +84,12 @@ class Contender:
             with listening(command, port, **options) as service.process, service:
                 service.port = port
                 eventually(lambda: self.ask(GAME.opening).send(service).is_success, 120)
-                yield service, monotonic() - started
+                try:
+                    yield service, monotonic() - started
+                finally:
+                    for pid in family(service.process.pid):  # BentoML's workers leave its group
+                        with suppress(ProcessLookupError):
+                            os.kill(pid, signal.SIGKILL)
 
     def check(self, service: Service, request: Request, state: int) -> None:
         """A position in which the game is over is not the network's to rate."""

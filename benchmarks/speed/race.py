@@ -10,7 +10,7 @@ from benchmarks.page import Row, draw_bars, spread
 from benchmarks.speed import usage
 from benchmarks.speed.contenders import BESTMOVE, FASTAPI, LOGGING, SERVERS, Contender, by_get
 from benchmarks.speed.positions import fresh
-from benchmarks.speed.wrk import Load, Request, load
+from benchmarks.speed.wrk import Load, Request, load, warm
 from tests.processes import Service
 
 ROUNDS, SECONDS, TRIES = 5, 4, 6
@@ -52,7 +52,8 @@ def _turn(contender: Contender, hot: list[int], cold: list[int]) -> bool:
         assert not ours or usage.hits(service) - hits <= CHECKED, "a cold position came twice"
         runs = {NEVER_SEEN: run}
         for workload, ask in [(HOT_POST, contender.ask), *[(HOT_GET, by_get)] * ours]:
-            load(service.port, map(ask, hot), 2)
+            if ours:  # the peers keep no answers, and the cold load has warmed them
+                warm(service.port, list(map(ask, hot)))
             if not (run := next(filter(None, (measure(ask, hot) for _ in range(TRIES))), None)):
                 return False
             runs[workload] = run
@@ -123,14 +124,18 @@ def ratios() -> Iterator[Row]:
         ours = {each.name: f"{value(each) / value(peer):.2f}" for each in (BESTMOVE, LOGGING)}
         return {"measure": measure, "as a ratio to": peer.name, "target": aim, **ours}
 
+    # The targets are for servers with as many workers as ours. One process may be harder to beat.
+    fields = [[each for each in SERVERS if each.workers == workers] for workers in (2, 1)]
     aims = {HOT_GET: (3, 6), HOT_POST: (2, 6), NEVER_SEEN: (0.6, 1.5)}
     for workload, (over_fastapi, over_servers) in aims.items():
         rate = partial(_rate, workload=workload)
         yield row(workload, rate, FASTAPI, f"at least {over_fastapi}")
-        yield row(workload, rate, max(SERVERS, key=rate), f"at least {over_servers}")
+        for field in fields:
+            yield row(workload, rate, max(field, key=rate), f"at least {over_servers}")
     for figure, limit in {START: 0.5, IDLE: 1, LOADED: 1}.items():
         cost = partial(_figure, figure=figure)
-        yield row(figure.split(",")[0], cost, min(SERVERS, key=cost), f"under {limit}")
+        for field in fields:
+            yield row(figure.split(",")[0], cost, min(field, key=cost), f"under {limit}")
 
 
 def _figure(contender: Contender, figure: str) -> float:

@@ -11,7 +11,7 @@ from benchmarks.page import Row
 from benchmarks.speed import usage
 from benchmarks.speed.contenders import LOGGING, by_get
 from benchmarks.speed.positions import GAME, NETWORK, fresh
-from benchmarks.speed.wrk import Request, load, loading
+from benchmarks.speed.wrk import Request, load, loading, warm
 from bestmove import best_move
 from tests.processes import Service
 
@@ -43,6 +43,7 @@ def slow_clients(service: Service) -> Iterator[None]:
         over = Event()
         Thread(target=trickle).start()
         stack.callback(over.set)
+        sleep(3)  # to fill the deaf clients' buffers takes 1,320 replies, which is load of its own
         yield
 
 
@@ -66,7 +67,7 @@ def beside_others() -> Iterator[Row]:
         "searches at the largest budget": longest_searches,
     }
     with LOGGING.running() as (service, _):
-        load(service.port, asked["cached"], 3)
+        warm(service.port, asked["cached"])
         baselines: dict[str, float] = {}
         for name, strain in strains.items():
             with strain(service):

@@ -5,11 +5,7 @@ from pathlib import Path
 
 from prometheus_client.parser import text_string_to_metric_families
 
-from tests.processes import Service, children
-
-
-def family(pid: int) -> list[int]:
-    return [pid, *(each for child in children(pid) for each in family(child))]
+from tests.processes import Service, family
 
 
 def megabytes(service: Service) -> float:

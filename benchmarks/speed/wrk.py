@@ -3,7 +3,7 @@
 import json
 import signal
 import subprocess
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -72,3 +72,10 @@ def loading(
                 if not seconds:
                     wrk.send_signal(signal.SIGINT)
             vars(result).update(json.loads(wrk.communicate()[0].splitlines()[-1]))
+
+
+def warm(port: int, requests: Sequence[Request]) -> None:
+    """Until each worker has very likely seen each request twice, however slow the machine."""
+    sent = 0
+    while sent < 30 * len(requests):
+        sent += load(port, requests, 1).requests
