@@ -41,11 +41,11 @@ paths:
         - $ref: "#/components/parameters/state"
         - $ref: "#/components/parameters/player"
         - $ref: "#/components/parameters/history"
-        - { name: model, in: query, schema: { $ref: "#/components/schemas/ModelReference" } }
-        - { name: budget, in: query, schema: { $ref: "#/components/schemas/Budget" } }
-        - { name: level, in: query, schema: { $ref: "#/components/schemas/Level" } }
-        - { name: seed, in: query, schema: { $ref: "#/components/schemas/Seed" } }
-        - { name: step, in: query, schema: { $ref: "#/components/schemas/WithStep" } }
+        - { name: model, in: query, allowEmptyValue: true, schema: { $ref: "#/components/schemas/ModelReference" } }
+        - { name: budget, in: query, allowEmptyValue: true, schema: { $ref: "#/components/schemas/Budget" } }
+        - { name: level, in: query, allowEmptyValue: true, schema: { $ref: "#/components/schemas/Level" } }
+        - { name: seed, in: query, allowEmptyValue: true, schema: { $ref: "#/components/schemas/Seed" } }
+        - { name: step, in: query, allowEmptyValue: true, schema: { $ref: "#/components/schemas/WithStep" } }
         - $ref: "#/components/parameters/ifNoneMatch"
       responses:
         "200": { $ref: "#/components/responses/BestMove" }
@@ -482,10 +482,12 @@ components:
     limit:
       name: limit
       in: query
+      allowEmptyValue: true
       schema: { type: [integer, "null"], minimum: 1, maximum: 1000, default: 50 }
     before:
       name: before
       in: query
+      allowEmptyValue: true
       description: Only versions, or event ids, below this. For the next page, give the last of this one.
       schema: { type: [integer, "null"], minimum: 1 }
     game:
@@ -503,6 +505,7 @@ components:
     player:
       name: player
       in: query
+      allowEmptyValue: true
       schema: { $ref: "#/components/schemas/ToMove" }
     history:
       name: history
