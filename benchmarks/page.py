@@ -62,4 +62,5 @@ def draw_bars(
         lengths = [scale * value for value in values.values()]
         panel.bar_label(panel.barh(list(values)[::-1], lengths[::-1]), fmt=form, padding=3)
         panel.set(title=title, xlim=(0, 1.18 * max(lengths)), xlabel=unit)
+        panel.locator_params(axis="x", nbins=6)
     figure.savefig(PLOTS / name, dpi=110)
