@@ -97,12 +97,5 @@ def train_together(games: Sequence[Solitaire]) -> list[OnGrid]:
 def one_network() -> Iterator[Row]:
     for shared in train_together(GAMES[:5]):
         [own] = train_together([shared.game])
-        grades = {"its own": grade(own), "shared": grade(shared)}
-        yield (
-            {"game": f"`{shared.game.id}`"}
-            | {f"alone: {name}": f"{each['alone']:.1%}" for name, each in grades.items()}
-            | {
-                f"with search: {name}": f"{each['with_search']:.1%}"
-                for name, each in grades.items()
-            }
-        )
+        shares = {"its own": grade(own)["alone"], "shared": grade(shared)["alone"]}
+        yield {"game": f"`{shared.game.id}`"} | {name: f"{n:.1%}" for name, n in shares.items()}

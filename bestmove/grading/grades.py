@@ -12,9 +12,9 @@ from bestmove.network import Valuer
 from bestmove.search import best_move
 from bestmove.search.answer import Answer
 
-REVISION = 1  # goes up with any change to the exams or to how they are marked
+REVISION = 2  # goes up with any change to the exams or to how they are marked
 SEARCH_BUDGET = 1_000  # small, so that search cannot hide a weak network
-SEARCH_STRIDE = 5  # a search costs more, so it is given every fifth position
+SEARCHES = 100  # a weak network spends its whole budget on each, and must still finish in time
 MISTAKES = 3  # kept with a grade, as examples
 
 
@@ -45,8 +45,9 @@ def exam_id(game: AnyGame) -> str:
 def grade(network: Valuer[S, A]) -> Grade:
     game, ending = network.game, play_out(network)
     exam = [question for question in questions(game) if question.right]
+    sample = exam[:: len(exam) // SEARCHES][:SEARCHES]
     shares, mistakes = [], list[Mistake]()
-    for budget, asked in ((0, exam), (SEARCH_BUDGET, exam[::SEARCH_STRIDE])):
+    for budget, asked in ((0, exam), (SEARCH_BUDGET, sample)):
         marks = []
         for question in asked:
             answer = best_move(network, question.state, budget=budget)

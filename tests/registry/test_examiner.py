@@ -41,11 +41,11 @@ def test_a_name_that_is_not_text_is_the_models_fault(name):
 
 
 def test_time_spent_waiting_for_the_processor_is_not_held_against_a_model(monkeypatch):
-    monkeypatch.setattr(examiner, "CPU_SECONDS", 8)
+    monkeypatch.setattr(examiner, "CPU_SECONDS", 12)
     with ThreadPoolExecutor() as pool:
         exam = pool.submit(examiner.examine, GAME, perfect(2))
         os.kill(pid := eventually(examinee), signal.SIGSTOP)
-        time.sleep(8)
+        time.sleep(12)
         os.kill(pid, signal.SIGCONT)
     assert exam.result()["score"] == 1
 
