@@ -16,7 +16,7 @@ run: $(VENV)/.serve ## Serve on port 8000, in the foreground; flags go in ARGS="
 	exec $(BIN)/bestmove serve $(ARGS)
 
 test: $(VENV)/.dev ## Run the tests; pytest's flags go in ARGS
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal $(ARGS)
+	$(BIN)/pytest --numprocesses 3 --dist worksteal $(ARGS)
 
 lint: $(VENV)/.dev ## Check style, types, imports and the Dockerfile
 	$(BIN)/ruff check .

@@ -13,6 +13,11 @@ settings.load_profile("seeded")
 examine_once = cache(examiner.examine)
 
 
+def pytest_collection_modifyitems(items):
+    """The longest go first, so that no process is left to run them alone at the end."""
+    items.sort(key=lambda item: item.path.name != "test_manual.py")
+
+
 @pytest.fixture
 def remembered_exams(monkeypatch):
     """Each model sits its real exam, but only once in a run."""
