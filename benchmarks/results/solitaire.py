@@ -27,14 +27,6 @@ PEGS = PegArrays(GAME)
 EXAM = [question.state for question in questions(GAME)]
 IN_GAME, SET_UP, LOST = EXAM[:1000], EXAM[1000:2000], EXAM[2000:]
 FRESH = 100_000
-CLASSICS = {
-    "cross": "000010001110000010000001000000000",
-    "plus": "000010000100001111100001000010000",
-    "fireplace": "111111001110000101000000000000000",
-    "pyramid": "000010001110001111101111111000000",
-    "arrow": "010111011111000010000001000111111",
-    "diamond": "010111011111011101110111110111010",
-}
 
 
 class Attempt(NamedTuple):
@@ -96,7 +88,7 @@ def alone() -> Iterator[Row]:
 def with_search() -> Iterator[Row]:
     starter, solvable = partial(search, players()["starter"]), IN_GAME + SET_UP
     yield _summary("starter", "exam", starter, solvable)
-    yield _summary("starter", "classic puzzles", starter, list(map(GAME.read, CLASSICS.values())))
+    yield _summary("starter", "classic puzzles", starter, list(GAME.puzzles.values()))
     yield _summary("starter", "fresh", starter, _fresh())
     for name, network in list(players().items())[1:]:
         asked = solvable[::4] if name == "plain one-step" else solvable

@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from string import ascii_lowercase
+from types import MappingProxyType
 from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
 
 import numpy as np
@@ -57,10 +58,14 @@ class Game(ABC, Generic[S, A]):
 
     id: str
     other_ids: tuple[str, ...] = ()
+    title: str
     players: tuple[str, ...]
     cells: tuple[Cell, ...]  # in reading order
+    grid = "square"  # or `triangular`: each row is drawn half a cell left of the one above
+    goals: Sequence[int] = ()  # the cells in which a puzzle's last piece may end
     glyphs: Mapping[Mark, str]  # how each mark is drawn in a terminal
     opening: S
+    puzzles: Mapping[str, S] = MappingProxyType({})  # well-known positions, by name
     features: int  # the width of a row of `encode`
     symmetries: Sequence[Sequence[int]] = ()  # orders of a row that describe the same position
     length: int  # about how many moves one side makes in a game

@@ -45,6 +45,7 @@ def lines_in(cells: int) -> list[int]:
 
 class TicTacToe(Game[State, int]):
     id = "tic-tac-toe"
+    title = "Tic-tac-toe"
     players = ("x", "o")
     cells = tuple(Cell.at(row, column) for row in range(3) for column in range(3))
     glyphs = {mark: character for character, mark in MARKS.items()}  # noqa: RUF012

@@ -12,11 +12,16 @@ Body: TypeAlias = dict[str, Any]
 def describe_game(game: AnyGame, active: int | None) -> Body:
     return {
         "game": game.id,
+        "title": game.title,
         "players": game.players,
         "opening": game.write(game.opening),
         "active": active,
         "budget": asdict(game.budget),
         "cells": [cell._asdict() for cell in game.cells],
+        "grid": game.grid,
+        "marks": list(game.glyphs),
+        "goals": list(game.goals),
+        "puzzles": [{"name": name, "state": game.write(at)} for name, at in game.puzzles.items()],
     }
 
 

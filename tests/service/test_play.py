@@ -131,11 +131,18 @@ def test_a_kept_reply_is_revalidated_by_its_etag(live):
 
 
 def test_games_lists_boards_budgets_and_versions(live):
-    solitaire, tic_tac_toe, *_ = live.get("/games").json()["games"]
+    solitaire, tic_tac_toe, *others = live.get("/games").json()["games"]
     assert (solitaire["players"], solitaire["opening"], solitaire["active"]) == ([], OPENING, 1)
     assert solitaire["cells"][0] == {"name": "c1", "row": 0, "column": 2}
     assert solitaire["cells"][16] == {"name": "d4", "row": 3, "column": 3}
     assert (tic_tac_toe["players"], tic_tac_toe["budget"]["default"]) == (["x", "o"], 0)
+    assert (solitaire["title"], solitaire["goals"]) == ("English solitaire", [16])
+    assert (solitaire["marks"], tic_tac_toe["marks"]) == ([0, 1], ["x", "o", None])
+    assert (solitaire["grid"], others[-1]["grid"]) == ("square", "triangular")
+    assert solitaire["puzzles"][0] == {
+        "name": "cross",
+        "state": "000010001110000010000001000000000",
+    }
     most = tic_tac_toe["budget"]["max"]
     assert ask(live, "/best-move", game="tic-tac-toe", budget=most)["proven"] == "draw"
 

@@ -1,6 +1,6 @@
 """The boards. In a drawing, `o` is a peg and `.` is the hole that starts empty."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from bestmove.games.grids import SQUARE, TRIANGULAR, Place
 
@@ -8,15 +8,18 @@ from bestmove.games.grids import SQUARE, TRIANGULAR, Place
 @dataclass(frozen=True)
 class Board:
     id: str
+    title: str
     drawing: tuple[str, ...]
     ends_anywhere: bool = False  # otherwise the last peg must be in the hole that started empty
     directions: tuple[Place, ...] = SQUARE  # in the order of actions
     other_ids: tuple[str, ...] = ()
+    puzzles: dict[str, str] = field(default_factory=dict)  # name → state
 
 
 BOARDS = (
     Board(
         "solitaire",
+        "English solitaire",
         (
             "  ooo  ",
             "  ooo  ",
@@ -27,9 +30,18 @@ BOARDS = (
             "  ooo  ",
         ),
         other_ids=("peg-solitaire",),
+        puzzles={
+            "cross": "000010001110000010000001000000000",
+            "plus": "000010000100001111100001000010000",
+            "fireplace": "111111001110000101000000000000000",
+            "pyramid": "000010001110001111101111111000000",
+            "arrow": "010111011111000010000001000111111",
+            "diamond": "010111011111011101110111110111010",
+        },
     ),
     Board(
         "solitaire-french",
+        "French solitaire",
         (
             "  .oo  ",
             " ooooo ",
@@ -43,6 +55,7 @@ BOARDS = (
     ),
     Board(
         "solitaire-wiegleb",
+        "Wiegleb solitaire",
         (
             "   ooo   ",
             "   ooo   ",
@@ -57,6 +70,7 @@ BOARDS = (
     ),
     Board(
         "solitaire-asymmetric",
+        "Asymmetric solitaire",
         (
             "  ooo   ",
             "  ooo   ",
@@ -70,6 +84,7 @@ BOARDS = (
     ),
     Board(
         "solitaire-diamond",
+        "Diamond solitaire",
         (
             "    o    ",
             "   .oo   ",
@@ -85,6 +100,7 @@ BOARDS = (
     ),
     Board(
         "solitaire-triangle",
+        "Triangle solitaire",
         (
             ".",
             "oo",

@@ -28,7 +28,8 @@ class Solitaire(Puzzle[int, int]):
     pass_mark = PassMark(floor=0.5, tolerance=0.01)
 
     def __init__(self, board: Board) -> None:
-        self.id, self.other_ids = board.id, board.other_ids
+        self.id, self.other_ids, self.title = board.id, board.other_ids, board.title
+        self.grid = "triangular" if board.directions == grids.TRIANGULAR else "square"
         self._places = places = [
             (row, column)
             for row, holes in enumerate(board.drawing)
@@ -40,8 +41,9 @@ class Solitaire(Puzzle[int, int]):
         self.jumps = tuple(Jump(*three) for three in grids.threes(places, board.directions))
 
         empty = "".join(board.drawing).replace(" ", "").index(".")
-        goals = range(len(places)) if board.ends_anywhere else [empty]
+        self.goals = goals = range(len(places)) if board.ends_anywhere else [empty]
         self.opening = mask(range(len(places))) ^ 1 << empty
+        self.puzzles = {name: self.read(state) for name, state in board.puzzles.items()}
         self.solutions = tuple(1 << goal for goal in goals)
         self.symmetries = tuple(
             permutation
