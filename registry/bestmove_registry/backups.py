@@ -25,7 +25,7 @@ from bestmove_registry.tables import aliases, barred, events, tokens, versions
 
 Rows: TypeAlias = dict[Table, list[dict[str, Any]]]
 
-# Each after those that it refers to. A copy is another registry, with its own id and workers.
+# Each after those that it refers to. A copy has its own id, workers and training runs.
 COPIED = (versions, aliases, barred, events, tokens)
 
 

@@ -43,16 +43,20 @@ def examine(game: AnyGame, model: bytes) -> Grade:
     raise _interrupted(f"Exit status {child.returncode}: {child.stderr[-2000:]!r}")
 
 
+def child_environment() -> dict[str, str]:
+    """Our settings hold secrets. NumPy's pool would take memory for each of the host's cores."""
+    environ = {name: text for name, text in os.environ.items() if not name.startswith("BESTMOVE_")}
+    return environ | {"OPENBLAS_NUM_THREADS": "1"}
+
+
 def _run(game: AnyGame, model: bytes) -> subprocess.CompletedProcess[bytes]:
     command = [sys.executable, "-P", "-m", "bestmove_registry.examinee"]
-    # Our settings hold secrets. NumPy's pool would take memory for each of the host's cores.
-    environ = {name: text for name, text in os.environ.items() if not name.startswith("BESTMOVE_")}
     try:
         return subprocess.run(
             [*command, game.id, str(CPU_SECONDS), str(MEMORY_MIB)],
             input=model,
             capture_output=True,
-            env=environ | {"OPENBLAS_NUM_THREADS": "1"},
+            env=child_environment(),
             timeout=WALL_SECONDS,
             check=False,
         )

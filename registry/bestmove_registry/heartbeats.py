@@ -1,13 +1,13 @@
 """Which workers are alive, and what each serves. The clock is the database's, as hosts' vary."""
 
-from datetime import datetime, timedelta
+from datetime import timedelta
 
-from sqlalchemy import Connection, delete, func, insert, select
+from sqlalchemy import delete, insert, select
 
 from bestmove_registry import schema
 from bestmove_registry.databases import Database
 from bestmove_registry.records import Worker
-from bestmove_registry.tables import Moment, iso, workers
+from bestmove_registry.tables import database_time, iso, workers
 
 BEAT_SECONDS = 2
 SILENCE = timedelta(seconds=10)  # after which a worker is taken for dead
@@ -19,7 +19,7 @@ class Heartbeats:
 
     def beat(self, worker_id: str, serving: dict[str, int], faults: list[str]) -> None:
         with schema.transaction(self._database, write=True) as connection:
-            now = _now(connection)
+            now = database_time(connection)
             gone = (workers.c.id == worker_id) | (workers.c.seen_at < now - SILENCE)
             connection.execute(delete(workers).where(gone))
             connection.execute(
@@ -32,13 +32,8 @@ class Heartbeats:
 
     def live(self) -> list[Worker]:
         with schema.transaction(self._database) as connection:
-            heard = select(workers).where(workers.c.seen_at >= _now(connection) - SILENCE)
+            heard = select(workers).where(workers.c.seen_at >= database_time(connection) - SILENCE)
             return [
                 Worker(row.id, iso(row.seen_at), row.serving, row.faults)
                 for row in connection.execute(heard.order_by("id"))
             ]
-
-
-def _now(connection: Connection) -> datetime:
-    now: datetime = connection.scalars(select(func.now(type_=Moment))).one()
-    return now

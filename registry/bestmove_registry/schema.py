@@ -17,7 +17,7 @@ from bestmove_registry.errors import RegistryUnavailable
 from bestmove_registry.tables import about
 
 MIGRATIONS = Path(__file__).with_name("migrations")
-HEAD = "0002"  # the newest migration; their ids are numbers of four digits, so they sort
+HEAD = "0003"  # the newest migration; their ids are numbers of four digits, so they sort
 
 
 def holds_registry(database: Database) -> bool:

@@ -32,6 +32,7 @@ from bestmove_registry.records import (
     Worker,
     digest_of,
 )
+from bestmove_registry.runs import Runs
 from bestmove_registry.tables import aliases, events, versions
 from bestmove_registry.tokens import Bearer, Tokens, find_bearer
 
@@ -46,6 +47,7 @@ class SqlRegistry:
     def __init__(self, database: Database) -> None:
         self.database = database
         self.tokens, self.heartbeats = Tokens(database), Heartbeats(database)
+        self.runs = Runs(database)
         self._bearer: Bearer | None = None
         self._user = _local_user()
         database.create()

@@ -6,6 +6,7 @@ from sqlalchemy import (
     JSON,
     Boolean,
     Column,
+    Connection,
     DateTime,
     Dialect,
     ForeignKeyConstraint,
@@ -17,6 +18,8 @@ from sqlalchemy import (
     Text,
     TypeDecorator,
     UniqueConstraint,
+    func,
+    select,
 )
 
 LARGEST = 2**31 - 1  # what an INTEGER column holds in every database
@@ -32,6 +35,12 @@ class Moment(TypeDecorator[datetime]):
         if value is None:
             return None
         return value.astimezone(UTC) if value.tzinfo else value.replace(tzinfo=UTC)
+
+
+def database_time(connection: Connection) -> datetime:
+    """The one clock that all hosts agree on."""
+    now: datetime = connection.scalars(select(func.now(type_=Moment))).one()
+    return now
 
 
 def iso(moment: datetime) -> str:
@@ -120,4 +129,19 @@ workers = Table(
     Column("seen_at", Moment, nullable=False),
     Column("serving", JSON, nullable=False),
     Column("faults", JSON, nullable=False),
+)
+
+training_runs = Table(
+    "training_runs",
+    metadata,
+    Column("id", Integer, primary_key=True, autoincrement=False),
+    Column("plan", JSON, nullable=False),
+    Column("actor", Text, nullable=False),
+    Column("state", String(16), nullable=False),
+    Column("started_at", Moment, nullable=False),
+    Column("seen_at", Moment, nullable=False),
+    Column("round", Integer, nullable=False),
+    Column("curve", JSON, nullable=False),
+    Column("version", Integer),
+    Column("detail", Text),
 )

@@ -62,10 +62,10 @@ def open_as_written_by(release, location):
     return open_registry(location)
 
 
-@pytest.mark.parametrize("kind", ["registry", "backup"])
-def test_what_0_2_0_wrote_opens_whole(location, kind):
-    if kind == "registry":
-        registry = open_as_written_by("0.2.0", location)
+@pytest.mark.parametrize("kind", ["0.2.0", "0.4.0", "backup"])
+def test_what_releases_since_0_2_0_wrote_opens_whole(location, kind):
+    if kind != "backup":
+        registry = open_as_written_by(kind, location)
     else:
         restore(registry := open_registry(location), ROOT / "tests/data/backups/0.2.0.gz")
     listing = registry.listing(GAME)
@@ -80,6 +80,8 @@ def test_what_0_2_0_wrote_opens_whole(location, kind):
         "opens on b3",
     ]
     assert registry.rollback(GAME).version == 1
+    runs = [(run.name, run.state, run.curve) for run in registry.runs.recent()]
+    assert runs == [("naïve", "stopped", [{"round": 1, "loss": 0.5}])] * (kind == "0.4.0")
 
 
 def test_what_0_1_0_wrote_opens_whole(location, remembered_exams):
