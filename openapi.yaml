@@ -1,7 +1,7 @@
 openapi: 3.1.0
 info:
   title: bestmove
-  version: 0.3.0
+  version: 0.4.0
   summary: The best next move in a game.
   description: |
     The service keeps no session: send a position, and get its legal actions, the position after
@@ -28,6 +28,7 @@ servers:
 tags:
   - name: play
   - name: registry
+  - name: training
   - name: service
 
 paths:
@@ -393,6 +394,105 @@ paths:
         "401": { $ref: "#/components/responses/Unauthorized" }
         "503": { $ref: "#/components/responses/Unavailable" }
 
+  /training-methods:
+    get:
+      tags: [training]
+      operationId: getTrainingMethods
+      summary: Whether training is on, and each game's methods with their defaults and bounds
+      responses:
+        "200":
+          description: All that a form needs.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/TrainingMethods" }
+
+  /training-runs:
+    get:
+      tags: [training]
+      operationId: listTrainingRuns
+      summary: The latest 20 runs, newest first
+      description: Scope `publish`, under `serve --training`.
+      security: [token: []]
+      responses:
+        "200":
+          description: Only the first can be live.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/TrainingRuns" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NoRun" }
+        "422": { $ref: "#/components/responses/Invalid" }
+        "503": { $ref: "#/components/responses/Unavailable" }
+    post:
+      tags: [training]
+      operationId: startTrainingRun
+      summary: Train a model, and store it as a version
+      description: Scope `publish`, under `serve --training`. It switches nothing.
+      security: [token: []]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: { $ref: "#/components/schemas/TrainingRequest" }
+            example: { game: tic-tac-toe, name: small, seed: 7, hyperparameters: { hidden: [32, 32] } }
+      responses:
+        "201":
+          description: Started.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/TrainingRun" }
+        "400": { $ref: "#/components/responses/Malformed" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NoRun" }
+        "409":
+          description: "`conflict`: another run is live, on this replica or another."
+          content: &problem
+            application/problem+json:
+              schema: { $ref: "#/components/schemas/Problem" }
+        "413": { $ref: "#/components/responses/TooLarge" }
+        "422": { $ref: "#/components/responses/Invalid" }
+        "503": { $ref: "#/components/responses/Unavailable" }
+
+  /training-runs/{id}:
+    parameters:
+      - { name: id, in: path, required: true, schema: { type: integer }, example: 1 }
+    get:
+      tags: [training]
+      operationId: getTrainingRun
+      summary: A run's state and learning curve
+      description: Scope `publish`, under `serve --training`.
+      security: [token: []]
+      responses:
+        "200":
+          description: The run.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/TrainingRun" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NoRun" }
+        "422": { $ref: "#/components/responses/Invalid" }
+        "503": { $ref: "#/components/responses/Unavailable" }
+    delete:
+      tags: [training]
+      operationId: stopTrainingRun
+      summary: Stop a run, and save nothing
+      description: Scope `publish`, under `serve --training`. One that is past `running` is left as it is.
+      security: [token: []]
+      responses:
+        "200":
+          description: The run, once it has stopped or 5 s have passed.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/TrainingRun" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NoRun" }
+        "422": { $ref: "#/components/responses/Invalid" }
+        "503": { $ref: "#/components/responses/Unavailable" }
+
   /metrics:
     get:
       tags: [service]
@@ -449,6 +549,17 @@ paths:
       tags: [service]
       operationId: getDocs
       summary: A browser for this description
+      responses:
+        "200":
+          description: A page that loads nothing from another host.
+          content:
+            text/html: {}
+
+  /:
+    get:
+      tags: [service]
+      operationId: getPage
+      summary: The web page, to play, watch, train and switch models
       responses:
         "200":
           description: A page that loads nothing from another host.
@@ -557,9 +668,7 @@ components:
       headers: *play-headers
     Malformed:
       description: "`malformed_request`: the body is not a JSON object in UTF-8."
-      content: &problem
-        application/problem+json:
-          schema: { $ref: "#/components/schemas/Problem" }
+      content: *problem
     Unauthorized:
       description: "`unauthorized`: the token is missing, unknown or revoked."
       content: *problem
@@ -571,6 +680,9 @@ components:
       content: *problem
     NotFound:
       description: "`unknown_game` or `unknown_model`."
+      content: *problem
+    NoRun:
+      description: "`not_found`: training is off, or there is no such run; or `unknown_game`."
       content: *problem
     TooLarge:
       description: "`too_large`: the body is past 64 KiB, a model past 64 MiB, or a card past 1 MiB."
@@ -772,9 +884,10 @@ components:
 
     Game:
       type: object
-      required: [game, players, opening, active, budget, cells]
+      required: [game, title, players, opening, active, budget, cells, grid, marks, goals, puzzles]
       properties:
         game: { type: string }
+        title: { type: string }
         players: { type: array, items: { type: string } }
         opening: { type: string }
         active: { type: [integer, "null"], description: The version that this worker serves. }
@@ -793,6 +906,26 @@ components:
               name: { type: string }
               row: { type: integer }
               column: { type: integer }
+        grid:
+          enum: [square, triangular]
+          description: On a triangular one, draw each row half a cell further left than the one above.
+        marks:
+          type: array
+          description: What a cell of a `board` may hold. 0 and null are empty.
+          items: { type: [integer, string, "null"] }
+        goals:
+          type: array
+          description: In solitaire, the cells in which the last peg may end.
+          items: { type: integer }
+        puzzles:
+          type: array
+          description: Well-known positions to start from.
+          items:
+            type: object
+            required: [name, state]
+            properties:
+              name: { type: string }
+              state: { type: string }
 
     Grade:
       type: object
@@ -920,6 +1053,80 @@ components:
               seen_at: { type: string, format: date-time }
               serving: { type: object, additionalProperties: { type: integer } }
               faults: { type: array, items: { type: string } }
+
+    TrainingMethods:
+      type: object
+      required: [enabled, games]
+      properties:
+        enabled: { type: boolean, description: Whether this server has `--training`. }
+        games:
+          type: array
+          items:
+            type: object
+            required: [game, methods]
+            properties:
+              game: { type: string }
+              methods:
+                type: array
+                description: The first is the default.
+                items:
+                  type: object
+                  required: [method, hyperparameters]
+                  properties:
+                    method: { type: string }
+                    hyperparameters: { type: array, items: { $ref: "#/components/schemas/Hyperparameter" } }
+    Hyperparameter:
+      type: object
+      required: [name, kind, meaning, default]
+      properties:
+        name: { type: string }
+        kind: { enum: [integer, number, widths, boolean, choice], description: "`widths` is an array of up to 4 integers." }
+        meaning: { type: string }
+        default: { type: [number, boolean, string, array], items: { type: integer } }
+        min: { type: number, description: "`learning_rate` and `discount` must be above it." }
+        max: { type: number }
+        choices: { type: array, items: { type: string } }
+    TrainingRequest:
+      type: object
+      required: [game]
+      additionalProperties: false
+      properties:
+        game: { $ref: "#/components/schemas/GameId" }
+        name: { type: [string, "null"], maxLength: 100, description: "The version's label, on one line. By default, its method and seed." }
+        method: { type: [string, "null"] }
+        seed: { type: [integer, "null"], minimum: 0, description: The default is 0. }
+        hyperparameters:
+          type: [object, "null"]
+          description: Any that `/training-methods` lists for the method. The rest keep their defaults.
+          additionalProperties: true
+        _: *cache-buster
+    TrainingRun:
+      type: object
+      required: [id, game, name, method, seed, hyperparameters, actor, state, started_at, round, curve, version, detail]
+      properties:
+        id: { type: integer }
+        game: { type: string }
+        name: { type: string }
+        method: { type: string }
+        seed: { type: integer }
+        hyperparameters: { type: object, additionalProperties: true }
+        actor: { type: string, description: The name of the token that started it. }
+        state:
+          enum: [running, stopping, saving, saved, stopped, failed]
+          description: The first three are live.
+        started_at: { type: string, format: date-time }
+        round: { type: integer, description: How many of `hyperparameters.rounds` are done. }
+        curve:
+          type: array
+          description: Up to 40 points, each a `round` with its figures. One that is not finite is null.
+          items: { type: object, additionalProperties: { type: [number, "null"] } }
+        version: { type: [integer, "null"], description: Once it is `saved`. }
+        detail: { type: [string, "null"], description: How it ended. }
+    TrainingRuns:
+      type: object
+      required: [runs]
+      properties:
+        runs: { type: array, items: { $ref: "#/components/schemas/TrainingRun" } }
 
     Readiness:
       type: object

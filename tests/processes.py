@@ -17,6 +17,7 @@ from werkzeug.serving import make_server
 
 ROOT = Path(__file__).parents[1]
 BIN = Path(sys.executable).parent
+SERVE = (BIN / "bestmove", "serve")
 
 
 def program(name):
@@ -24,6 +25,13 @@ def program(name):
     if not (path := shutil.which(name)):
         (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{name} is not installed")
     return path
+
+
+def node_modules():
+    """Where `make test` has put package.json's packages."""
+    program("node"), program("npm")
+    assert (ROOT / "node_modules").exists(), "run `make test`, or `npm ci`"
+    return ROOT / "node_modules"
 
 
 def free_port():
@@ -95,9 +103,9 @@ class Service(httpx.Client):
 
 
 @contextmanager
-def serving(home, workers=1, command=(BIN / "bestmove", "serve"), stderr=None, **settings):
+def serving(home, workers=1, command=SERVE, stderr=None, **settings):
     port = free_port()
-    address = ["--port", port] if command[-1] == "serve" else ["--bind", f"127.0.0.1:{port}"]
+    address = ["--port", port] if "serve" in command else ["--bind", f"127.0.0.1:{port}"]
     options = {"env": environment(home, **settings), "cwd": home, "stderr": stderr}
     with (
         listening([*command, *address, "--workers", workers], port, **options) as process,

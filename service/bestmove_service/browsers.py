@@ -40,4 +40,4 @@ def _takes_token(request: Request) -> bool:
     """No other site's page may call such a route. A push shares its address with a listing."""
     if request.blueprint == "catalogue":
         return request.headers.get("Access-Control-Request-Method") == "POST"
-    return request.blueprint == "guarded"
+    return request.blueprint in ("guarded", "training")

@@ -31,7 +31,6 @@ def asset(name: str) -> Response:
     return send_from_directory(SWAGGER_UI, name)
 
 
-@routes.get("/", defaults={"address": "docs"})
-@routes.get("/docs/", defaults={"address": "../docs"})
-def to_page(address: str) -> AnyResponse:
-    return redirect(address)
+@routes.get("/docs/")
+def to_page() -> AnyResponse:
+    return redirect("../docs")

@@ -6,14 +6,12 @@ from http import HTTPStatus
 from flask import Blueprint, Response, request
 
 from bestmove.games import find_game
-from bestmove_registry.errors import Unauthorized
 from bestmove_registry.records import ACTIVE
 from bestmove_registry.scopes import Scope
 from bestmove_registry.store import SqlRegistry
-from bestmove_registry.tokens import Bearer
+from bestmove_service.admission import admit_bearer
 from bestmove_service.catalogue import reply
 from bestmove_service.lanes import Lane, RegistryLane
-from bestmove_service.observing import observation
 from bestmove_service.reading import read_request
 from bestmove_service.registry_schemas import NO_FIELDS, PAGE, ROLLBACK, SWITCH
 from bestmove_service.uploads import read_upload
@@ -21,20 +19,14 @@ from bestmove_service.uploads import read_upload
 WAITING_PUSHES = 64
 
 
-def routes(registry: SqlRegistry) -> Blueprint:  # noqa: C901
+def routes(registry: SqlRegistry) -> Blueprint:
     guarded = Blueprint("guarded", __name__)
     # An exam takes seconds, and a rollback must never wait behind one.
     quick = RegistryLane("registry calls", threads=4, capacity=256)
     pushes = Lane("pushes", threads=1, capacity=WAITING_PUSHES)
     gates = Lane("switches", threads=1, capacity=64)  # a stale grade is measured again
     uploads = Lane("uploads", threads=2, capacity=WAITING_PUSHES)
-
-    async def admit(scope: Scope | None = None) -> Bearer:
-        bearer = await quick.run(partial(registry.tokens.identify, _shown_token()))
-        observation(request).actor = bearer.name
-        if scope:
-            bearer.require(scope)
-        return bearer
+    admit = partial(admit_bearer, registry.tokens, quick)
 
     @guarded.post("/models/<game>")
     async def push(game: str) -> Response:
@@ -86,13 +78,3 @@ def routes(registry: SqlRegistry) -> Blueprint:  # noqa: C901
         return reply({"workers": await quick.run(registry.workers)})
 
     return guarded
-
-
-def _shown_token() -> str:
-    scheme, _, token = request.headers.get("Authorization", "").partition(" ")
-    if scheme.lower() != "bearer" or not token.strip():
-        raise Unauthorized(
-            "This needs a token, as in `Authorization: Bearer TOKEN`. The command line takes "
-            "it from BESTMOVE_TOKEN. An operator can make one with `bestmove tokens create`."
-        )
-    return token.strip()

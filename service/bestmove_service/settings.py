@@ -24,6 +24,7 @@ class Settings:
     bootstrap_token_file: Path | None = None
     url: str | None = None  # if set, even to nothing, the user means a server's registry
     token: str | None = None
+    training: bool = False  # from `serve --training`
 
     @classmethod
     def read(cls, environ: Mapping[str, str]) -> "Settings":

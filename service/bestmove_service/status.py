@@ -10,12 +10,13 @@ from bestmove_service import metrics
 from bestmove_service.bodies import Body, describe_game
 from bestmove_service.lanes import Lane
 from bestmove_service.models import Models
+from bestmove_service.training.form import describe_methods
 
 if TYPE_CHECKING:
     from bestmove_service.shared import SharedCache
 
 
-def routes(models: Models, shared: "SharedCache | None") -> Blueprint:
+def routes(models: Models, shared: "SharedCache | None", *, training: bool) -> Blueprint:
     status = Blueprint("status", __name__)
     scrapes = Lane("scrapes", threads=1, capacity=1)
 
@@ -23,6 +24,11 @@ def routes(models: Models, shared: "SharedCache | None") -> Blueprint:
     def games() -> Body:
         versions = models.serving.versions
         return {"games": [describe_game(game, versions.get(game.id)) for game in GAMES]}
+
+    @status.get("/training-methods")
+    def training_methods() -> Body:
+        offered = [{"game": game.id, "methods": describe_methods(game)} for game in GAMES]
+        return {"enabled": training, "games": offered}
 
     @status.get("/healthz")
     def healthz() -> Body:

@@ -44,6 +44,8 @@ class Strict(fields.Field[Any]):
 
 
 class StrictSchema(Schema):
+    subject = "This route"
+
     def read_query(self, query: Mapping[str, str]) -> Any:
         sent: dict[str, object] = dict(query)
         for name, text in query.items():
@@ -57,7 +59,7 @@ class StrictSchema(Schema):
         if unknown := [name for name in sent if name not in self.fields]:
             raise InvalidRequest(
                 f"Unknown field {', '.join(map(quote, unknown[:5]))}. "
-                f"This route takes {', '.join(self.fields) or 'none'}."
+                f"{self.subject} takes {', '.join(self.fields) or 'none'}."
             )
         given = {name: each for name, each in sent.items() if each is not None or name == "state"}
         return self.settle(_narrowed(type(self), frozenset(given)).load(given))

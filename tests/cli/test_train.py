@@ -31,9 +31,10 @@ def test_a_file_that_was_not_named_is_not_replaced(bestmove, name):
     assert Path(name).read_text() == "hours of work"
 
 
-def test_without_torch_train_says_how_to_get_it(bestmove, monkeypatch):
+@pytest.mark.parametrize("words", [QUICK, ("serve", "--training")])
+def test_without_torch_training_says_how_to_get_it(bestmove, monkeypatch, words):
     monkeypatch.setitem(sys.modules, "torch", None)
-    run = bestmove(*QUICK)
+    run = bestmove(*words)
     assert run.exit_code == 1
     assert 'pip install ".[train]"' in run.stderr
 
@@ -144,3 +145,14 @@ def test_ctrl_c_loses_nothing_and_the_resumed_run_gives_the_same_bytes(bestmove,
     bestmove(*words, "--out", "b.onnx")
     assert Path("a.onnx").read_bytes() == Path("b.onnx").read_bytes()
     assert not list(Path().glob("*.checkpoint*"))
+
+
+def test_progress_can_be_json_and_the_exam_can_be_skipped(bestmove):
+    words = "train tic-tac-toe --method table --rounds 50 --games 2 --out t.json --json --no-grade"
+    run = bestmove(*words.split(), "--progress", "json")
+    lines = [json.loads(line) for line in run.stderr.splitlines()]
+    assert [(line["round"], line["rounds"]) for line in lines] == [(n, 50) for n in range(1, 51)]
+    points = [line["point"] for line in lines if line["point"]]
+    curve = json.loads(Path("t.json").read_text())["curve"]
+    assert points == [pytest.approx(point, abs=1e-5) for point in curve]
+    assert "grade" not in json.loads(run.stdout)

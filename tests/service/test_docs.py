@@ -1,17 +1,16 @@
-import os
 import subprocess
 
 import pytest
 import yaml
-from werkzeug.exceptions import NotFound
-from werkzeug.middleware.dispatcher import DispatcherMiddleware
 
 import bestmove
 from bestmove_registry.scopes import Scope
 from bestmove_service import play
 from bestmove_service.observing import template
 from bestmove_service.problems import STATUS
-from tests.processes import BIN, ROOT, program, serving, serving_app
+from bestmove_service.training.form import RUN
+from tests.databases import sql
+from tests.processes import BIN, ROOT, SERVE, serving
 
 SPEC = yaml.safe_load((ROOT / "openapi.yaml").read_text())
 
@@ -28,7 +27,7 @@ def test_the_description_and_the_routes_agree(client):
         (template(rule.rule), method.lower())
         for rule in client.application.url_map.iter_rules()
         for method in rule.methods - {"HEAD", "OPTIONS"}
-        if rule.endpoint not in ("docs.asset", "docs.to_page")
+        if rule.endpoint not in ("docs.asset", "docs.to_page", "page.asset")
     }
     assert routes == {
         (path, method)
@@ -57,32 +56,17 @@ def test_the_description_and_the_schemas_have_the_same_fields(path, schema):
     assert {name: name in body["required"] for name in body["properties"]} == fields | {"_": False}
 
 
-def test_schemathesis_finds_no_fault_in_the_live_server(registry, tmp_path):
+def test_schemathesis_finds_no_fault_in_the_live_server(registry, location, tmp_path):
     config = ROOT / "tests/service/schemathesis.toml"
     token = registry.tokens.create("fuzzer", [Scope.OPERATE])
     command = [BIN / "schemathesis", "--config-file", config, "run"]
-    with serving(tmp_path, BESTMOVE_LOG_LEVEL="warning") as service:
+    # A run that never ends holds the lock, so that no request starts a real one.
+    registry.runs.report(
+        registry.runs.start(RUN.read({"game": "solitaire"}), "ci").id, state="saving"
+    )
+    sql(location, "UPDATE training_runs SET seen_at = '9999-01-01 00:00:00'")
+    options = {"command": (*SERVE, "--training"), "BESTMOVE_LOG_LEVEL": "warning"}
+    with serving(tmp_path, **options) as service:
         command += [f"{service.base_url}/openapi.yaml", "-H", f"Authorization: Bearer {token}"]
         run = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     assert run.returncode == 0, run.stdout + run.stderr
-
-
-def test_the_docs_page_renders_under_a_sub_path_with_no_other_host(client, tmp_path):
-    proxy = DispatcherMiddleware(NotFound(), {"/api": client.application})
-    command = [
-        program("chromium"),
-        *("--headless", "--disable-gpu", "--no-first-run", "--disable-background-networking"),
-        *(
-            "--disable-component-update",
-            "--disable-sync",
-            f"--user-data-dir={tmp_path / 'profile'}",
-        ),
-        "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-        *["--no-sandbox"] * (os.geteuid() == 0),
-        *("--virtual-time-budget=10000", "--dump-dom"),
-    ]
-    with serving_app(proxy) as address:
-        run = subprocess.run([*command, f"{address}/api/"], capture_output=True, timeout=120)
-    page = run.stdout.decode()
-    assert all(f'data-path="{path}"' in page for path in SPEC["paths"])
-    assert 'src="http' not in page

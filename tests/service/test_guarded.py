@@ -53,11 +53,12 @@ def test_only_a_live_token_of_the_right_scope_gets_in(registry, client, method, 
         assert ask(bearer(tokens[scope])).status_code in (200, 201)
 
 
-def test_every_write_is_guarded_and_the_token_comes_before_any_other_fault(client):
+def test_every_write_is_guarded_and_the_token_comes_before_any_other_fault(make_client):
+    client = make_client(training=True)
     for rule in client.application.url_map.iter_rules():
         methods = rule.methods - {"HEAD", "OPTIONS"}
-        if rule.endpoint.startswith("guarded."):
-            path = template(rule.rule).format(game="go", version="x", alias="A")
+        if rule.endpoint.startswith(("guarded.", "training.")):
+            path = template(rule.rule).format(game="go", version="x", alias="A", id="x")
             assert client.open(f"{path}?x", method=methods.pop(), data="{").status_code == 401
         else:
             assert methods == {"GET"} or rule.endpoint.startswith("play.")

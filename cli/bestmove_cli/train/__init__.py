@@ -1,6 +1,5 @@
 """`bestmove train`. It imports torch only once its flags have been found good."""
 
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -8,10 +7,11 @@ import click
 
 from bestmove.games.interface import AnyGame
 from bestmove_cli.arguments import game_argument, json_option
+from bestmove_cli.extras import require_train_extra
 from bestmove_cli.models.storing import describe_push
 from bestmove_cli.output import describe_grade, describe_verdict, print_result
 from bestmove_cli.registries import chosen_registry
-from bestmove_cli.train.options import PLAN, make_plan, read_config
+from bestmove_cli.train.options import PLAN, plan_from_flags, read_config
 from bestmove_cli.train.outputs import BESIDE, settle_outputs
 
 FILE = click.Path(dir_okay=False, writable=True, path_type=Path)
@@ -41,6 +41,13 @@ FILE = click.Path(dir_okay=False, writable=True, path_type=Path)
 @click.option("--resume", is_flag=True, help="Go on from the checkpoint beside --out.")
 @click.option("--device", type=click.Choice(["cpu", "auto", "cuda", "mps"]), default="cpu")
 @click.option("--push", is_flag=True, help="Also store it in the registry, as `models push` does.")
+@click.option("--no-grade", is_flag=True, help="Skip the exam, unless --push needs it.")
+@click.option(
+    "--progress",
+    type=click.Choice(["bar", "json"]),
+    default="bar",
+    help="On standard error: a bar, or a line of JSON for each round.",
+)
 @json_option
 def train(
     game: AnyGame,
@@ -50,6 +57,8 @@ def train(
     resume: bool,
     device: str,
     push: bool,
+    no_grade: bool,
+    progress: str,
     as_json: bool,
     **flags: Any,
 ) -> None:
@@ -59,14 +68,10 @@ def train(
     is graded but never exported. Each has its own defaults, which the card records.
     """
     given = {flag: value for flag, value in flags.items() if value is not None}
-    plan = None if resume else make_plan(game, given)
+    plan = None if resume else plan_from_flags(game, given)
     if (table := given.get("method") == "table") and push:
         raise click.UsageError("A table is never served, so it cannot be pushed.")
-    if not all(map(find_spec, ("torch", "onnxscript", "matplotlib"))):
-        raise click.ClickException(
-            "Training needs the `train` extra. In a clone of bestmove, run `make train-setup`, "
-            'or `pip install ".[train]"` for an environment of your own.'
-        )
+    require_train_extra()
     outputs = settle_outputs(game, out, plot, table=table, resume=resume)
     if registry := chosen_registry() if push else None:
         registry.workers()  # a wrong address or token is told now, and not after the run
@@ -77,7 +82,7 @@ def train(
     from bestmove_training.methods import start_run
 
     run = start_run(plan, device) if plan else resume_run(outputs.checkpoint, game, given, device)
-    run_to_end(run, outputs.checkpoint)
+    run_to_end(run, outputs.checkpoint, progress)
     card = make_card(run, name or outputs.name)
     model, files = write_run(run, outputs, card)
     result: dict[str, Any] = files | {"training": card["training"]}
@@ -88,6 +93,8 @@ def train(
         result |= {"grade": record.grade, "version": record.version, "gate": record.gate}
         said = describe_push(record, new), describe_grade(record.grade)
         print_result(as_json, result, describe_run(run), *said, describe_verdict(record.gate))
+    elif no_grade:
+        print_result(as_json, result, describe_run(run), *wrote)
     else:
         result["grade"] = grade_run(run, model)
         print_result(as_json, result, describe_run(run), *wrote, describe_grade(result["grade"]))

@@ -1,4 +1,4 @@
-"""Drives a run behind a progress bar, and keeps its checkpoint."""
+"""Drives a run to its end, and keeps its checkpoint."""
 
 import signal
 from collections.abc import Iterator
@@ -8,17 +8,15 @@ from time import monotonic
 from typing import Any
 
 import click
-from rich.console import Console
-from rich.progress import Progress, TextColumn
 
 from bestmove.games.interface import AnyGame
 from bestmove_cli.train.options import check_same
+from bestmove_cli.train.progress import DISPLAYS
 from bestmove_training.checkpoints import read_checkpoint, write_checkpoint
 from bestmove_training.loop import Run
 from bestmove_training.methods import start_run
 
 CHECKPOINT_SECONDS = 20
-SHOWN = ("loss", "pegs_left", "losses")  # as many of the figures as fit beside the bar
 STOPS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
 
@@ -32,16 +30,12 @@ def resume_run(checkpoint: Path, game: AnyGame, given: dict[str, Any], device: s
     return run
 
 
-def run_to_end(run: Run, checkpoint: Path) -> None:
+def run_to_end(run: Run, checkpoint: Path, display: str) -> None:
     """The last checkpoint is left, for the caller to delete once the result is safe."""
     total, due = run.plan.settings.rounds, monotonic() + CHECKPOINT_SECONDS
-    columns = *Progress.get_default_columns(), TextColumn("{task.fields[figures]}")
-    with _noting_stops() as stops, Progress(*columns, console=Console(stderr=True)) as bar:
-        task = bar.add_task(f"Training {run.plan.game.id}", total=total, figures="")
-        for progress in run:
-            latest = progress.curve[-1] if progress.curve else {}
-            figures = "  ".join(f"{name} {latest[name]:.3g}" for name in SHOWN if name in latest)
-            bar.update(task, completed=progress.rounds, figures=figures)
+    with _noting_stops() as stops, DISPLAYS[display](run) as show:
+        for _ in run:
+            show()
             if stops:
                 break
             if monotonic() > due:

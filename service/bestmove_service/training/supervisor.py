@@ -1,0 +1,106 @@
+"""Sees a training run through, in the worker that was asked for it."""
+
+import atexit
+import logging
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from threading import Event, Thread
+from time import monotonic, sleep
+from typing import Any
+
+from bestmove.errors import BestmoveError
+from bestmove.games import find_game
+from bestmove_registry.cards import read_card
+from bestmove_registry.errors import RegistryUnavailable, explain
+from bestmove_registry.runs import SILENCE, Run, State
+from bestmove_registry.store import SqlRegistry
+from bestmove_service.training.process import Training
+
+log = logging.getLogger(__name__)
+
+REPORT_SECONDS = 0.4
+MAX_MINUTES = 60
+FAREWELL_SECONDS = 30  # for a model that is sitting its exam when the service stops
+STOPPED = "It was stopped, and nothing was saved."
+TOO_LONG = f"It passed {MAX_MINUTES} minutes. Give it fewer rounds, or use `bestmove train`."
+
+
+class Supervisor:
+    """One thread does the work. The other reports on it, which keeps the run's lock."""
+
+    def __init__(self, registry: SqlRegistry, run: Run) -> None:
+        self._registry, self._run = registry, run
+        self._training: Training | None = None
+        self._ending: dict[str, Any] = {}  # the run's last news
+        self._done = Event()
+        self._reporter = Thread(target=self._report, name="training reports", daemon=True)
+
+    def start(self) -> None:
+        Thread(target=self._work, name="training", daemon=True).start()
+        self._reporter.start()
+        atexit.register(self._leave)
+
+    def _work(self) -> None:
+        try:
+            with TemporaryDirectory(prefix="bestmove-training-") as folder:
+                self._training = training = Training(self._run, Path(folder))
+                training.follow()
+                if self._registry.runs.advance(self._run.id, State.SAVING).state is State.SAVING:
+                    self._ending = self._save(training.model_file)
+                else:
+                    self._cut_short(State.STOPPED, STOPPED)
+        except BestmoveError as error:
+            if not self._ending:
+                log.warning("Training run %d failed. %s", self._run.id, explain(error))
+                self._cut_short(State.FAILED, str(error))
+        except Exception:
+            log.exception("Training run %d failed", self._run.id)
+            self._cut_short(State.FAILED, "The server failed. Its log has the cause.")
+        finally:
+            self._done.set()
+
+    def _save(self, model_file: Path) -> dict[str, Any]:
+        card = read_card(model_file) | {"name": self._run.name}
+        record, new = self._registry.push(find_game(self._run.game), model_file.read_bytes(), card)
+        detail = f"Saved as version {record.version}."
+        if not new:
+            detail = (
+                f"This is the same model as version {record.version}, which keeps its name. "
+                "Change the seed to get another."
+            )
+        return {"state": State.SAVED, "version": record.version, "detail": detail}
+
+    def _report(self) -> None:
+        started = heard = monotonic()
+        while monotonic() - heard < SILENCE.total_seconds():
+            done = self._done.wait(REPORT_SECONDS)
+            try:
+                state = self._registry.runs.report(self._run.id, **self._news(done))
+            except RegistryUnavailable:
+                sleep(REPORT_SECONDS)
+                continue
+            heard = monotonic()
+            if done:
+                break
+            if state is State.RUNNING and heard - started > 60 * MAX_MINUTES:
+                self._cut_short(State.FAILED, TOO_LONG)
+            elif state not in (State.RUNNING, State.SAVING):
+                self._cut_short(State.STOPPED, STOPPED)
+        self._cut_short(State.FAILED, "It lost its lock.")
+        atexit.unregister(self._leave)
+
+    def _news(self, done: bool) -> dict[str, Any]:
+        training = self._training
+        progress = {"round": training.round, "curve": training.curve} if training else {}
+        return progress | (self._ending if done else {})
+
+    def _cut_short(self, state: State, detail: str) -> None:
+        """The first cause is the one that is told."""
+        self._ending = self._ending or {"state": state, "detail": detail}
+        if self._training:
+            self._training.kill()
+
+    def _leave(self) -> None:
+        """So that a service which is started again need not wait for the lock to lapse."""
+        self._cut_short(State.FAILED, "The service stopped. Start the run again.")
+        self._reporter.join(FAREWELL_SECONDS)

@@ -1,0 +1,93 @@
+// A board of buttons, one for each cell. It knows no rules: it is told what may be pressed.
+
+import { enable, fill, html, onPress } from "../dom.js";
+import { layOut } from "./layout.js";
+import { lift, markName, place } from "./pieces.js";
+
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+
+export class Board {
+  #element;
+  #pressed;
+  #game;
+  #layout;
+  #overlay;
+  #cells = [];
+  #marks = [];
+
+  /** `pressed` is called with a cell's index. */
+  constructor(element, pressed = () => {}) {
+    this.#element = element;
+    this.#pressed = pressed;
+    element.role = "group";
+    element.addEventListener("keydown", (event) => this.#walk(event));
+  }
+
+  /** Sets the pieces. `move` tells which one went `from` a cell `to` another. */
+  show(game, marks, move = {}) {
+    if (game !== this.#game) this.#build(game);
+    for (const [index, cell] of this.#cells.entries()) {
+      if (marks[index] === this.#marks[index]) continue;
+      lift(cell, index === move.from);
+      place(cell, marks[index], index === move.to && this.#cells[move.from]);
+    }
+    this.#marks = [...marks];
+  }
+
+  /**
+   * `describe(index)` tells of each cell whether it is `open` to a press, its `looks` in
+   * board.css, and `notes` for its accessible name.
+   */
+  annotate(describe) {
+    const described = this.#cells.map((_, index) => describe(index));
+    const entrance = described.some(({ open }) => open) ? -1 : 0; // Tab must still find the board
+    for (const [index, cell] of this.#cells.entries()) {
+      const { open = false, looks = [], notes = [] } = described[index];
+      const goal = this.#game.goals.length === 1 && this.#game.goals[0] === index && "goal";
+      const name = [this.#game.cells[index].name, markName(this.#marks[index]), ...notes];
+      cell.ariaLabel = name.filter(Boolean).join(", ");
+      cell.className = ["cell", goal, ...looks].filter(Boolean).join(" ");
+      cell.tabIndex = open || index === entrance ? 0 : -1;
+      enable(cell, open);
+    }
+  }
+
+  /** Draws over the pieces what `draw` makes of the cells' places. */
+  sketch(draw = () => []) {
+    fill(this.#overlay, draw(this.#layout.places));
+  }
+
+  focus() {
+    this.#cells.find((cell) => cell.tabIndex === 0)?.focus({ preventScroll: true });
+  }
+
+  #build(game) {
+    const layout = layOut(game);
+    this.#cells = game.cells.map((_, index) => {
+      const cell = html("button", { type: "button" });
+      Object.assign(cell.style, layout.box(index));
+      onPress(cell, () => this.#pressed(index));
+      return cell;
+    });
+    [this.#game, this.#layout, this.#marks, this.#overlay] = [game, layout, [], layout.canvas()];
+    this.#element.ariaLabel = `${game.title} board`;
+    this.#element.dataset.surface = layout.surface;
+    this.#element.style.setProperty("--ratio", layout.ratio);
+    fill(this.#element, layout.canvas(layout.backdrop), this.#cells, this.#overlay);
+  }
+
+  /** An arrow key goes to the nearest cell that lies that way. */
+  #walk(event) {
+    const here = this.#layout.places[this.#cells.indexOf(event.target)];
+    if (!here || !Object.hasOwn(ARROWS, event.key) || event.altKey || event.metaKey) return;
+    event.preventDefault();
+    const [right, down] = ARROWS[event.key];
+    const costs = this.#layout.places.map(({ x, y }) => {
+      const ahead = (x - here.x) * right + (y - here.y) * down;
+      const aside = Math.abs((x - here.x) * down + (y - here.y) * right);
+      return ahead > 0.1 ? ahead + 2 * aside : Number.POSITIVE_INFINITY;
+    });
+    const least = Math.min(...costs);
+    if (Number.isFinite(least)) this.#cells[costs.indexOf(least)].focus();
+  }
+}

@@ -1,0 +1,58 @@
+// A game as the page keeps it: where it started, and the moves since. The server knows the rules,
+// and says what `position` they lead to. A match never changes; a move gives a new one.
+
+import { call } from "../api.js";
+
+export class Match {
+  /** `last` is the move that led here, for the board to animate. */
+  constructor(game, start, history, position, last) {
+    Object.assign(this, { game, start, history, position, last });
+  }
+
+  /** `state` is in any form that the API reads. */
+  static async open(game, { state = game.opening, history = [], player }, signal) {
+    const body = { ...fields(game, state, history), player };
+    const position = await call("POST", "valid-actions", { body, signal });
+    return new Match(game, history.length ? state : position.state, history, position);
+  }
+
+  /** The request's fields that mean this position. The address holds the same. */
+  get fields() {
+    return fields(this.game, this.start, this.history);
+  }
+
+  async play(move, signal) {
+    const body = { ...this.fields, action: move.name };
+    return this.after(move, await call("POST", "step", { body, signal }));
+  }
+
+  /** `options` are those of /best-move. */
+  ask(options, signal) {
+    return call("POST", "best-move", { body: { ...this.fields, ...options }, signal });
+  }
+
+  after(move, position) {
+    return new Match(this.game, this.start, [...this.history, move.name], position, move);
+  }
+
+  async undo(signal) {
+    const history = this.history.slice(0, -1);
+    const earlier = await Match.open(this.game, { state: this.start, history }, signal);
+    const undone = earlier.position.moves.find(({ name }) => name === this.history.at(-1));
+    earlier.last = { from: undone?.to, to: undone?.from };
+    return earlier;
+  }
+
+  moveFor(action) {
+    return this.position.moves.find((move) => move.action === action);
+  }
+}
+
+const fields = (game, state, history) => ({
+  game: game.game,
+  state: state === game.opening ? undefined : state,
+  history: history.length ? history : undefined,
+});
+
+/** A seed for one game, so that the engine does not play each alike. */
+export const newSeed = () => Math.floor(Math.random() * 1e6);

@@ -1,0 +1,57 @@
+// Lets the user put pieces anywhere. Whether that is a position is for the server to say.
+
+import { markName } from "../board/pieces.js";
+import { find, offer, onPress, onSubmit } from "../dom.js";
+
+export class SetUp {
+  #form = find("#setting-up");
+  #table;
+  #marks; // while a position is being set up
+
+  /** `cancelled` is called when the user gives up. */
+  constructor(table, cancelled) {
+    this.#table = table;
+    const { clear, cancel, player } = this.#form.elements;
+    onPress(clear, () => this.#draw(this.#marks.map(() => this.#kinds.find((mark) => !mark))));
+    onPress(cancel, cancelled);
+    onSubmit(this.#form, () =>
+      table.begin({ state: this.#marks, player: player.value || undefined }),
+    );
+  }
+
+  get active() {
+    return Boolean(this.#marks);
+  }
+
+  get #kinds() {
+    return this.#table.match.game.marks;
+  }
+
+  begin() {
+    const { game, position } = this.#table.match;
+    const sides = game.players.map((side) => [side, markName(side)]);
+    offer(this.#form.elements.player, [["", "Whoever's turn it is"], ...sides]);
+    this.#form.hidden = false;
+    this.#draw(position.board);
+  }
+
+  end() {
+    this.#marks = undefined;
+    this.#form.hidden = true;
+  }
+
+  press(index) {
+    const next = (this.#kinds.indexOf(this.#marks[index]) + 1) % this.#kinds.length;
+    this.#draw(this.#marks.with(index, this.#kinds[next]));
+  }
+
+  #draw(marks) {
+    const { board, errands, match } = this.#table;
+    errands.cancel();
+    this.#marks = marks;
+    this.#table.announce("Set up a position", "Press a cell to change what is on it.");
+    board.show(match.game, marks);
+    board.annotate(() => ({ open: true }));
+    board.sketch();
+  }
+}

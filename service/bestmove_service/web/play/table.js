@@ -1,0 +1,138 @@
+// What Play and Watch share: a match on a board, where it starts, and the model in use.
+
+import { call, Problem } from "../api.js";
+import { Board } from "../board/board.js";
+import { markName } from "../board/pieces.js";
+import { find, offer, onPress, say } from "../dom.js";
+import { Errands } from "../errands.js";
+import { capital, count, versionName } from "../words.js";
+import { Match, newSeed } from "./match.js";
+
+export class Table {
+  match;
+  seed;
+  #section;
+  #controls;
+  #view;
+  #listing;
+
+  /**
+   * The `view` may have `pressed(index)`, for a cell. Its `render()` is called after each change,
+   * and its `arrive(match, signal)` with each match that is begun.
+   */
+  constructor(section, view) {
+    [this.#section, this.#controls, this.#view] = [section, find("form", section).elements, view];
+    this.board = new Board(find(".board", section), view.pressed);
+    this.errands = new Errands(() => this.match && view.render());
+    const { start, restart } = this.#controls;
+    start.addEventListener("change", () => this.begin({ state: start.value }));
+    onPress(restart, () => this.begin({ state: this.match.start }));
+  }
+
+  /** The version or alias that was chosen; undefined for the active one. */
+  get model() {
+    return this.#controls.model.value || undefined;
+  }
+
+  /** Goes to an address's position. A faulty one is told, and gives way to the opening. */
+  open(game, { state, history, model = "" }) {
+    this.#offerModels(game, model);
+    this.match = undefined;
+    this.#section.classList.add("loading");
+    this.errands.run(async (signal) => {
+      const asked = { state, history: history?.split(",").filter(Boolean) };
+      let fault;
+      const match = await Match.open(game, asked, signal).catch((problem) => {
+        if (!(problem instanceof Problem) || problem.passing) throw problem;
+        fault = new Problem({ ...problem, detail: `This address is faulty. ${problem.detail}` });
+        return Match.open(game, {}, signal);
+      });
+      this.#section.classList.remove("loading");
+      await this.#arrive(match, signal);
+      if (fault) throw fault;
+    });
+  }
+
+  close() {
+    this.errands.cancel();
+    this.#listing.abort();
+  }
+
+  /** Begins anew, from what `Match.open` takes. */
+  begin(position) {
+    const { game } = this.match;
+    this.errands.run(async (signal) =>
+      this.#arrive(await Match.open(game, position, signal), signal),
+    );
+  }
+
+  show(match) {
+    this.match = match;
+    this.board.show(match.game, match.position.board, match.last);
+    this.board.sketch();
+    this.#view.render();
+  }
+
+  /** Writes the heading beside the board, and the line under it. */
+  announce(heading, line) {
+    say(find(".standing h2", this.#section), heading);
+    say(find(".standing p", this.#section), line);
+  }
+
+  /** Keeps "Start from" true to the match, unless a change of it is on its way. */
+  showStart() {
+    if (this.errands.busy) return;
+    const { game, start } = this.match;
+    const known = new Map([[game.opening, "Opening"]]);
+    for (const { state, name } of game.puzzles) known.set(state, capital(name));
+    if (!known.has(start)) known.set(start, "Your position");
+    offer(this.#controls.start, [...known], start);
+  }
+
+  #arrive(match, signal) {
+    this.seed = newSeed();
+    return this.#view.arrive(match, signal);
+  }
+
+  /** Play does not wait for this list, and goes on without it while the registry is down. */
+  async #offerModels(game, chosen) {
+    const select = this.#controls.model;
+    const choices = new Map([["", "Active"]]);
+    if (chosen) choices.set(chosen, chosen);
+    offer(select, [...choices], chosen);
+    this.#listing = new AbortController();
+    const { signal } = this.#listing;
+    try {
+      const listing = await call("GET", `models/${game.game}`, { signal, quiet: true });
+      for (const [alias, version] of Object.entries(listing.aliases)) {
+        if (alias === "active") choices.set("", `Active (v${version})`);
+        else choices.set(alias, `${alias} (v${version})`);
+      }
+      for (const record of listing.versions) choices.set(`${record.version}`, versionName(record));
+      offer(select, [...choices], select.value);
+    } catch (problem) {
+      if (!signal.aborted)
+        select.add(Object.assign(new Option(problem.message), { disabled: true }));
+    }
+  }
+}
+
+/** How a match stands, in a few words. */
+export function standing({ game, position }) {
+  const { outcome, player, board } = position;
+  const pegs = count(board.filter(Boolean).length, "peg");
+  if (!game.players.length) {
+    return { solved: "Solved", stuck: `Stuck with ${pegs}` }[outcome] ?? `${pegs} left`;
+  }
+  if (outcome) return outcome === "draw" ? "A draw" : `${markName(outcome)} wins`;
+  return `${markName(player)} to move`;
+}
+
+/** What `Board.annotate` is told of a cell, whoever is playing. */
+export function highlights({ position, last }, index) {
+  const won = position.outcome === "solved" && position.board[index];
+  return [
+    (won || position.winning_cells?.includes(index)) && "winning",
+    last?.name && last.to === index && "latest",
+  ];
+}

@@ -1,0 +1,111 @@
+// Watch: the engine plays by itself.
+
+import { keepAddress } from "../address.js";
+import { enable, fill, find, html, onPress, say } from "../dom.js";
+import { count } from "../words.js";
+import { highlights, standing, Table } from "./table.js";
+
+const PAUSES_MS = [2000, 1200, 700, 350, 120]; // by the speed's slider
+const controls = find("#watching").elements;
+const table = new Table(find("#watch"), { render, arrive });
+let running = false;
+let timer;
+let proof; // {line}: the rest of a proven line, which a weak model may not find again
+let reasoning; // how the latest move was chosen
+
+export function open(game, fields) {
+  controls.search.checked = fields.search ? fields.search === "on" : game.budget.default > 0;
+  keepAddress("watch", { ...fields, game: game.game });
+  table.open(game, fields);
+}
+
+export function close() {
+  stop();
+  table.close();
+}
+
+function arrive(match) {
+  stop();
+  [proof, reasoning] = [undefined, "Press Start, and the engine plays by itself."];
+  table.show(match);
+}
+
+function stop() {
+  running = false;
+  clearTimeout(timer);
+}
+
+function step() {
+  clearTimeout(timer);
+  const { match } = table;
+  table.errands.run(async (signal) => {
+    try {
+      table.show(await (proof?.line.length ? follow(match, signal) : think(match, signal)));
+    } catch (failure) {
+      if (!signal.aborted) stop();
+      throw failure;
+    }
+    if (table.match.position.done) stop();
+    if (running) timer = setTimeout(step, PAUSES_MS[controls.speed.value - 1]);
+  });
+}
+
+async function think(match, signal) {
+  const { default: usual, max } = match.game.budget;
+  const budget = controls.search.checked ? usual || max : 0;
+  const answer = await match.ask(
+    { model: table.model, budget, seed: table.seed, step: true },
+    signal,
+  );
+  const result = match.position.player ? "result" : answer.proven;
+  proof = answer.proven && { line: answer.line.slice(1) };
+  reasoning = proof
+    ? `Version ${answer.model.version} has proven a ${result}, and keeps to its line.`
+    : `Version ${answer.model.version} chose ${answer.name}, with no proof yet.`;
+  return match.after(answer, answer.next);
+}
+
+async function follow(match, signal) {
+  const [action, ...line] = proof.line;
+  const next = await match.play(match.moveFor(action), signal);
+  proof = { line };
+  return next;
+}
+
+function render() {
+  const { match, model } = table;
+  const { done } = match.position;
+  table.board.annotate((index) => ({ looks: highlights(match, index) }));
+  table.announce(
+    standing(match),
+    done ? `After ${count(match.history.length, "move")}.` : reasoning,
+  );
+  table.showStart();
+  say(controls.run, running ? "Pause" : "Start");
+  enable(controls.run, !done);
+  enable(controls.step, !done && !table.errands.busy && !running);
+  fill(
+    find("#moves"),
+    match.history.map((name) => html("li", {}, name)),
+  );
+  keepAddress("watch", { ...match.fields, model, search: controls.search.checked ? "on" : "off" });
+}
+
+onPress(controls.run, () => {
+  if (!running) {
+    running = true;
+    return step();
+  }
+  stop();
+  table.errands.cancel();
+  render();
+});
+onPress(controls.step, step);
+for (const choice of [controls.model, controls.search]) {
+  choice.addEventListener("change", () => {
+    [proof, reasoning] = [undefined, "It will think afresh."];
+    table.errands.cancel();
+    if (running) step();
+    else render();
+  });
+}

@@ -1,0 +1,104 @@
+// Train: a form that starts a run on the server, and shows the command that does the same.
+
+import { keepAddress } from "../address.js";
+import { call } from "../api.js";
+import { enable, fill, find, offer, onSubmit, prose } from "../dom.js";
+import { Errands } from "../errands.js";
+import { snippet } from "../snippet.js";
+import { callWithToken, hasToken, offerToken, tokens } from "../token.js";
+import { asCommand, knobField } from "./knobs.js";
+import { findRun, followRun, isTraining, leaveRun, runs } from "./run.js";
+
+const form = find("#training");
+const { label, recipe, seed, begin } = form.elements;
+const errands = new Errands(() => render());
+let offered; // {enabled, game, methods}, while the view is open
+let fields = [];
+let drawnFor; // the game whose fields these are; they keep their values while the view is away
+
+export function open({ game }) {
+  keepAddress("train", { game });
+  form.hidden = true;
+  errands.run(async (signal) => {
+    const { enabled, games } = await call("GET", "training-methods", { signal });
+    offered = { enabled, ...games.find((each) => each.game === game) };
+    if (drawnFor !== game) {
+      drawnFor = game;
+      offer(
+        recipe,
+        offered.methods.map(({ method }) => [method, method]),
+      );
+      drawFields();
+    }
+    form.hidden = false;
+    offerToken(enabled);
+    followToken();
+  });
+}
+
+export function close() {
+  offered = undefined;
+  errands.cancel();
+  leaveRun();
+}
+
+function drawFields() {
+  fields = offered.methods[recipe.selectedIndex].hyperparameters.map(knobField);
+  fill(
+    find("#hyperparameters"),
+    fields.map(({ element }) => element),
+  );
+  showCommand();
+}
+
+function followToken() {
+  if (offered?.enabled && hasToken()) findRun();
+  else leaveRun();
+}
+
+const request = () => ({
+  game: offered.game,
+  name: label.value.trim() || undefined,
+  method: recipe.value,
+  seed: seed.valueAsNumber,
+  hyperparameters: Object.fromEntries(fields.flatMap(({ changed }) => changed())),
+});
+
+function showCommand() {
+  fill(find("#command"), snippet("The command", asCommand(request())));
+}
+
+/** Why no run can be started now, if none can. */
+function obstacle() {
+  if (!offered.enabled) {
+    return "Training is off here; `bestmove serve --training` turns it on. Or run this beside it:";
+  }
+  if (!hasToken()) return "Give a token with the scope publish first.";
+  return isTraining() ? "One run at a time." : "";
+}
+
+function render() {
+  if (!offered) return;
+  begin.hidden = !offered.enabled;
+  enable(begin, !obstacle() && !errands.busy);
+  fill(find("#training-note"), prose(obstacle()));
+}
+
+onSubmit(form, () => {
+  if (obstacle() || errands.busy) return;
+  const body = request();
+  errands.run(async (signal) => {
+    try {
+      followRun(await callWithToken("POST", "training-runs", { body, signal }));
+    } catch (problem) {
+      if (problem.code === "conflict") findRun();
+      throw problem;
+    }
+    find("#stop").focus();
+    find("#run").scrollIntoView({ block: "nearest" });
+  });
+});
+recipe.addEventListener("change", drawFields);
+form.addEventListener("input", showCommand);
+tokens.addEventListener("change", followToken);
+runs.addEventListener("change", render);
