@@ -12,18 +12,19 @@ STARTERS := bestmove/starters
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-12s %s\n", $$1, $$2 }' Makefile
 
-run: $(VENV)/.serve ## Serve on port 8000, in the foreground; flags go in ARGS="--port 9000"
+run: $(VENV)/.$(if $(filter --training,$(ARGS)),train,serve) ## Serve on port 8000, in the foreground; flags go in ARGS="--port 9000"
 	exec $(BIN)/bestmove serve $(ARGS)
 
-test: $(VENV)/.dev ## Run the tests; pytest's flags go in ARGS
+test: $(VENV)/.dev $(if $(shell command -v npm),node_modules/.installed) ## Run the tests; pytest's flags go in ARGS
 	$(BIN)/pytest --numprocesses 3 --dist worksteal $(ARGS)
 
-lint: $(VENV)/.dev ## Check style, types, imports and the Dockerfile
+lint: $(VENV)/.dev node_modules/.installed ## Check style, types, imports, the page and the Dockerfile
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
 	$(BIN)/hadolint Dockerfile
+	node_modules/.bin/biome ci --error-on-warnings
 
 train-setup: $(VENV)/.train ## Add torch, for `bestmove train`
 
@@ -55,4 +56,8 @@ $(VENV)/.train: EXTRAS := [postgres,train]
 $(VENV)/.dev: EXTRAS := [postgres,train,dev]
 $(VENV)/.serve $(VENV)/.train $(VENV)/.dev: pyproject.toml constraints.txt | $(BIN)/python
 	$(INSTALL) --editable '.$(EXTRAS)'
+	@touch $@
+
+node_modules/.installed: package.json package-lock.json
+	npm ci --silent --ignore-scripts --no-audit
 	@touch $@

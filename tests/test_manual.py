@@ -19,7 +19,7 @@ from bestmove_cli.train.options import PLAN
 from bestmove_service.problems import STATUS
 from tests.databases import open_registry
 from tests.positions import GOAL, SOLITAIRE, TIC_TAC_TOE
-from tests.processes import ROOT, environment, program, serving
+from tests.processes import ROOT, environment, node_modules, program, serving
 
 SETTINGS = [(each.secondary_opts or each.opts)[0] for each in PLAN]
 
@@ -114,6 +114,16 @@ def test_the_operators_page_switches_rolls_back_and_moves_to_postgres(tmp_path, 
         ("rollback", "active", 1),
     ]
     assert {(each["actor"], each["forced"]) for each in events} == {("bootstrap", False)}
+
+
+def test_the_generated_typescript_client_compiles_and_plays_a_game(tmp_path, live):
+    [source], [_install, commands] = (blocks("docs/typescript.md", each) for each in ("ts", "sh"))
+    (tmp_path / "node_modules").symlink_to(node_modules())
+    (tmp_path / "package.json").write_text('{"type": "module"}')
+    address = "localhost:8000", f"127.0.0.1:{live.port}"
+    (tmp_path / "game.ts").write_text(source.replace(*address))
+    output = shell(commands.replace(*address), tmp_path)
+    assert output.splitlines()[-1] == "xxoxo.o.. o"  # o blocks twice, and so makes its own line
 
 
 def test_the_plain_learner_in_the_manual_is_the_one_that_is_measured():

@@ -22,7 +22,8 @@ def test_the_wheel_alone_serves_both_games_and_its_description(tmp_path):
         for game in ("solitaire", "tic-tac-toe"):
             assert service.get(f"/best-move?game={game}").json()["action"] is not None
         assert service.get("/openapi.yaml").content == (ROOT / "openapi.yaml").read_bytes()
-        assert service.get("/docs").status_code == 200
+        for path in ("/docs", "/", "/web/main.js", "/web/board/board.js", "/web/styles/base.css"):
+            assert service.get(path).status_code == 200
     assert (site / "bestmove_service/openapi.yaml").read_bytes() == (
         ROOT / "openapi.yaml"
     ).read_bytes()

@@ -1,0 +1,86 @@
+"""Requests that are slow or fail, and addresses that are wrong."""
+
+import pytest
+from playwright.sync_api import expect
+from werkzeug.exceptions import NotFound
+from werkzeug.middleware.dispatcher import DispatcherMiddleware
+
+from bestmove_service.app import create_app
+from bestmove_service.models import Models
+from bestmove_service.settings import Settings
+from tests.processes import serving_app
+
+FAILURES = {
+    "cannot be reached": lambda route: route.abort(),
+    "with status 502": lambda route: route.fulfill(status=502, body="<h1>Bad Gateway</h1>"),
+    "Too many searches": lambda route: route.fulfill(
+        status=503, json={"status": 503, "code": "overloaded", "detail": "Too many searches."}
+    ),
+}
+
+
+def test_a_failed_request_is_told_keeps_the_game_and_can_be_tried_again(player):
+    player.go("#/play?game=tic-tac-toe")
+    for turn, (message, fail) in enumerate(FAILURES.items()):
+        player.page.route("**/best-move", fail, times=1)
+        player.cells(disabled=False).first.click() if turn < 2 else player.press("Hint")
+        expect(player.page.get_by_role("alert")).to_contain_text(message)
+        assert len(player.address()["history"].split(",")) == [1, 3, 4][turn]
+        player.press(["Try again", "Ask the engine again", "Try again"][turn])
+        player.sees(["Move 2 was", "Move 4 was", "looked at"][turn])
+        expect(player.page.get_by_role("alert")).to_be_empty()
+    player.excuse(3)
+
+
+@pytest.mark.parametrize("late", ["step", "best-move"])
+def test_a_slow_reply_is_told_and_never_lands_on_a_newer_position(player, late):
+    held = []
+    player.page.route(f"**/{late}", lambda route: held.append(route), times=1)
+    player.go("#/play?game=tic-tac-toe")
+    player.move("a1")
+    player.sees("Still waiting for the server")
+    player.may_press()
+    player.press("Restart")
+    expect(player.cells(disabled=False)).to_have_count(9)
+    held[0].fulfill(response=held[0].fetch())
+    player.move("b2")
+    player.sees("Move 2 was")
+    assert player.address()["history"].split(",")[0] == "b2"
+    expect(player.cells(disabled=False)).to_have_count(7)
+
+
+def test_watching_pauses_at_a_failure(player):
+    player.go("#/watch?game=tic-tac-toe&history=b2")
+    player.page.route("**/best-move", lambda route: route.abort(), times=1)
+    player.press("Start")
+    player.sees("cannot be reached")
+    expect(player.button("Start")).to_be_enabled()
+    assert player.address()["history"] == "b2"
+    player.excuse(1)
+
+
+def test_a_faulty_address_is_told_as_text_and_gives_way_to_the_opening(player):
+    for address, cause in [
+        ("#/play?state=101", "33"),
+        ("#/watch?game=solitaire&history=d2-d4,<i>x</i>", "'<i>x</i>' is not a legal action"),
+        ("#/constructor?game=<i>go</i>", "no game “<i>go</i>”"),
+    ]:
+        player.go(address)
+        expect(player.page.get_by_role("alert")).to_contain_text(cause)
+        player.sees("32 pegs left")
+    player.excuse(2)
+
+
+def test_the_page_and_the_api_browser_work_under_a_sub_path(arrive, registry, location):
+    (models := Models(registry)).refresh()
+    proxy = DispatcherMiddleware(
+        NotFound(), {"/api": create_app(Settings(location), registry, models)}
+    )
+    with serving_app(proxy) as address:
+        player = arrive(f"{address}/api")
+        player.go()
+        player.move("d2-d4")
+        player.sees("POST /api/step → 200")
+        player.page.get_by_text("For frontends").click()
+        player.visit("API browser")
+        expect(player.page.locator('[data-path="/training-runs/{id}"]')).to_have_count(2)

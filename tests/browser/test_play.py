@@ -1,0 +1,158 @@
+import json
+import subprocess
+
+import pytest
+from playwright.sync_api import expect
+
+from bestmove.games import GAMES
+from tests.positions import SOLITAIRE
+from tests.processes import ROOT, program
+
+CROSS = ["d3-f3", "d5-d3", "c3-e3", "f3-d3", "d2-d4"]  # a solution, worked on paper
+
+
+def test_the_page_opens_on_solitaire_where_a_move_is_two_clicks(player):
+    player.go()
+    player.may_press("d2", "b4", "f4", "d6")
+    expect(player.cell("d4")).to_have_accessible_name("d4, empty")
+    player.move("d2")
+    player.may_press("d2", "b4", "d4", "f4", "d6")
+    player.audit()
+    player.move("d4", "f3-d3")
+    player.sees("30 pegs left")
+    assert player.address() == {"game": "solitaire", "history": "d2-d4,f3-d3"}
+
+    player.visit("Models")
+    player.visit("Play")
+    player.sees("30 pegs left")
+    player.page.reload()
+    player.press("Undo")
+    player.sees("31 pegs left")
+    expect(player.cell("f3")).to_have_accessible_name("f3, peg")
+    player.press("Restart")
+    player.sees("32 pegs left")
+    player.press("Random first move")
+    player.sees("31 pegs left")
+    assert player.address()["history"] in ("d2-d4", "b4-d4", "f4-d4", "d6-d4")
+
+
+def test_a_classic_puzzle_is_solved_by_clicks(player):
+    player.go()
+    player.field("Start from").select_option("Cross")
+    player.sees("6 pegs left")
+    player.move(*CROSS)
+    player.sees("Solved")
+    player.may_press()
+
+
+def test_it_is_solved_by_keyboard_too(player):
+    player.go(f"#/play?game=solitaire&state={SOLITAIRE.write(SOLITAIRE.puzzles['cross'])}")
+    player.sees("6 pegs left")
+    player.field("Game").focus()
+    keys = [  # to each move's peg, and from there to its hole
+        ("Tab", "ArrowRight ArrowRight"),
+        ("ArrowLeft ArrowLeft ArrowDown ArrowDown", "ArrowUp ArrowUp"),
+        ("ArrowLeft", "ArrowRight ArrowRight"),
+        ("ArrowRight", "Shift+Tab Shift+Tab"),
+        ("ArrowUp", "ArrowDown ArrowDown"),
+    ]
+    for number, (to_peg, to_hole) in enumerate(keys, start=1):
+        for key in f"{to_peg} Enter Escape Space {to_hole} Enter".split():
+            player.page.keyboard.press(key)
+        player.sees(f"Move {number} was {CROSS[number - 1]}.")
+    player.sees("Solved")
+
+
+def test_a_hint_ranks_every_move_and_says_whether_the_game_can_be_won(player):
+    player.go("#/play?game=tic-tac-toe&state=x...o...x&side=o")
+    player.press("Hint")
+    player.sees("This cannot be won by O against the best play: it is a draw.")
+    expect(player.cell("b1")).to_have_accessible_name("b1, empty, ranked 1")
+    expect(player.cell("c1")).to_have_accessible_name("c1, empty, ranked 5")  # a corner loses
+    expect(player.page.locator(".board .tone-best")).to_have_count(4)
+    expect(player.page.locator(".board .tone-lost")).to_have_count(2)
+    player.audit()
+
+    player.field("Game").select_option("English solitaire")
+    player.field("Start from").select_option("Cross")
+    player.sees("6 pegs left")
+    player.press("Hint")
+    player.sees("This can still be won.")
+    player.move("d3-d1")
+    player.sees("5 pegs left")
+    expect(player.page.locator(".board g")).to_have_count(0)
+    player.press("Hint")
+    player.sees("This can no longer be won.")
+
+
+@pytest.mark.parametrize("side", ["X", "O"])
+def test_following_the_hints_draws_tic_tac_toe_against_the_engine(player, side):
+    player.go("#/play?game=tic-tac-toe")
+    player.field("You play").select_option(side)
+    for turn in range({"X": 5, "O": 4}[side]):
+        expect(player.cells(disabled=False)).to_have_count({"X": 9, "O": 8}[side] - 2 * turn)
+        player.press("Hint")
+        player.page.get_by_role("list", name="The best moves").get_by_role("button").first.click()
+    player.sees("A draw")
+
+
+def test_the_engine_plays_at_the_chosen_level_and_undo_takes_its_answer_back_too(player):
+    player.go("#/play?game=tic-tac-toe")
+    player.field("Level").select_option("Easy")
+    player.move("b2")
+    expect(player.cells(disabled=False)).to_have_count(7)
+    assert [body["level"] for body in player.sent("best-move")] == ["easy"]
+    player.press("Undo")
+    expect(player.cells(disabled=False)).to_have_count(9)
+    assert player.address() == {"game": "tic-tac-toe", "side": "x", "level": "easy"}
+
+
+def test_a_position_is_set_up_and_the_server_says_whether_it_is_one(player):
+    player.go("#/play?game=tic-tac-toe&side=both")
+    player.press("Set up a position")
+    player.move("a1", "b1")
+    player.press("Play from here")
+    player.sees("x has 2 marks and o has 0")
+    player.excuse(1)
+    player.audit()
+    player.move("b1")
+    player.field("To move").select_option("O")
+    player.press("Play from here")
+    player.sees("O to move")
+    assert player.address()["state"] == "xo....... o"
+    player.page.reload()
+    player.sees("O to move")
+
+
+def test_every_board_fits_a_phone_either_way_up(arrive, live):
+    player = arrive(live.base_url, viewport={"width": 360, "height": 640}, color_scheme="dark")
+    for game in GAMES:
+        player.go(f"#/play?game={game.id}")
+        expect(player.page.get_by_role("group", name=f"{game.title} board")).to_be_visible()
+        for width, height in ((640, 360), (360, 640)):
+            player.page.set_viewport_size({"width": width, "height": height})
+            boxes = player.cells().evaluate_all("all => all.map(c => c.getBoundingClientRect())")
+            assert len(boxes) == len(game.cells)
+            assert all(box["left"] >= 0 and box["right"] <= width for box in boxes)
+            assert min(min(box["width"], box["height"]) for box in boxes) >= 24
+            assert boxes[-1]["bottom"] - boxes[0]["top"] < height
+    player.audit()
+
+
+def test_the_curl_and_the_fetch_that_are_shown_get_the_same_reply(player):
+    program("curl"), program("node")
+    player.go("#/play?game=solitaire")
+    player.move("d2-d4")
+    player.sees("POST /step → 200")
+    player.page.get_by_text("For frontends").click()
+    player.audit()
+    script = player.snippet("fetch") + "console.log(JSON.stringify(reply))"
+    replies = [
+        json.loads(subprocess.check_output(command, cwd=ROOT, stderr=subprocess.DEVNULL))
+        for command in (
+            ["sh", "-c", player.snippet("curl")],
+            ["node", "--input-type=module", "-e", script],
+        )
+    ]
+    assert replies == [json.loads(player.snippet("Reply"))] * 2
+    assert replies[0]["state"] == "111101111011111111111111111111111"
