@@ -7,7 +7,7 @@ STARTERS := bestmove/starters
 
 .DEFAULT_GOAL := help
 .DELETE_ON_ERROR:
-.PHONY: help run test lint train-setup starters results bench lock
+.PHONY: help run test lint train-setup dev-setup starters results bench lock
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-12s %s\n", $$1, $$2 }' Makefile
@@ -27,6 +27,8 @@ lint: $(VENV)/.dev node_modules/.installed ## Check style, types, imports, the p
 	node_modules/.bin/biome ci --error-on-warnings
 
 train-setup: $(VENV)/.train ## Add torch, for `bestmove train`
+
+dev-setup: $(VENV)/.dev ## Add torch, and the Python packages that lint and test
 
 starters: $(patsubst recipes/%.toml,starter-%,$(wildcard recipes/*.toml)) ## Train and grade the shipped models again
 

@@ -92,4 +92,4 @@ def test_each_board_is_solved_from_its_opening_and_from_backward_play(game):
 
 def test_a_new_game_without_a_starter_says_how_to_make_one():
     with pytest.raises(UnknownModel, match="make starter-row"):
-        starter(Solitaire(Board("row", ("oo.o",))))
+        starter(Solitaire(Board("row", "Row", ("oo.o",))))
