@@ -8,7 +8,7 @@ from werkzeug.middleware.dispatcher import DispatcherMiddleware
 from bestmove_service.app import create_app
 from bestmove_service.models import Models
 from bestmove_service.settings import Settings
-from tests.processes import serving_app
+from tests.processes import eventually, serving_app
 
 FAILURES = {
     "cannot be reached": lambda route: route.abort(),
@@ -17,6 +17,18 @@ FAILURES = {
         status=503, json={"status": 503, "code": "overloaded", "detail": "Too many searches."}
     ),
 }
+
+
+def hold(player, route):
+    """Keeps the next request to a route waiting, until what is returned is called."""
+    held = []
+    player.page.route(f"**/{route}", lambda each: held.append(each), times=1)
+
+    def release():
+        eventually(lambda: player.page.title() and held)  # Playwright hears only during a call
+        held[0].fulfill(response=held[0].fetch())
+
+    return release
 
 
 def test_a_failed_request_is_told_keeps_the_game_and_can_be_tried_again(player):
@@ -34,41 +46,78 @@ def test_a_failed_request_is_told_keeps_the_game_and_can_be_tried_again(player):
 
 @pytest.mark.parametrize("late", ["step", "best-move"])
 def test_a_slow_reply_is_told_and_never_lands_on_a_newer_position(player, late):
-    held = []
-    player.page.route(f"**/{late}", lambda route: held.append(route), times=1)
+    release = hold(player, late)
     player.go("#/play?game=tic-tac-toe")
     player.move("a1")
     player.sees("Still waiting for the server")
     player.may_press()
     player.press("Restart")
     expect(player.cells(disabled=False)).to_have_count(9)
-    held[0].fulfill(response=held[0].fetch())
+    release()
     player.move("b2")
     player.sees("Move 2 was")
     assert player.address()["history"].split(",")[0] == "b2"
     expect(player.cells(disabled=False)).to_have_count(7)
 
 
-def test_watching_pauses_at_a_failure(player):
-    player.go("#/watch?game=tic-tac-toe&history=b2")
+def test_what_is_done_while_a_move_is_on_its_way_is_done_after_it(player):
+    player.go()
+    release = hold(player, "step")
+    player.move("d2-d4")
+    player.field("Model").select_option("v1 · starter")
+    for name in ("f3", "d3", "e1", "e3"):
+        player.cell(name).click(force=True)
+    release()
+    player.sees("29 pegs left")
+
+    release = hold(player, "valid-actions")
+    player.press("Undo", "Undo")
+    release()
+    player.sees("31 pegs left")
+
+    release = hold(player, "best-move")
+    player.press("Hint")
+    player.move("b3-d3")
+    player.sees("30 pegs left")
+    release()
+    assert player.address() == {"game": "solitaire", "history": "d2-d4,b3-d3", "model": "1"}
+    expect(player.page.locator("#hint")).to_be_empty()
+
+
+def test_watching_pauses_at_a_failure_and_waits_for_a_restart(player):
+    player.go("#/watch?game=solitaire")
     player.page.route("**/best-move", lambda route: route.abort(), times=1)
+    player.field("Speed").fill("5")
     player.press("Start")
-    player.sees("cannot be reached")
-    expect(player.button("Start")).to_be_enabled()
-    assert player.address()["history"] == "b2"
+    expect(player.button("Try again")).to_be_focused()
     player.excuse(1)
+    player.page.keyboard.press("Enter")
+    expect(player.button("Pause")).to_be_focused()
+
+    release = hold(player, "valid-actions")
+    player.field("Start from").select_option("Cross")
+    player.press("Start")
+    release()
+    player.sees("After 5 moves.")
 
 
 def test_a_faulty_address_is_told_as_text_and_gives_way_to_the_opening(player):
     for address, cause in [
         ("#/play?state=101", "33"),
         ("#/watch?game=solitaire&history=d2-d4,<i>x</i>", "'<i>x</i>' is not a legal action"),
-        ("#/constructor?game=<i>go</i>", "no game “<i>go</i>”"),
+        ("#/constructor?game=<i>go</i>", "no game '<i>go</i>'"),
     ]:
         player.go(address)
         expect(player.page.get_by_role("alert")).to_contain_text(cause)
         player.sees("32 pegs left")
-    player.excuse(2)
+    player.excuse(3)
+
+
+def test_an_address_is_read_as_the_api_would_read_it(player):
+    player.go("#/play?game=TicTacToe&state=xo.......&player=o&history=b2,c3&side=O&level=Easy")
+    player.sees("O to move")
+    wanted = {"state": "xo....... o", "history": "b2,c3", "side": "o", "level": "easy"}
+    assert player.address() == {"game": "tic-tac-toe"} | wanted
 
 
 def test_the_page_and_the_api_browser_work_under_a_sub_path(arrive, registry, location):

@@ -33,7 +33,7 @@ def test_a_model_is_trained_played_switched_to_and_rolled_back(operator, registr
     page.get_by_text("For frontends").click()
     assert "$BESTMOVE_TOKEN" in operator.snippet("curl")
     operator.audit()
-    operator.sees("Saved as version 3.", timeout=TRAINING_MS)
+    operator.sees("Saved as version 3. It passes the gate.", timeout=TRAINING_MS)
     card = registry.record(GAME, 3).card
     assert (card["name"], card["seed"], card["training"]["goal_reached"]) == (MARKUP, 7, True)
 
@@ -85,6 +85,11 @@ def test_a_run_is_refused_past_a_bound_and_is_found_again_and_stopped(operator, 
     operator.field("Rounds").fill("2000")
     operator.press("Start training")
     operator.sees("One run at a time.")
+    operator.page.keyboard.press("Enter")  # a second one, which must not stop it
+    operator.page.route("**/training-runs/1", lambda route: route.abort(), times=1)
+    operator.page.wait_for_event("requestfailed")
+    operator.page.wait_for_event("requestfinished")  # it goes on asking
+    operator.excuse(1)
     operator.page.reload()
     operator.give_token(operator.token)
     operator.press("Stop")
@@ -113,13 +118,15 @@ def test_a_list_that_is_out_of_date_switches_nothing_unawares(operator, registry
     registry.switch(GAME, "active", 2)
     operator.press("Force it live")
     operator.sees("is at version 2, and version 1 was expected")
-    operator.press("Cancel")
+    expect(operator.page.get_by_role("dialog")).to_be_hidden()
     operator.sees("Version 2 is active.")
 
     operator.button("Activate", operator.version(3)).click()
     operator.field("Reason").fill("it was fine")
     operator.press("Force it live")
     operator.sees("switch active v2 → v3 (forced)")
+    registry.rollback(GAME)
+    operator.sees("Version 2 is active.")
     registry.tokens.revoke("ops")
     operator.sees("The token is revoked.")
     expect(operator.button("Roll back")).to_be_hidden()
@@ -168,6 +175,8 @@ def test_with_training_off_the_form_gives_the_command(player):
     player.sees("Training is off here")
     player.field("Method").select_option("td")
     player.field("Name").fill(MARKUP)
+    player.field("Hidden").fill("1,024")
+    player.sees("Hidden: A whole number for each layer")
     player.field("Hidden").fill("32 16")
     player.field("Symmetry").uncheck()
     player.audit()

@@ -62,7 +62,8 @@ class Supervisor:
     def _save(self, model_file: Path) -> dict[str, Any]:
         card = read_card(model_file) | {"name": self._run.name}
         record, new = self._registry.push(find_game(self._run.game), model_file.read_bytes(), card)
-        detail = f"Saved as version {record.version}."
+        verdict = "passes" if record.gate["passed"] else "fails"
+        detail = f"Saved as version {record.version}. It {verdict} the gate."
         if not new:
             detail = (
                 f"This is the same model as version {record.version}, which keeps its name. "

@@ -50,7 +50,8 @@ const plottable = (value) => typeof value === "number" && Math.abs(value) < 1e15
 
 function chart(title, lines, rounds) {
   const [xs, ys] = [0, 1].map((axis) => lines.flat().map((point) => point[axis]));
-  const [end, low, high] = [Math.max(1, rounds, ...xs), Math.min(0, ...ys), Math.max(...ys)];
+  const [end, least, high] = [Math.max(1, rounds, ...xs), Math.min(...ys), Math.max(...ys)];
+  const low = least < high ? least : Math.min(0, least);
   const place = ([x, y]) => `${(100 * x) / end},${100 - (100 * (y - low)) / (high - low || 1)}`;
   const drawn = lines.map(
     (line, at) =>

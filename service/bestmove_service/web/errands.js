@@ -1,15 +1,14 @@
 // Runs what takes a request or several, and tells the user when that is slow or fails.
 
 import { Problem } from "./api.js";
-import { fill, find, html, prose } from "./dom.js";
+import { tell, withdraw } from "./notice.js";
 
 const SLOW_MS = 1500;
-const notice = find("#notice");
-let author; // of the notice that is shown
 
 /** Has one errand at a time: to run another abandons the one before. */
 export class Errands {
   #running;
+  #waiting = [];
   #changed;
 
   /** `changed` is called as an errand begins and ends. */
@@ -21,13 +20,16 @@ export class Errands {
     return Boolean(this.#running);
   }
 
-  /** `work` must pass its signal to all that it awaits. To try again runs it from its start. */
-  async run(work) {
+  /**
+   * `work` must pass its signal to all that it awaits. To try again runs it from its start.
+   * It is `vital` if the view is empty without it.
+   */
+  async run(work, { vital } = {}) {
     this.cancel();
     const mine = new AbortController();
     this.#running = mine;
     this.#changed();
-    const slow = setTimeout(() => this.tell("Still waiting for the server…"), SLOW_MS);
+    const slow = setTimeout(() => tell("Still waiting for the server…", { by: this }), SLOW_MS);
     mine.signal.addEventListener("abort", () => clearTimeout(slow));
     let failure;
     try {
@@ -36,34 +38,53 @@ export class Errands {
       failure = error;
     }
     if (mine.signal.aborted) return;
+    const waiting = this.#waiting;
     this.cancel();
     this.#changed();
-    if (failure && !(failure instanceof Problem)) throw failure;
-    if (failure) this.tell(failure.message, failure.passing && (() => this.run(work)));
+    if (!failure) return waiting.forEach(this.next, this);
+    if (!(failure instanceof Problem)) throw failure;
+    const retry = failure.passing && (() => this.run(work, { vital }));
+    tell(failure.message, { by: this, retry, vital });
+  }
+
+  /** Calls `act` now, or once the errand in hand has succeeded, so that quick hands lose nothing. */
+  next(act) {
+    if (this.busy) this.#waiting.push(act);
+    else act();
   }
 
   cancel() {
     this.#running?.abort();
-    this.#running = undefined;
-    if (author === this) fill(notice);
+    [this.#running, this.#waiting] = [undefined, []];
+    withdraw(this);
+  }
+}
+
+/** Asks the same thing again and again, whatever fails, until it is stopped. */
+export class Poll {
+  #running;
+
+  /** `heard` is called with each reply of `ask(signal)`, and `failed` with each problem. */
+  start(milliseconds, ask, heard, failed) {
+    this.stop();
+    this.#running = new AbortController();
+    const { signal } = this.#running;
+    const round = async () => {
+      if (signal.aborted) return;
+      await ask(signal).then(heard, (problem) => signal.aborted || failed(problem));
+      setTimeout(round, milliseconds);
+    };
+    round();
   }
 
-  /** Shows a message until the next errand. */
-  tell(message, retry = false) {
-    author = this;
-    fill(
-      notice,
-      html("p", {}, prose(message)),
-      retry && html("button", { type: "button", click: retry }, "Try again"),
-      html("button", { type: "button", click: () => fill(notice) }, "Dismiss"),
-    );
+  stop() {
+    this.#running?.abort();
   }
 }
 
 /** Waits, unless `signal` is aborted first. */
 export function pause(milliseconds, signal) {
   return new Promise((resolve, reject) => {
-    signal.throwIfAborted();
     setTimeout(() => (signal.aborted ? reject(signal.reason) : resolve()), milliseconds);
   });
 }

@@ -10,37 +10,56 @@ import * as play from "./play/view.js";
 import * as watch from "./play/watch.js";
 import { offerToken } from "./token.js";
 import * as train from "./train/view.js";
-import { brief, capital } from "./words.js";
+import { capital } from "./words.js";
 
-// Each has `open(game, fields)` and `close()`, and `needsToken` if it has a use for one.
-const VIEWS = { play, watch, models, train };
+const VIEWS = { play, watch, models, train }; // each has `open(game, fields)` and `close()`
 const errands = new Errands();
+const choice = find("#game");
+let games;
 let shown;
 
-function route(games) {
+async function route(signal) {
+  games ??= await loadGames(signal);
   const { view, fields } = readAddress();
-  const game = games.find((each) => each.game === (fields.game ?? games[0].game));
-  errands.cancel();
-  VIEWS[shown]?.close();
-  shown = Object.hasOwn(VIEWS, view) ? view : "play";
-  for (const name of Object.keys(VIEWS)) find(`#${name}`).hidden = name !== shown;
-  offerToken(VIEWS[shown].needsToken);
-  document.title = `${capital(shown)} · ${(game ?? games[0]).title} · bestmove`;
-  VIEWS[shown].open(game ?? games[0], game ? fields : {});
-  if (!game) errands.tell(`This server has no game “${brief(fields.game)}”.`);
+  try {
+    open(view, await findGame(fields.game || games[0].game, signal), fields);
+  } catch (problem) {
+    if (problem.code === "unknown_game") open(view, games[0], {});
+    throw problem;
+  }
 }
 
-showExchanges();
-errands.run(async (signal) => {
-  const { games } = await call("GET", "games", { signal });
-  const choice = find("#game");
+async function loadGames(signal) {
+  const reply = await call("GET", "games", { signal });
   offer(
     choice,
-    games.map(({ game, title }) => [game, title]),
+    reply.games.map(({ game, title }) => [game, title]),
   );
-  choice.addEventListener("change", () => {
-    location.hash = latestAddress(shown, choice.value);
-  });
-  addEventListener("hashchange", () => route(games));
-  setTimeout(() => route(games)); // once this errand is over
+  return reply.games;
+}
+
+/** The server knows the other ways to spell an id. */
+async function findGame(id, signal) {
+  const known = (wanted) => games.find(({ game }) => game === wanted);
+  if (known(id)) return known(id);
+  return known((await call("POST", "valid-actions", { body: { game: id }, signal })).game);
+}
+
+function open(view, game, fields) {
+  VIEWS[shown]?.close();
+  offerToken(false);
+  shown = Object.hasOwn(VIEWS, view) ? view : "play";
+  for (const name of Object.keys(VIEWS)) find(`#${name}`).hidden = name !== shown;
+  document.title = `${capital(shown)} · ${game.title} · bestmove`;
+  VIEWS[shown].open(game, fields);
+}
+
+const follow = () => errands.run(route, { vital: true });
+
+choice.addEventListener("change", () => {
+  location.hash = latestAddress(shown, choice.value);
 });
+find("nav").addEventListener("click", ({ target }) => target.href === location.href && follow());
+addEventListener("hashchange", follow);
+showExchanges();
+follow();

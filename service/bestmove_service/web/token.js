@@ -3,6 +3,7 @@
 import { call, Problem } from "./api.js";
 import { fill, find, onPress, onSubmit, prose } from "./dom.js";
 import { Errands } from "./errands.js";
+import { tell } from "./notice.js";
 
 const form = find("#token");
 const { token: field, use, forget } = form.elements;
@@ -26,7 +27,7 @@ export async function callWithToken(method, path, options) {
   } catch (problem) {
     if (problem.code === "unauthorized") {
       hold(undefined);
-      errands.tell(problem.message);
+      tell(problem.message, { by: errands });
     }
     throw problem;
   }

@@ -1,6 +1,6 @@
 // A board of buttons, one for each cell. It knows no rules: it is told what may be pressed.
 
-import { enable, fill, html, onPress } from "../dom.js";
+import { enable, fill, html } from "../dom.js";
 import { layOut } from "./layout.js";
 import { lift, markName, place } from "./pieces.js";
 
@@ -15,7 +15,7 @@ export class Board {
   #cells = [];
   #marks = [];
 
-  /** `pressed` is called with a cell's index. */
+  /** `pressed` is called with a cell's index, open or not: it may be by the time its turn comes. */
   constructor(element, pressed = () => {}) {
     this.#element = element;
     this.#pressed = pressed;
@@ -66,7 +66,7 @@ export class Board {
     this.#cells = game.cells.map((_, index) => {
       const cell = html("button", { type: "button" });
       Object.assign(cell.style, layout.box(index));
-      onPress(cell, () => this.#pressed(index));
+      cell.addEventListener("click", () => this.#pressed(index));
       return cell;
     });
     [this.#game, this.#layout, this.#marks, this.#overlay] = [game, layout, [], layout.canvas()];

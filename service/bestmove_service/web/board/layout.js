@@ -47,7 +47,7 @@ export function layOut(game) {
     labels.set(number, project({ row, column: -gap }));
   }
   const texts = [...labels].map(([text, place]) =>
-    svg("text", { ...place, "font-size": 0.03 * span }, text),
+    svg("text", { ...place, "font-size": 0.034 * span }, text),
   );
 
   return {

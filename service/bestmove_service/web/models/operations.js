@@ -1,29 +1,29 @@
 // What a token shows: the history, and the version that each worker serves.
 
 import { fill, find, html, onPress, table } from "../dom.js";
-import { Errands } from "../errands.js";
+import { Errands, Poll } from "../errands.js";
 import { callWithToken } from "../token.js";
 import { moment } from "../words.js";
 
 const PAGE = 20;
 const POLL_MS = 1000;
 const errands = new Errands();
+const poll = new Poll();
 let [game, events] = [undefined, []];
-let polling;
 
 export function showOperations(shown) {
-  if (shown !== game) hideOperations();
   game = shown;
   find("#operations").hidden = false;
   loadHistory([]);
-  polling?.abort();
-  polling = new AbortController();
-  pollWorkers(polling.signal);
+  const ask = (signal) => callWithToken("GET", "status", { signal, quiet: true });
+  const heard = ({ workers }) =>
+    showWorkers(table(["Worker", "Serves", "Faults"], workers.map(describeWorker)));
+  poll.start(POLL_MS, ask, heard, (problem) => showWorkers(html("p", {}, problem.message)));
 }
 
 export function hideOperations() {
   errands.cancel();
-  polling?.abort();
+  poll.stop();
   find("#operations").hidden = find("#workers").hidden = true;
   for (const part of ["#workers", "#history"]) fill(find(part));
 }
@@ -46,16 +46,9 @@ function change({ event, alias, from, to, forced }) {
   return [event, alias, versions.join(" → "), forced && "(forced)"].filter(Boolean).join(" ");
 }
 
-async function pollWorkers(signal) {
-  const shown = await callWithToken("GET", "status", { signal, quiet: true }).then(
-    ({ workers }) => table(["Worker", "Serves", "Faults"], workers.map(describeWorker)),
-    (problem) => html("p", {}, problem.message),
-  );
-  if (signal.aborted) return;
+function showWorkers(content) {
   const place = find("#workers");
-  place.hidden = false;
-  if (shown.textContent !== place.textContent) fill(place, shown);
-  setTimeout(() => signal.aborted || pollWorkers(signal), POLL_MS);
+  if (content.textContent !== place.textContent) fill(place, content).hidden = false;
 }
 
 const describeWorker = ({ id, serving, faults }) => [

@@ -2,7 +2,8 @@
 // nothing if someone else has switched since the list was drawn.
 
 import { Problem } from "../api.js";
-import { enable, fill, find, html, onPress, onSubmit } from "../dom.js";
+import { enable, fill, find, html, onPress, onSubmit, prose } from "../dom.js";
+import { tell } from "../notice.js";
 import { callWithToken } from "../token.js";
 import { versionName } from "../words.js";
 import { reasonList } from "./facts.js";
@@ -11,24 +12,21 @@ const SECONDS = 120; // a stale grade is measured again first
 const dialog = find("#switch");
 const form = find("form", dialog);
 const { reason, confirm, cancel } = form.elements;
-let errand; // {method, path, body, settled}
+let request; // {method, path, body, settled}
 
-/** `settled` is called after each try, with the reply if it succeeded. */
+/** `settled` is called after each try, whatever came of it. */
 export function activate(record, active, settled) {
   const { game, version, gate } = record;
   const body = { version, expect: active };
-  errand = { method: "PUT", path: `models/${game}/aliases/active`, body, settled };
-  begin(
-    `Activate ${versionName(record)}`,
-    "Activate",
-    `It replaces version ${active} for every player.`,
-  );
+  request = { method: "PUT", path: `models/${game}/aliases/active`, body, settled };
+  const effect = `It replaces version ${active} for every player.`;
+  begin(`Activate ${versionName(record)}`, "Activate", effect);
   if (gate.reasons.some(({ code }) => code !== "stale_grade")) refuse(gate.reasons);
 }
 
 export function rollBack(game, active, settled) {
-  errand = { method: "POST", path: `models/${game}/rollback`, body: { expect: active }, settled };
-  const effect = `This undoes the last switch. Version ${active} then fails the gate until it is forced.`;
+  request = { method: "POST", path: `models/${game}/rollback`, body: { expect: active }, settled };
+  const effect = `This undoes the last switch. Version ${active} then fails the gate until forced.`;
   begin(`Roll back from v${active}`, "Roll back", effect);
 }
 
@@ -36,22 +34,25 @@ function begin(title, verb, effect) {
   form.reset();
   find("h2", dialog).textContent = title;
   [confirm.textContent, confirm.className, reason.required] = [verb, "primary", false];
-  explain(html("p", {}, effect));
+  fill(find("#switch-verdict"), html("p", {}, effect));
+  report("");
   dialog.showModal();
 }
 
-const explain = (...parts) => fill(find("#switch-verdict"), parts);
-
 function refuse(reasons) {
-  errand.body.force = true;
+  request.body.force = true;
   [confirm.textContent, confirm.className, reason.required] = ["Force it live", "danger", true];
-  explain(
+  fill(
+    find("#switch-verdict"),
     html("p", {}, html("strong", {}, "The gate refuses this version.")),
     reasonList(reasons),
     html("p", {}, "An operate token can force it, with a reason."),
   );
-  reason.focus(); // a second click must not force what the first only asked for
+  report("");
+  reason.focus();
 }
+
+const report = (text) => fill(find("#switch-news"), text ? prose(text) : []);
 
 /** The request cannot be taken back, so the dialog stays until it is answered. */
 function wait(waiting) {
@@ -59,26 +60,26 @@ function wait(waiting) {
   form.ariaBusy = waiting;
 }
 
+function fail(problem) {
+  if (!(problem instanceof Problem)) throw problem;
+  if (["conflict", "unauthorized"].includes(problem.code)) dialog.close(); // it cannot succeed now
+  if (!dialog.open) tell(problem.message);
+  else if (problem.code === "gate_failed") refuse(problem.reasons);
+  else report(problem.message);
+}
+
 onSubmit(form, async () => {
   if (form.ariaBusy === "true") return;
-  const { method, path, body, settled } = errand;
+  const { method, path, body, settled } = request;
   const sent = { ...body, reason: reason.value.trim() || undefined };
   wait(true);
-  const slow = setTimeout(() => explain(html("p", {}, "Still waiting for the server…")), 1500);
-  try {
-    const reply = await callWithToken(method, path, { body: sent, seconds: SECONDS });
-    dialog.close();
-    settled(reply);
-  } catch (problem) {
-    if (!(problem instanceof Problem)) throw problem;
-    if (problem.code === "gate_failed") refuse(problem.reasons);
-    else explain(reasonList([problem]));
-    dialog.showModal(); // a browser lets a second Escape close it
-    settled();
-  } finally {
-    clearTimeout(slow);
-    wait(false);
-  }
+  report("Waiting for the server…");
+  await callWithToken(method, path, { body: sent, seconds: SECONDS }).then(
+    () => dialog.close(),
+    fail,
+  );
+  wait(false);
+  settled();
 });
 onPress(cancel, () => dialog.close());
 dialog.addEventListener("cancel", (event) => form.ariaBusy === "true" && event.preventDefault());

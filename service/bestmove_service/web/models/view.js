@@ -3,32 +3,34 @@
 import { keepAddress } from "../address.js";
 import { call } from "../api.js";
 import { fill, find, onPress, say } from "../dom.js";
-import { Errands } from "../errands.js";
-import { hasToken, tokens } from "../token.js";
+import { Errands, Poll } from "../errands.js";
+import { hasToken, offerToken, tokens } from "../token.js";
 import { compare } from "./comparison.js";
 import { hideOperations, showOperations } from "./operations.js";
 import { activate, rollBack } from "./switching.js";
 import { versionCard } from "./version.js";
 
-export const needsToken = true;
-
 const PAGE = 20;
+const POLL_MS = 3000;
 const errands = new Errands();
+const poll = new Poll();
 let game; // its id, while the view is open
 let [aliases, versions] = [{}, []];
 
 export function open(shown) {
   [game, aliases, versions] = [shown.game, {}, []];
   keepAddress("models", { game });
-  say(find("#switched"), "");
+  offerToken(true);
   find("#older-versions").hidden = true;
   render();
   refresh();
+  watchForNews();
 }
 
 export function close() {
   game = undefined;
   errands.cancel();
+  poll.stop();
   hideOperations();
   for (const dialog of document.querySelectorAll("dialog")) dialog.close();
 }
@@ -39,19 +41,32 @@ function refresh(quiet = false) {
   else hideOperations();
 }
 
+/** Someone else may have pushed or switched. */
+function watchForNews() {
+  const ask = (signal) => call("GET", `models/${game}?limit=1`, { signal, quiet: true });
+  const gist = (page) => JSON.stringify([page.aliases, page.versions[0]?.version]);
+  const heard = (page) =>
+    errands.busy || gist(page) === gist({ aliases, versions }) || refresh(true);
+  poll.start(POLL_MS, ask, heard, () => {}); // the list stays, and a switch would be told the cause
+}
+
 /** Adds a page of versions to those that are `known`. */
 function load(known, quiet) {
   const before = known.length ? `&before=${known.at(-1).version}` : "";
-  errands.run(async (signal) => {
-    const page = await call("GET", `models/${game}?limit=${PAGE}${before}`, { signal, quiet });
-    [aliases, versions] = [page.aliases, [...known, ...page.versions]];
-    find("#older-versions").hidden = page.versions.length < PAGE;
-    render();
-  });
+  errands.run(
+    async (signal) => {
+      const page = await call("GET", `models/${game}?limit=${PAGE}${before}`, { signal, quiet });
+      [aliases, versions] = [page.aliases, [...known, ...page.versions]];
+      find("#older-versions").hidden = page.versions.length < PAGE;
+      render();
+    },
+    { vital: !versions.length },
+  );
 }
 
 function render() {
   const { active } = aliases;
+  const focused = find("#versions").contains(document.activeElement);
   const cards = versions.map((record) => {
     const others = versions.filter((other) => other !== record);
     const rival = others.find(({ version }) => version === active) ?? others[0];
@@ -62,17 +77,20 @@ function render() {
     });
   });
   fill(find("#versions"), cards);
+  regainFocus(focused);
   find("#roll-back").hidden = !(hasToken() && active);
   say(find("#switched"), active ? `Version ${active} is active.` : "");
 }
 
-/** The switch stays the last request that is shown, since it is the one worth copying. */
-function settled(reply) {
-  if (!game) return;
-  if (reply) find("#roll-back").focus(); // the button that was pressed is about to go
-  refresh(true);
+/** A button that had the focus is gone once the list is drawn again. */
+function regainFocus(lost) {
+  if (lost) find("#models h2").focus({ preventScroll: true });
 }
 
+/** The switch stays the last request that is shown, since it is the one worth copying. */
+const settled = () => game && refresh(true);
+
+find("#switch").addEventListener("close", () => regainFocus(!find("main :focus")));
 onPress(find("#older-versions"), () => load(versions));
 onPress(find("#roll-back"), () => rollBack(game, aliases.active, settled));
 tokens.addEventListener("change", () => game && refresh());

@@ -16,6 +16,13 @@ export class Match {
     return new Match(game, history.length ? state : position.state, history, position);
   }
 
+  /** From an address's text. */
+  static async fromAddress(game, { state, history, player }, signal) {
+    // A canonical state says whose turn it is, so later requests need no `player`.
+    const start = player ? (await Match.open(game, { state, player }, signal)).start : state;
+    return Match.open(game, { state: start, history: history?.split(",").filter(Boolean) }, signal);
+  }
+
   /** The request's fields that mean this position. The address holds the same. */
   get fields() {
     return fields(this.game, this.start, this.history);

@@ -13,7 +13,10 @@ export class SetUp {
     this.#table = table;
     const { clear, cancel, player } = this.#form.elements;
     onPress(clear, () => this.#draw(this.#marks.map(() => this.#kinds.find((mark) => !mark))));
-    onPress(cancel, cancelled);
+    onPress(cancel, () => {
+      table.errands.cancel();
+      cancelled();
+    });
     onSubmit(this.#form, () =>
       table.begin({ state: this.#marks, player: player.value || undefined }),
     );

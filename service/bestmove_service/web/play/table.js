@@ -18,7 +18,7 @@ export class Table {
 
   /**
    * The `view` may have `pressed(index)`, for a cell. Its `render()` is called after each change,
-   * and its `arrive(match, signal)` with each match that is begun.
+   * its `halt()` when the match is to be left, and its `arrive(match)` with each that is begun.
    */
   constructor(section, view) {
     [this.#section, this.#controls, this.#view] = [section, find("form", section).elements, view];
@@ -35,25 +35,28 @@ export class Table {
   }
 
   /** Goes to an address's position. A faulty one is told, and gives way to the opening. */
-  open(game, { state, history, model = "" }) {
+  open(game, { model = "", ...position }) {
     this.#offerModels(game, model);
     this.match = undefined;
     this.#section.classList.add("loading");
-    this.errands.run(async (signal) => {
-      const asked = { state, history: history?.split(",").filter(Boolean) };
-      let fault;
-      const match = await Match.open(game, asked, signal).catch((problem) => {
-        if (!(problem instanceof Problem) || problem.passing) throw problem;
-        fault = new Problem({ ...problem, detail: `This address is faulty. ${problem.detail}` });
-        return Match.open(game, {}, signal);
-      });
+    const arrive = (match) => {
       this.#section.classList.remove("loading");
-      await this.#arrive(match, signal);
-      if (fault) throw fault;
-    });
+      this.#arrive(match);
+    };
+    const load = async (signal) => {
+      try {
+        arrive(await Match.fromAddress(game, position, signal));
+      } catch (problem) {
+        if (!(problem instanceof Problem) || problem.passing) throw problem;
+        arrive(await Match.open(game, {}, signal));
+        throw new Problem({ ...problem, detail: `This address is faulty. ${problem.detail}` });
+      }
+    };
+    this.errands.run(load, { vital: true });
   }
 
   close() {
+    this.#view.halt();
     this.errands.cancel();
     this.#listing.abort();
   }
@@ -61,9 +64,11 @@ export class Table {
   /** Begins anew, from what `Match.open` takes. */
   begin(position) {
     const { game } = this.match;
-    this.errands.run(async (signal) =>
-      this.#arrive(await Match.open(game, position, signal), signal),
-    );
+    this.errands.run(async (signal) => {
+      this.#view.halt();
+      this.#view.render();
+      this.#arrive(await Match.open(game, position, signal));
+    });
   }
 
   show(match) {
@@ -89,9 +94,9 @@ export class Table {
     offer(this.#controls.start, [...known], start);
   }
 
-  #arrive(match, signal) {
+  #arrive(match) {
     this.seed = newSeed();
-    return this.#view.arrive(match, signal);
+    this.#view.arrive(match);
   }
 
   /** Play does not wait for this list, and goes on without it while the registry is down. */

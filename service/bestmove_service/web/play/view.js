@@ -2,8 +2,8 @@
 
 import { addressOf, keepAddress } from "../address.js";
 import { MOVE_MS, markName } from "../board/pieces.js";
-import { enable, fill, find, offer, onPress } from "../dom.js";
-import { pause } from "../errands.js";
+import { enable, fill, find, offer, onPress, say } from "../dom.js";
+import { Errands, pause } from "../errands.js";
 import * as hints from "./hint.js";
 import { Match } from "./match.js";
 import { SetUp } from "./setup.js";
@@ -13,61 +13,82 @@ const BOTH = "both";
 const section = find("#play");
 const form = find("#playing");
 const controls = form.elements;
-const table = new Table(section, { pressed, render, arrive });
-const setUp = new SetUp(table, () => {
-  table.errands.run((signal) => arrive(table.match, signal));
-});
+const table = new Table(section, { pressed, render, halt, arrive });
+const setUp = new SetUp(table, () => arrive(table.match));
+// The table's errands ask the rules, and the user's next act waits for them. These ask the
+// engine, and the user's next act ends them.
+const thinking = new Errands(() => table.match && render());
 let selected; // the cell of the piece that is about to move
 let hinted = []; // the moves, as the latest hint rated them
 
 export function open(game, fields) {
   const sides = [...game.players.map((side) => [side, markName(side)]), [BOTH, "Both sides"]];
-  offer(controls.side, sides, sides.find(([side]) => side === fields.side)?.[0]);
-  controls.level.value = fields.level;
-  controls.level.value ||= "best";
+  offer(controls.side, sides);
+  for (const choice of [controls.side, controls.level]) {
+    choice.value = fields[choice.name]?.trim().toLowerCase();
+    if (!choice.value) choice.selectedIndex = 0;
+  }
   section.classList.toggle("puzzle", !game.players.length);
   keepAddress("play", { ...fields, game: game.game });
   table.open(game, fields);
 }
 
-export const close = () => table.close();
+export function close() {
+  table.close();
+  setUp.end();
+}
+
+function halt() {
+  thinking.cancel();
+}
 
 const enginesTurn = ({ position: { player } }) =>
   Boolean(player) && ![player, BOTH].includes(controls.side.value);
 
 /** Shows a match, and then lets the engine answer if it is its turn. */
-async function arrive(match, signal) {
+function arrive(match) {
   const wasSettingUp = setUp.active;
   setUp.end();
-  show(match);
-  if (wasSettingUp) controls.setUp.focus();
-  if (!enginesTurn(match)) return;
-  const options = { model: table.model, level: controls.level.value, seed: table.seed, step: true };
-  const [answer] = await Promise.all([match.ask(options, signal), pause(MOVE_MS, signal)]);
-  show(match.after(answer, answer.next));
-}
-
-function show(match) {
+  halt();
   [selected, hinted] = [undefined, []];
   fill(find("#hint"));
   table.show(match);
+  if (wasSettingUp) controls.setUp.focus();
+  if (enginesTurn(match)) thinking.run((signal) => answer(match, signal));
+}
+
+async function answer(match, signal) {
+  const options = { model: table.model, level: controls.level.value, seed: table.seed, step: true };
+  const [best] = await Promise.all([match.ask(options, signal), pause(MOVE_MS, signal)]);
+  arrive(match.after(best, best.next));
 }
 
 /** Goes on to the match that `next(match, signal)` makes of the present one. */
 function advance(next) {
   const { match } = table;
-  table.errands.run(async (signal) => arrive(await next(match, signal), signal));
+  halt();
+  table.errands.run(async (signal) => arrive(await next(match, signal)));
 }
 
 const play = (move) => advance((match, signal) => match.play(move, signal));
-const resume = () => advance((match) => match);
+
+const legalMoves = () => (enginesTurn(table.match) ? [] : table.match.position.moves);
 
 function pressed(index) {
   if (setUp.active) return setUp.press(index);
-  const move = table.match.position.moves.find(({ from, to }) => from === selected && to === index);
-  if (move) return play(move);
-  selected = selected === index ? undefined : index;
-  render();
+  table.errands.next(() => {
+    const move = legalMoves().find(({ from, to }) => from === selected && to === index);
+    if (move) return play(move);
+    const movable = legalMoves().some(({ from }) => from === index);
+    if (movable) selected = selected === index ? undefined : index;
+    render();
+  });
+}
+
+/** With only the engine's first move behind it, an undo would have that played again. */
+function canUndo() {
+  const { position, history } = table.match;
+  return history.length > (position.player === controls.side.value ? 1 : 0);
 }
 
 /** Against the engine, its answer is taken back too. */
@@ -86,18 +107,13 @@ async function randomFirstMove({ game, start }, signal) {
 function hint(deep = !table.match.game.budget.default) {
   const { match } = table;
   const budget = deep ? match.game.budget.max : undefined;
-  table.errands.run(async (signal) => {
-    const answer = await match.ask({ model: table.model, budget }, signal);
-    hinted = hints.rate(match, answer);
+  if (!legalMoves().length) return;
+  thinking.run(async (signal) => {
+    const best = await match.ask({ model: table.model, budget }, signal);
+    hinted = hints.rate(match, best);
     table.board.sketch(hints.sketchOf(hinted));
-    const acts = {
-      play: (move) => {
-        controls.hint.focus(); // the list is about to go
-        play(move);
-      },
-      deeper: !deep && (() => hint(true)),
-    };
-    fill(find("#hint"), hints.describe(match, answer, hinted, acts));
+    const deeper = !deep && (() => hint(true));
+    fill(find("#hint"), hints.describe(match, best, hinted, { play, deeper }));
   });
 }
 
@@ -105,9 +121,7 @@ function render() {
   form.hidden = setUp.active;
   if (setUp.active) return;
   const { match, errands, model } = table;
-  const { game, position, history } = match;
-  const waiting = enginesTurn(match);
-  const moves = waiting ? [] : position.moves;
+  const moves = legalMoves();
 
   table.board.annotate((index) => {
     const movable = moves.some(({ from }) => from === index);
@@ -127,13 +141,14 @@ function render() {
   table.announce(standing(match), commentary(match));
   table.showStart();
 
-  controls.resume.hidden = !waiting || errands.busy;
-  controls.hint.hidden = !controls.resume.hidden;
-  enable(controls.hint, moves.length > 0 && !errands.busy);
-  // With nothing before it but the engine's first move, an undo would only have that played again.
-  const yours = game.players.length && controls.side.value !== BOTH && !waiting && !position.done;
-  enable(controls.undo, history.length > (yours ? 1 : 0));
-  const duel = game.players.length && { side: controls.side.value, level: controls.level.value };
+  const unanswered = enginesTurn(match) && !thinking.busy && !errands.busy;
+  say(controls.hint, unanswered ? "Ask the engine again" : "Hint");
+  enable(controls.hint, unanswered || (moves.length > 0 && !thinking.busy));
+  enable(controls.undo, canUndo());
+  const duel = match.game.players.length && {
+    side: controls.side.value,
+    level: controls.level.value,
+  };
   keepAddress("play", { ...match.fields, ...duel, model });
   find("#watch-from-here").href = addressOf("watch", { ...match.fields, model });
 }
@@ -148,18 +163,26 @@ function commentary(match) {
   return latest || `Jump a peg over another, into a hole. Leave one peg${goal}.`;
 }
 
-onPress(controls.hint, hint);
-onPress(controls.resume, resume);
-onPress(controls.undo, () => advance(undo));
-onPress(controls.random, () => advance(randomFirstMove));
-onPress(controls.setUp, () => {
-  setUp.begin();
-  render();
-  table.board.focus();
-});
-for (const choice of [controls.side, controls.level, controls.model]) {
-  choice.addEventListener("change", resume);
+const again = () => arrive(table.match);
+const acts = {
+  hint: () => (enginesTurn(table.match) ? again() : hint()),
+  undo: () => canUndo() && advance(undo),
+  random: () => advance(randomFirstMove),
+  setUp() {
+    halt();
+    setUp.begin();
+    render();
+    table.board.focus();
+  },
+};
+for (const [name, act] of Object.entries(acts)) {
+  onPress(controls[name], () => table.errands.next(act));
 }
+for (const choice of [controls.side, controls.level, controls.model]) {
+  choice.addEventListener("change", () => table.errands.next(again));
+}
+// Each button of a hint goes when it is pressed.
+find("#hint").addEventListener("click", () => controls.hint.focus({ preventScroll: true }));
 section.addEventListener("keydown", ({ key }) => {
   if (key === "Escape" && selected !== undefined && !setUp.active) pressed(selected);
 });

@@ -2,12 +2,14 @@
 
 import { keepAddress } from "../address.js";
 import { enable, fill, find, html, onPress, say } from "../dom.js";
+import { Errands } from "../errands.js";
 import { count } from "../words.js";
 import { highlights, standing, Table } from "./table.js";
 
 const PAUSES_MS = [2000, 1200, 700, 350, 120]; // by the speed's slider
 const controls = find("#watching").elements;
-const table = new Table(find("#watch"), { render, arrive });
+const table = new Table(find("#watch"), { render, halt, arrive });
+const thinking = new Errands(() => table.match && render());
 let running = false;
 let timer;
 let proof; // {line}: the rest of a proven line, which a weak model may not find again
@@ -19,34 +21,33 @@ export function open(game, fields) {
   table.open(game, fields);
 }
 
-export function close() {
-  stop();
-  table.close();
+export const close = () => table.close();
+
+function halt() {
+  running = false;
+  clearTimeout(timer);
+  thinking.cancel();
 }
 
 function arrive(match) {
-  stop();
   [proof, reasoning] = [undefined, "Press Start, and the engine plays by itself."];
   table.show(match);
 }
 
-function stop() {
-  running = false;
-  clearTimeout(timer);
-}
-
-function step() {
-  clearTimeout(timer);
+/** Plays a move, and if it is to `keepOn`, the next one after a pause. */
+function step(keepOn) {
   const { match } = table;
-  table.errands.run(async (signal) => {
+  clearTimeout(timer);
+  thinking.run(async (signal) => {
+    running = keepOn;
+    render();
     try {
       table.show(await (proof?.line.length ? follow(match, signal) : think(match, signal)));
-    } catch (failure) {
-      if (!signal.aborted) stop();
-      throw failure;
+    } finally {
+      if (!signal.aborted) running = false;
     }
-    if (table.match.position.done) stop();
-    if (running) timer = setTimeout(step, PAUSES_MS[controls.speed.value - 1]);
+    running = keepOn && !table.match.position.done;
+    if (running) timer = setTimeout(step, PAUSES_MS[controls.speed.value - 1], true);
   });
 }
 
@@ -83,7 +84,7 @@ function render() {
   table.showStart();
   say(controls.run, running ? "Pause" : "Start");
   enable(controls.run, !done);
-  enable(controls.step, !done && !table.errands.busy && !running);
+  enable(controls.step, !done && !thinking.busy && !running);
   fill(
     find("#moves"),
     match.history.map((name) => html("li", {}, name)),
@@ -91,21 +92,20 @@ function render() {
   keepAddress("watch", { ...match.fields, model, search: controls.search.checked ? "on" : "off" });
 }
 
+/** Once any restart has landed. */
+const start = (keepOn) => table.errands.next(() => table.match.position.done || step(keepOn));
+
 onPress(controls.run, () => {
-  if (!running) {
-    running = true;
-    return step();
-  }
-  stop();
-  table.errands.cancel();
+  if (!running) return start(true);
+  halt();
   render();
 });
-onPress(controls.step, step);
+onPress(controls.step, () => start(false));
 for (const choice of [controls.model, controls.search]) {
   choice.addEventListener("change", () => {
     [proof, reasoning] = [undefined, "It will think afresh."];
-    table.errands.cancel();
-    if (running) step();
+    thinking.cancel();
+    if (running) step(true);
     else render();
   });
 }

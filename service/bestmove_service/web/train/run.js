@@ -2,17 +2,17 @@
 
 import { drawCurves } from "../curves.js";
 import { enable, fill, find, onPress, say } from "../dom.js";
-import { Errands } from "../errands.js";
+import { Errands, Poll } from "../errands.js";
 import { trialLinks } from "../models/version.js";
 import { callWithToken } from "../token.js";
 
 const POLL_MS = 500;
 const LIVE = ["running", "stopping", "saving"];
 const panel = find("#run");
+const [heading, status, stop] = ["h2", "[role=status]", "#stop"].map((each) => find(each, panel));
 const errands = new Errands();
-const stops = new Errands();
+const poll = new Poll();
 let run;
-let timer;
 
 /** Fires `change` with each piece of news. */
 export const runs = new EventTarget();
@@ -23,54 +23,59 @@ export const isTraining = () => LIVE.includes(run?.state);
 export function findRun() {
   errands.run(async (signal) => {
     const reply = await callWithToken("GET", "training-runs", { signal, quiet: true });
-    followRun(reply.runs[0]);
+    follow(reply.runs[0]);
   });
 }
 
-export function followRun(latest) {
-  clearTimeout(timer);
-  const before = run;
-  run = latest;
-  panel.hidden = !run;
-  if (run) render(before);
-  if (isTraining()) timer = setTimeout(poll, POLL_MS);
-  runs.dispatchEvent(new Event("change"));
+/** Turns to a run that has just been started. */
+export function showRun(started) {
+  errands.cancel();
+  follow(started);
+  heading.focus();
 }
 
 export function leaveRun() {
   errands.cancel();
-  stops.cancel();
-  followRun(undefined);
+  follow(undefined);
 }
 
-function poll() {
-  errands.run(async (signal) => {
-    followRun(await callWithToken("GET", `training-runs/${run.id}`, { signal, quiet: true }));
-  });
+function follow(latest) {
+  hear(latest);
+  if (!isTraining()) return;
+  const ask = (signal) => callWithToken("GET", `training-runs/${run.id}`, { signal, quiet: true });
+  poll.start(POLL_MS, ask, hear, (problem) => say(status, `${problem.message} Trying again…`));
+}
+
+function hear(latest) {
+  const before = run;
+  run = latest;
+  if (!isTraining()) poll.stop();
+  panel.hidden = !run;
+  if (run) render(before);
+  runs.dispatchEvent(new Event("change"));
 }
 
 function render(before) {
   const { game, name, state, round, curve, version, hyperparameters } = run;
-  say(find("h2", panel), `${name} · ${game}`);
-  Object.assign(find("progress", panel), { max: hyperparameters.rounds, value: round });
+  const { rounds } = hyperparameters;
+  say(heading, `${name} · ${game}`);
+  Object.assign(find("progress", panel), { max: rounds, value: round });
   const doing = {
-    running: round ? "Training…" : "Starting…",
+    running: { 0: "Starting…", [rounds]: "Writing the model…" }[round] ?? "Training…",
     stopping: "Stopping…",
     saving: "Sitting the registry's exam…",
   };
-  const trained = state === "running" && round === hyperparameters.rounds && "Writing the model…";
-  say(find("[role=status]", panel), run.detail ?? (trained || doing[state]));
-  find("#stop").hidden = !isTraining();
-  enable(find("#stop"), state === "running");
+  say(status, run.detail ?? doing[state]);
+  if (!isTraining() && document.activeElement === stop) heading.focus();
+  stop.hidden = !isTraining();
+  enable(stop, state === "running");
   if (run.id === before?.id && state === before.state && round === before.round) return;
-  fill(find("#run-curves"), drawCurves([curve], hyperparameters.rounds));
+  fill(find("#run-curves"), drawCurves([curve], rounds));
   fill(find("#run-links"), version && trialLinks(game, version));
 }
 
-onPress(find("#stop"), () =>
-  stops.run(async (signal) => {
-    const stopped = await callWithToken("DELETE", `training-runs/${run.id}`, { signal });
-    errands.cancel(); // an older poll may still be on its way
-    followRun(stopped);
+onPress(stop, () =>
+  errands.run(async (signal) => {
+    follow(await callWithToken("DELETE", `training-runs/${run.id}`, { signal }));
   }),
 );

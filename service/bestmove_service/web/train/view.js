@@ -7,7 +7,7 @@ import { Errands } from "../errands.js";
 import { snippet } from "../snippet.js";
 import { callWithToken, hasToken, offerToken, tokens } from "../token.js";
 import { asCommand, knobField } from "./knobs.js";
-import { findRun, followRun, isTraining, leaveRun, runs } from "./run.js";
+import { findRun, isTraining, leaveRun, runs, showRun } from "./run.js";
 
 const form = find("#training");
 const { label, recipe, seed, begin } = form.elements;
@@ -19,21 +19,24 @@ let drawnFor; // the game whose fields these are; they keep their values while t
 export function open({ game }) {
   keepAddress("train", { game });
   form.hidden = true;
-  errands.run(async (signal) => {
-    const { enabled, games } = await call("GET", "training-methods", { signal });
-    offered = { enabled, ...games.find((each) => each.game === game) };
-    if (drawnFor !== game) {
-      drawnFor = game;
-      offer(
-        recipe,
-        offered.methods.map(({ method }) => [method, method]),
-      );
-      drawFields();
-    }
-    form.hidden = false;
-    offerToken(enabled);
-    followToken();
-  });
+  errands.run(
+    async (signal) => {
+      const { enabled, games } = await call("GET", "training-methods", { signal });
+      offered = { enabled, ...games.find((each) => each.game === game) };
+      if (drawnFor !== game) {
+        drawnFor = game;
+        offer(
+          recipe,
+          offered.methods.map(({ method }) => [method, method]),
+        );
+        drawFields();
+      }
+      form.hidden = false;
+      offerToken(enabled);
+      followToken();
+    },
+    { vital: true },
+  );
 }
 
 export function close() {
@@ -65,7 +68,13 @@ const request = () => ({
 });
 
 function showCommand() {
-  fill(find("#command"), snippet("The command", asCommand(request())));
+  // The command line allows more than the server does.
+  const wrong = [...form.elements].find(
+    ({ validity }) => !validity.valid && !validity.rangeOverflow,
+  );
+  const fault =
+    wrong && `${wrong.labels[0].textContent.trim()}: ${wrong.title || wrong.validationMessage}`;
+  fill(find("#command"), fault || snippet("The command", asCommand(request())));
 }
 
 /** Why no run can be started now, if none can. */
@@ -89,13 +98,11 @@ onSubmit(form, () => {
   const body = request();
   errands.run(async (signal) => {
     try {
-      followRun(await callWithToken("POST", "training-runs", { body, signal }));
+      showRun(await callWithToken("POST", "training-runs", { body, signal }));
     } catch (problem) {
       if (problem.code === "conflict") findRun();
       throw problem;
     }
-    find("#stop").focus();
-    find("#run").scrollIntoView({ block: "nearest" });
   });
 });
 recipe.addEventListener("change", drawFields);
