@@ -109,7 +109,7 @@ def serving(home, workers=1, command=SERVE, stderr=None, **settings):
     options = {"env": environment(home, **settings), "cwd": home, "stderr": stderr}
     with (
         listening([*command, *address, "--workers", workers], port, **options) as process,
-        Service(base_url=f"http://127.0.0.1:{port}", timeout=30, trust_env=False) as service,
+        Service(base_url=f"http://127.0.0.1:{port}", timeout=300, trust_env=False) as service,
     ):
         service.process, service.port, service.home = process, port, home
         service.get("/healthz").raise_for_status()

@@ -23,7 +23,7 @@ def deploy(tmp_path, registry, location):
     def deploy(**options):
         settings = {"BESTMOVE_REGISTRY": location, "BESTMOVE_LOG_LEVEL": "warning"}
         with serving(tmp_path, **settings, **options) as service:
-            service.headers, service.timeout = headers, 300
+            service.headers = headers
             yield service
 
     return deploy
@@ -34,13 +34,13 @@ def load():
     """Plays on these servers until the block ends. Every request must succeed."""
 
     @contextmanager
-    def load(*services):
+    def load(*services, pause=0.01):
         done, answers = Event(), []
 
         def play(service):
             with httpx.Client(base_url=service.base_url, timeout=30, trust_env=False) as client:
                 for turn, state in enumerate(cycle(open_tic_tac_toe_states()[::150])):
-                    if done.wait(0.01):
+                    if done.wait(pause):
                         return
                     asked = {"game": GAME.id, "state": GAME.write(state)}
                     headers = {} if turn % 5 else {"Connection": "close"}  # to meet every worker

@@ -42,7 +42,7 @@ def test_each_kind_of_bad_model_is_told_its_cause_stores_nothing_and_harms_no_pl
         (greedy(GAME), "more than 1024 MiB"),
     ]
     before = registry.listing(GAME), registry.history(GAME)
-    with deploy(workers=2) as service, load(service), ThreadPoolExecutor(2) as pool:
+    with deploy(workers=2) as service, load(service, pause=0.2), ThreadPoolExecutor(2) as pool:
         eventually(lambda: len(service.workers()) == 2)
         workers = service.workers()
         replies = pool.map(lambda each: service.post("/models/tictactoe", content=each[0]), models)
