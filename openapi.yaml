@@ -17,6 +17,7 @@ info:
     | `solitaire` | 33 of `0`/`1`; the centre is cell 16 | 33 of 0/1 | 0–75 | `d2-d4` |
     | `solitaire-french`, `-wiegleb`, `-asymmetric`, `-diamond`, `-triangle` | one `0`/`1` for each hole | the same, as numbers | from 0 | `d2-d4` |
     | `tic-tac-toe` | 9 of `x`, `o`, `.`; then a space and `o` if O started and the counts are equal | 9 of `"x"`, `"o"`, null | a cell, 0–8 | `b2` |
+    | `checkers` | PDN FEN: `B:W21,22:B1,K5` | 32 of `"b"`, `"w"`, `"B"`, `"W"` (kings), null | `11-15`, `9x18x27` | the same |
 
     A `board` does not say whose turn it is. If O may start, keep `state`, or send `player`.
 
@@ -703,10 +704,10 @@ components:
     GameId:
       type: string
       description: An id from `/games`, read without regard to case, `-`, `_` or spaces.
-      examples: [solitaire, tic-tac-toe]
+      examples: [solitaire, tic-tac-toe, checkers]
     Action:
       type: [integer, string]
-      description: An action. In solitaire and tic-tac-toe, replies give it as an integer.
+      description: An action. In solitaire and tic-tac-toe, replies give it as an integer; in checkers, as a string.
     Board:
       type: array
       description: What stands on each cell, in reading order.
@@ -799,6 +800,8 @@ components:
         from: { type: integer }
         over: { type: integer }
         to: { type: integer }
+        via: { type: array, items: { type: integer }, description: "In checkers, where a multiple jump lands on its way." }
+        captured: { type: array, items: { type: integer }, description: "In checkers, every piece that it takes. `over` comes only with a single one." }
     Move:
       allOf:
         - type: object

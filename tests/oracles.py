@@ -29,3 +29,11 @@ def minimax(state, action):
 def result(state, action):
     score = minimax(state, action)
     return "win" if score > 0 else "loss" if score < 0 else "draw"
+
+
+def perft(game, state, depth):
+    """How many series of so many moves there are."""
+    actions = game.actions(state)
+    if depth == 1:
+        return len(actions)
+    return sum(perft(game, game.apply(state, action), depth - 1) for action in actions)

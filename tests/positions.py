@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from bestmove import find_game
 
 SOLITAIRE, TIC_TAC_TOE = find_game("solitaire"), find_game("tic-tac-toe")
-TRIANGLE = find_game("solitaire-triangle")
+TRIANGLE, CHECKERS = find_game("solitaire-triangle"), find_game("checkers")
 PUBLISHED = json.loads((Path(__file__).parent / "data/solitaire-boards.json").read_text())
 BOARDS = [find_game(game_id) for game_id in PUBLISHED["boards"]]
 GOAL = 1 << 16

@@ -3,6 +3,7 @@
 import re
 
 from bestmove.errors import UnknownGame, quote
+from bestmove.games.checkers.rules import Checkers
 from bestmove.games.interface import AnyGame
 from bestmove.games.solitaire.boards import BOARDS
 from bestmove.games.solitaire.rules import Solitaire
@@ -10,7 +11,7 @@ from bestmove.games.tic_tac_toe import TicTacToe
 
 _ENGLISH, *_OTHER_BOARDS = map(Solitaire, BOARDS)
 # Clients may index the list, so a new game goes last.
-GAMES: tuple[AnyGame, ...] = (_ENGLISH, TicTacToe(), *_OTHER_BOARDS)
+GAMES: tuple[AnyGame, ...] = (_ENGLISH, TicTacToe(), *_OTHER_BOARDS, Checkers())
 
 
 def _fold(game_id: str) -> str:

@@ -6,17 +6,21 @@ from bestmove.games.interface import A, Game, S
 
 
 def draw(game: Game[S, A], state: S, marked: Container[int] = ()) -> str:
-    """The board between its column letters and row numbers, with `marked` cells in brackets."""
-    letters = {cell.column: cell.name[0] for cell in game.cells}
-    numbers = {cell.row: cell.name[1:] for cell in game.cells}
+    """The board with its cells' names, and with `marked` cells in brackets."""
+    places = [(cell.row, cell.column) for cell in game.cells]
     glyphs = {
-        (cell.row, cell.column): f"[{game.glyphs[mark]}]" if index in marked else game.glyphs[mark]
-        for index, (cell, mark) in enumerate(zip(game.cells, game.board(state), strict=True))
+        place: f"[{game.glyphs[mark]}]" if index in marked else game.glyphs[mark]
+        for index, (place, mark) in enumerate(zip(places, game.board(state), strict=True))
     }
-    columns = sorted(letters)
-    rows = [["", *(letters[column] for column in columns)]]
-    rows += [
-        [number, *(glyphs.get((row, column), "") for column in columns)]
-        for row, number in numbers.items()
-    ]
-    return "\n".join("".join(text.center(3) for text in row).rstrip() for row in rows)
+    rows, columns = (sorted(set(along)) for along in zip(*places, strict=True))
+    lines = [[glyphs.get((row, column), "") for column in columns] for row in rows]
+    names = {place: cell.name for place, cell in zip(places, game.cells, strict=True)}
+    if game.cells[0].name.isdigit():  # numbered squares get a key beside the board
+        for row, line in zip(rows, lines, strict=True):
+            line += ["", *(names.get((row, column), "") for column in columns)]
+    else:
+        letters = {column: name[0] for (_, column), name in names.items()}
+        numbers = {row: name[1:] for (row, _), name in names.items()}
+        lines = [[numbers[row], *line] for row, line in zip(rows, lines, strict=True)]
+        lines.insert(0, ["", *(letters[column] for column in columns)])
+    return "\n".join("".join(text.center(3) for text in line).rstrip() for line in lines)

@@ -68,6 +68,8 @@ class Game(ABC, Generic[S, A]):
     puzzles: Mapping[str, S] = MappingProxyType({})  # well-known positions, by name
     features: int  # the width of a row of `encode`
     symmetries: Sequence[Sequence[int]] = ()  # orders of a row that describe the same position
+    material: Sequence[float] = ()  # what each of them is worth to the mover, where pieces count
+    small = False  # whether every position can be listed, to label and grade by minimax
     length: int  # about how many moves one side makes in a game
     budget: Budget
     pass_mark: PassMark
@@ -105,6 +107,18 @@ class Game(ABC, Generic[S, A]):
         """One state that stands for all those that are the same up to symmetry."""
         return state
 
+    def position(self, state: S) -> Hashable:
+        """A state without what the draw rules remember: all that a network sees of it."""
+        return state
+
+    def repeated(self, state: S) -> bool:
+        """Whether the game has been in this position before."""
+        return False
+
+    def unsettled(self, state: S) -> bool:
+        """Whether the mover is forced to capture, so that it is too early to rate the position."""
+        return False
+
     # Notation
 
     @abstractmethod
@@ -113,7 +127,11 @@ class Game(ABC, Generic[S, A]):
 
     @abstractmethod
     def write(self, state: S) -> str:
-        """The canonical string, which `read` turns back into the same state."""
+        """The canonical string, which `read` turns back into the same `position`."""
+
+    def key(self, state: S) -> str:
+        """A string that tells states apart, down to what the draw rules remember."""
+        return self.write(state)
 
     @abstractmethod
     def board(self, state: S) -> list[Mark]:
@@ -124,8 +142,17 @@ class Game(ABC, Generic[S, A]):
         """What people call a legal action."""
 
     @abstractmethod
-    def path(self, state: S, action: A) -> dict[str, int]:
+    def path(self, state: S, action: A) -> Mapping[str, int | list[int]]:
         """The cells that a legal action goes `from`, `over` and `to`, as far as it has them."""
+
+    def meanings(self, state: S, typed: str) -> list[A]:
+        """The legal actions that some text could stand for: itself, or a name in either case."""
+        wanted = typed.lower()
+        return [
+            action
+            for action in self.actions(state)
+            if wanted in (str(action), f"{action}.0", self.name(state, action).lower())
+        ]
 
     def highlights(self, state: S) -> dict[str, list[int]]:
         """Named groups of cells that a frontend may want to point out."""
@@ -134,16 +161,16 @@ class Game(ABC, Generic[S, A]):
     # The same in every game
 
     def step(self, state: S, action: int | str) -> S:
-        """The state after an action or its name in either case, or `IllegalAction`."""
+        """The state after an action or its name, or `IllegalAction`."""
+        found = self.meanings(state, str(action).strip())
+        if len(found) == 1:
+            return self.apply(state, found[0])
         legal = self.actions(state)
-        wanted = str(action).strip().lower()
-        for candidate in legal:
-            spellings = (str(candidate), f"{candidate}.0", self.name(state, candidate))
-            if wanted in map(str.lower, spellings):
-                return self.apply(state, candidate)
-        choices = ", ".join(f"{each} ({self.name(state, each)})" for each in legal)
+        names = {each: self.name(state, each) for each in found or legal}
+        choices = ", ".join(name if a == name else f"{a} ({name})" for a, name in names.items())
+        fault = "could mean more than one action" if found else "is not a legal action"
         way_out = f"Choose from {choices}." if legal else "The game is over."
-        raise IllegalAction(f"{quote(action)} is not a legal action here. {way_out}", legal)
+        raise IllegalAction(f"{quote(action)} {fault} here. {way_out}", legal)
 
     def replay(self, state: S, history: Iterable[int | str]) -> S:
         """The state after a series of actions."""

@@ -52,6 +52,7 @@ class TicTacToe(Game[State, int]):
     opening = State(0, 0, "x")
     features = 18
     symmetries = SYMMETRIES
+    small = True
     length = 4
     budget = Budget(default=0, max=100_000)
     pass_mark = PassMark(floor=0.98, tolerance=0)  # the exam is the whole game: it has no noise

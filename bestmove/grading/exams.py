@@ -21,8 +21,8 @@ class Question(Generic[S, A]):
 
 @cache
 def questions(game: Game[S, A]) -> tuple[Question[S, A], ...]:
-    """A puzzle's exam is a file of positions. A two-player game's is the whole game."""
-    return tuple(_whole_game(game) if game.players else _from_file(game))
+    """A small game's exam is the whole game. Any other's is a file of positions."""
+    return tuple(_whole_game(game) if game.small else _from_file(game))
 
 
 def _from_file(game: Game[S, A]) -> Iterator[Question[S, A]]:

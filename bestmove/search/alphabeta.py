@@ -1,10 +1,11 @@
-"""Alpha-beta search for two players, one ply deeper each round until all is proven or spent."""
+"""Alpha-beta search for two players, one ply deeper each round until all is proven or spent.
+
+At the horizon a line goes on for as long as the position is `unsettled`.
+"""
 
 import math
-from itertools import count
+from collections.abc import Hashable
 from typing import Generic, NamedTuple
-
-import numpy as np
 
 from bestmove.games.interface import A, S
 from bestmove.network import Valuer
@@ -14,6 +15,7 @@ from bestmove.search.answer import Choice, Proof
 # Scores, for the side to move. The network's lie within ±1; a finished game's lie far outside.
 NOT_FINITE = -1.5
 WIN = 1_000_000  # less the plies that it takes, so that wins are hurried and losses put off
+MAX_PLIES = 100  # for the horizon, where every line is forced or goes round in circles
 
 
 class Result(NamedTuple, Generic[A]):
@@ -33,6 +35,7 @@ class Move(NamedTuple, Generic[S, A]):
     after: S
     over: bool
     value: float  # for the mover: the reward if the game is over, else the network's estimate
+    repeats: bool  # it leads to a position that the game has been in
 
 
 class Spent(Exception):
@@ -43,16 +46,18 @@ class AlphaBeta(Generic[S, A]):
     def __init__(self, network: Valuer[S, A], allowance: Allowance) -> None:
         self.network, self.game, self.allowance = network, network.game, allowance
         self.moves: dict[S, list[Move[S, A]]] = {}
+        self.estimates: dict[Hashable, float] = {}  # by position, for the side that has just moved
         # This round's results by state and ply, each with the window that it was searched in.
         self.table: dict[tuple[S, int], tuple[Result[A], float, float]] = {}
-        self.horizon = 0  # plies
+        self.horizon = 0  # plies; 0 is the network alone, which does not even finish an exchange
 
     def rank(self, state: S) -> list[Choice[A]]:
-        moves = self.expand(state)
+        moves = self.expand(state, self.game.actions(state))
         self.allowance.spend(len(moves))
         results: dict[A, Result[A]] = {}
         undecided = moves
-        for self.horizon in count(1):
+        horizons = range(MAX_PLIES if self.allowance.budget else 1)
+        for self.horizon in horizons:
             self.table.clear()
             deeper: dict[A, Result[A]] = {}
             try:
@@ -78,7 +83,9 @@ class AlphaBeta(Generic[S, A]):
         """What making this move is worth to the mover."""
         if move.over:
             return Result(move.value * (WIN - ply), (move.action,), sure=True)
-        if ply == self.horizon:
+        if self.horizon and move.repeats:  # what could be done once can be done again
+            return Result(0, (move.action,), sure=False)
+        if ply >= self.horizon and not (self.horizon and self.game.unsettled(move.after)):
             return Result(move.value, (move.action,), sure=False)
         reply = self.negamax(move.after, ply + 1, -beta, -alpha)
         return Result(-reply.score, (move.action, *reply.line), reply.sure)
@@ -92,37 +99,42 @@ class AlphaBeta(Generic[S, A]):
                 return result
 
         # A position met again costs one, which bounds the work in games that go round in circles.
-        cost = 1 if state in self.moves else len(self.game.actions(state))
-        if not self.allowance.spend(cost):
+        moves = self.moves.get(state)
+        actions = [] if moves else self.game.actions(state)
+        if not self.allowance.spend(len(actions) or 1):
             raise Spent
+        moves = moves or self.expand(state, actions)
         best: Result[A] = Result(-math.inf, (), sure=True)
-        sure = True
-        for move in self.expand(state):
+        sure, leader = True, 0
+        for index, move in enumerate(moves):
             result = self.play(move, ply, max(alpha, best.score), beta)
             sure &= result.sure
             if result.score > best.score:
-                best = result
+                best, leader = result, index
             if best.score >= beta:
                 break
         else:
             best = best._replace(sure=sure)
+        # The next round tries it first. A small game is searched to its end whatever the order.
+        if leader and best.score > alpha and not self.game.small:
+            self.moves[state] = [moves[leader], *moves[:leader], *moves[leader + 1 :]]
         self.table[state, ply] = best, alpha, beta
         return best
 
-    def expand(self, state: S) -> list[Move[S, A]]:
+    def expand(self, state: S, actions: list[A]) -> list[Move[S, A]]:
         """A position's moves, rated in one batch, with the most promising first."""
-        if state not in self.moves:
-            game = self.game
-            after = {action: game.apply(state, action) for action in game.actions(state)}
-            going = {action: child for action, child in after.items() if not game.outcome(child)}
-            outputs = self.network.evaluate(list(going.values()))
-            values = np.where(np.isfinite(outputs), -outputs.clip(-1, 1), NOT_FINITE).tolist()
-            estimates = dict(zip(going, values, strict=True))
-            moves = [
-                Move(action, child, False, estimates[action])
-                if action in going
-                else Move(action, child, True, game.reward(child))
-                for action, child in after.items()
-            ]
-            self.moves[state] = sorted(moves, key=lambda move: (-move.value, not move.over))
+        game, estimates = self.game, self.estimates
+        after = [game.apply(state, action) for action in actions]
+        going = {child: game.position(child) for child in after if not game.outcome(child)}
+        if unrated := [child for child, position in going.items() if position not in estimates]:
+            for child, output in zip(unrated, self.network.evaluate(unrated).tolist(), strict=True):
+                finite = math.isfinite(output)
+                estimates[going[child]] = -min(max(output, -1), 1) if finite else NOT_FINITE
+        moves = [
+            Move(action, child, False, estimates[going[child]], game.repeated(child))
+            if child in going
+            else Move(action, child, True, game.reward(child), False)
+            for action, child in zip(actions, after, strict=True)
+        ]
+        self.moves[state] = sorted(moves, key=lambda move: (-move.value, not move.over))
         return self.moves[state]

@@ -22,7 +22,7 @@ from bestmove_cli.output import print_result
 @click.option("--seed", default=0, type=click.IntRange(0, 2**63 - 1), help="Picks the sample.")
 @json_option
 def dataset(game: AnyGame, out: Path | None, positions: int, seed: int, as_json: bool) -> None:
-    """Write encoded positions and their exact values, to train on elsewhere.
+    """Write encoded positions and their values, to train on elsewhere.
 
     The file has two arrays, `positions` and `values`. Solving a large board takes half a minute.
     """

@@ -53,7 +53,7 @@ class Answers:
         self, describe: Callable[[AnyGame, Any], Body], game: AnyGame, state: Any
     ) -> Found:
         """A body that the rules alone decide. It costs less to make than to fetch from Redis."""
-        key = f"{describe.__name__}:{game.id}:{game.write(state)}"
+        key = f"{describe.__name__}:{game.id}:{game.key(state)}"
         if body := self._cheap.get(key):
             return Found(body, Source.MEMORY)
         return _keep(self._cheap, key, orjson.dumps(describe(game, state)), Source.MISS)
@@ -120,4 +120,4 @@ def _key(asked: Search, model: Model) -> str:
     release = f"bestmove:{bestmove.__version__}:{REVISION}"
     player = f"{asked.game.id}:{model.version}:{model.digest}"
     manner = f"{asked.budget}:{asked.level}:{asked.seed}:{asked.step:d}"
-    return f"{release}:{player}:{asked.game.write(asked.state)}:{manner}"
+    return f"{release}:{player}:{asked.game.key(asked.state)}:{manner}"

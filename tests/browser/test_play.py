@@ -124,6 +124,33 @@ def test_a_position_is_set_up_and_the_server_says_whether_it_is_one(player):
     player.sees("O to move")
 
 
+def test_checkers_is_played_from_the_near_side_and_the_engine_answers(player):
+    player.go("#/play?game=checkers")
+    player.may_press("9", "10", "11", "12")
+    expect(player.cell("9")).to_have_accessible_name("9, black man")
+    assert player.cell("9").bounding_box()["y"] > player.cell("21").bounding_box()["y"]
+    player.move("11-15")
+    player.sees("Move 2 was")
+    player.audit()
+    player.field("You play").select_option("White")
+    assert player.cell("9").bounding_box()["y"] < player.cell("21").bounding_box()["y"]
+
+    player.press("Set up a position", "Clear")
+    player.move("9", "14", "14", "23", "23")
+    player.field("To move").select_option("Black")
+    player.press("Play from here")
+    player.sees("Move 1 was 9x18x27.")
+    player.sees("Black wins")
+
+
+def test_where_two_moves_join_the_same_cells_the_user_picks_one(player):
+    player.go("#/play?game=checkers&state=B:W14,15,22,23:BK10")
+    player.move("10-10")
+    expect(player.button("10x17x26x19x10")).to_be_focused()
+    player.press("10x19x26x17x10")
+    player.sees("Move 1 was 10x19x26x17x10.")
+
+
 def test_every_board_fits_a_phone_either_way_up(arrive, live):
     player = arrive(live.base_url, viewport={"width": 360, "height": 640}, color_scheme="dark")
     for game in GAMES:
@@ -135,7 +162,7 @@ def test_every_board_fits_a_phone_either_way_up(arrive, live):
             assert len(boxes) == len(game.cells)
             assert all(box["left"] >= 0 and box["right"] <= width for box in boxes)
             assert min(min(box["width"], box["height"]) for box in boxes) >= 24
-            assert boxes[-1]["bottom"] - boxes[0]["top"] < height
+            assert abs(boxes[-1]["bottom"] - boxes[0]["top"]) < height
     player.audit()
 
 

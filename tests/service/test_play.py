@@ -138,7 +138,7 @@ def test_games_lists_boards_budgets_and_versions(live):
     assert (tic_tac_toe["players"], tic_tac_toe["budget"]["default"]) == (["x", "o"], 0)
     assert (solitaire["title"], solitaire["goals"]) == ("English solitaire", [16])
     assert (solitaire["marks"], tic_tac_toe["marks"]) == ([0, 1], ["x", "o", None])
-    assert (solitaire["grid"], others[-1]["grid"]) == ("square", "triangular")
+    assert (solitaire["grid"], others[4]["grid"]) == ("square", "triangular")
     assert solitaire["puzzles"][0] == {
         "name": "cross",
         "state": "000010001110000010000001000000000",
@@ -169,3 +169,16 @@ def test_every_board_is_played_to_its_solution(live, game):
     line = live.get("/best-move", params={"game": game.id}).json()["line"]
     last = live.post("/step", json={"game": game.id, "history": line[:-1], "action": line[-1]})
     assert (last.json()["outcome"], last.json()["reward"]) == ("solved", 0)
+
+
+def test_an_answer_is_cached_with_what_the_draw_rules_remember(live):
+    asked = {"game": "checkers", "state": "W:WK31,K32:BK1"}
+    to_and_fro = ["32-28", "1-5", "28-32", "5-1"] * 2
+    for _ in range(2):
+        steps = [ask(live, "/step", **asked, history=to_and_fro[:n], action="5-1") for n in (3, 7)]
+        assert [(each["state"], each["outcome"]) for each in steps] == [
+            (asked["state"], None),
+            (asked["state"], "draw"),
+        ]
+        answers = [ask(live, "/best-move", **asked, history=to_and_fro[:n]) for n in (3, 7)]
+        assert [each["proven"] for each in answers] == [None, "draw"]

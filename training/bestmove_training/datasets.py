@@ -1,9 +1,14 @@
-"""Exactly labelled positions, for people who train with other tools. Nothing here needs torch."""
+"""Labelled positions, for people who train with other tools. Nothing here needs torch."""
+
+from collections.abc import Hashable
+from itertools import count
 
 import numpy as np
 
-from bestmove.games.interface import AnyGame, Floats
+from bestmove import best_move, load_network
+from bestmove.games.interface import A, AnyGame, Floats, Game, S
 from bestmove.games.solitaire.rules import Solitaire
+from bestmove.grading.exams import questions
 from bestmove.grading.solver import Solution
 from bestmove_training.pegs.arrays import PegArrays
 from bestmove_training.pegs.solver import Solvable
@@ -14,9 +19,26 @@ def labelled_positions(game: AnyGame, most: int, seed: int) -> tuple[Floats, Flo
     rng = np.random.default_rng(seed)
     if isinstance(game, Solitaire):
         return _pegs(game, most, rng)
-    solved = list(Solution(game).values.items())
+    solved = list((Solution(game).values if game.small else _estimated(game, most, seed)).items())
     states, values = zip(*(solved[i] for i in rng.permutation(len(solved))[:most]), strict=True)
     return game.encode(states), np.array(values, np.float32)
+
+
+def _estimated(game: Game[S, A], most: int, seed: int) -> dict[S, float]:
+    """Positions from the starter's careless games, each with its best move's value."""
+    network, values = load_network(game), dict[S, float]()
+    exam, seen = {game.position(each.state) for each in questions(game)}, set[Hashable]()
+    for number in count(seed << 32):
+        state = game.opening
+        while not game.outcome(state):
+            answer = best_move(network, state, budget=0, level="easy", seed=number)
+            if (position := game.position(state)) not in exam and position not in seen:
+                seen.add(position)
+                values[state] = answer.ranking[0].value
+            state = game.apply(state, answer.line[0])
+        if len(values) >= most:
+            break
+    return values
 
 
 def _pegs(game: Solitaire, most: int, rng: np.random.Generator) -> tuple[Floats, Floats]:

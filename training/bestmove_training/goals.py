@@ -1,11 +1,15 @@
 """What a run is meant to reach, with the network alone, and how far off it is."""
 
+from statistics import fmean
 from typing import NamedTuple
 
 from bestmove.games.interface import SOLVED, A, AnyGame, S
+from bestmove.grading.duels import at_random, play_game, searching
 from bestmove.grading.grades import play_out
 from bestmove.grading.odds import against_random, alone
 from bestmove.network import Valuer
+
+GAMES = 30  # where the odds cannot be worked out
 
 
 class Standing(NamedTuple):
@@ -14,14 +18,27 @@ class Standing(NamedTuple):
 
 
 def describe_goal(game: AnyGame) -> str:
-    return "never lose" if game.players else "solve the opening"
+    if not game.players:
+        return "solve the opening"
+    return "never lose" if game.small else "win nine games in ten against a random player"
 
 
 def measure(valuer: Valuer[S, A]) -> Standing:
-    return _measure_duel(valuer) if valuer.game.players else _measure_puzzle(valuer)
+    if not valuer.game.players:
+        return _measure_puzzle(valuer)
+    return _measure_whole(valuer) if valuer.game.small else _measure_sample(valuer)
 
 
-def _measure_duel(valuer: Valuer[S, A]) -> Standing:
+def _measure_sample(valuer: Valuer[S, A]) -> Standing:
+    players = searching(valuer, budget=0), at_random(valuer.game)
+    played = [play_game(valuer.game, players, 0, number) for number in range(GAMES)]
+    first, second = (fmean(each.score == 1 for each in played[side::2]) for side in (0, 1))
+    losses = fmean(each.score == 0 for each in played)
+    figures = {"wins_first": first, "wins_second": second, "losses": losses}
+    return Standing((first + second) / 2 >= 0.9, figures)
+
+
+def _measure_whole(valuer: Valuer[S, A]) -> Standing:
     """A random opponent tries every line, so what never loses to it never loses at all."""
     game = valuer.game
     first, second = (

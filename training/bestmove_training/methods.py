@@ -4,6 +4,7 @@ import torch
 
 from bestmove.errors import InvalidRequest
 from bestmove.games.solitaire.rules import Solitaire
+from bestmove_training.duels import traces
 from bestmove_training.duels.supervised import labelled
 from bestmove_training.duels.table import Table
 from bestmove_training.duels.td import self_play
@@ -13,7 +14,15 @@ from bestmove_training.loop import Run
 from bestmove_training.networks import ValueNetwork
 from bestmove_training.pegs.supervised import Coaching
 from bestmove_training.pegs.td import SelfPlay
-from bestmove_training.settings import DuelLabels, Exploring, Fitting, PegLabels, PegSelfPlay, Plan
+from bestmove_training.settings import (
+    DuelLabels,
+    Exploring,
+    Fitting,
+    LongSelfPlay,
+    PegLabels,
+    PegSelfPlay,
+    Plan,
+)
 
 
 def start_run(plan: Plan, device: str = "cpu") -> Run:
@@ -44,6 +53,8 @@ def _teacher(network: ValueNetwork, settings: Fitting) -> Teacher:
             return SelfPlay(game, playing, network.predict)
         case Solitaire() as game, PegLabels() as coached:
             return Coaching(game, coached, network.predict)
+        case _, LongSelfPlay() as long:
+            return traces.SelfPlay(network, long)
         case game, DuelLabels() as labels:
             return labelled(game, labels)
     assert isinstance(settings, Exploring)

@@ -10,6 +10,8 @@ from bestmove_training.loop import Point
 TITLES = {
     "loss": "loss",
     "solved": "share of self-play games solved",
+    "plies": "plies in a self-play game",
+    "draws": "share of self-play games drawn",
     "pegs_left": "pegs left from the opening, alone",
     "wins_first": "wins against random, moving first",
     "wins_second": "wins against random, moving second",

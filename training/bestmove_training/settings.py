@@ -48,10 +48,23 @@ class Exploring(Hyperparameters):
     final_exploration: float = 0.5  # and in the last
     discount: float = 0.9  # a ply
 
+    def exploring(self, progress: float) -> float:
+        """The chance of a random move, once this share of the run is done."""
+        return self.exploration + progress * (self.final_exploration - self.exploration)
+
 
 @dataclass(frozen=True, kw_only=True)
 class DuelSelfPlay(Fitting, Exploring):
     pass
+
+
+@dataclass(frozen=True, kw_only=True)
+class LongSelfPlay(Fitting, Exploring):
+    games: int = 64
+    exploration: float = 0.1
+    final_exploration: float = 0.03
+    discount: float = 0.995
+    trace: float = 0.7
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -72,6 +85,8 @@ class Plan:
 
 def methods(game: AnyGame) -> dict[Method, Hyperparameters]:
     """The methods that can train a game, each with its defaults. The first is the default one."""
+    if game.players and not game.small:
+        return {"td": LongSelfPlay(hidden=(128, 32), rounds=60, learning_rate=0.01, batch_size=256)}
     if game.players:
         return {
             "supervised": DuelLabels(

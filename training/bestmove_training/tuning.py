@@ -60,7 +60,7 @@ def make_plan(game: AnyGame, given: dict[str, Any], spell: Callable[[str], str])
     seed, until = tuning.pop("seed", 0), tuning.pop("until", None)
     if method not in offered:
         why = {
-            "table": "table is for two players",
+            "table": "table is for two players, in a small game",
             "supervised": "supervised needs a board that is small to solve",
         }.get(method, f"There is no method {quote(method)}")
         raise InvalidRequest(f"{why}. Train {game.id} with {' or '.join(offered)}.")

@@ -43,7 +43,7 @@ def read_board(
 def _ways(game: AnyGame, sent: object) -> list[Rows]:
     """The ways to see what was sent as rows of cells. One row is the whole board."""
     if isinstance(sent, str):
-        text = _text(sent)
+        text = read_text(sent)
         with suppress(ValueError, RecursionError):
             if text.lstrip().startswith("["):
                 return _ways(game, json.loads(text))
@@ -63,7 +63,7 @@ def _ways_of_array(game: AnyGame, items: Sequence[object]) -> list[Rows]:
     if len(items) == len(game.cells):
         return [[items]]
     if len(lines := [line for line in items if isinstance(line, str)]) == len(items):
-        drawn = layouts_of(_text("\n".join(lines))) if len(lines) <= MAX_LINES else []
+        drawn = layouts_of(read_text("\n".join(lines))) if len(lines) <= MAX_LINES else []
         return [[items], *drawn]
     if len(rows := [row for row in items if isinstance(row, list | tuple | str)]) == len(items):
         _limit(sum(map(len, rows)))
@@ -71,7 +71,8 @@ def _ways_of_array(game: AnyGame, items: Sequence[object]) -> list[Rows]:
     return [[items]]
 
 
-def _text(sent: str) -> str:
+def read_text(sent: str) -> str:
+    """Its plain form, if it is within the limit."""
     _limit(len(sent))
     _limit(len(text := plain(sent)))  # one character may stand for several
     return text

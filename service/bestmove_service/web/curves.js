@@ -5,6 +5,8 @@ import { figure, label } from "./words.js";
 
 const TITLES = new Map([
   ["solved", "Self-play games solved"],
+  ["plies", "Plies in a self-play game"],
+  ["draws", "Self-play games drawn"],
   ["pegs_left", "Pegs left, network alone"],
   ["wins_first", "Wins against random, first"],
   ["wins_second", "Wins against random, second"],

@@ -18,7 +18,7 @@ def test_a_random_game_keeps_the_interface(game, rng):
     while True:
         actions, encoded = game.actions(state), game.encode([state])
         assert actions == sorted(set(actions))
-        assert game.read(game.write(state)) == state
+        assert game.position(game.read(game.write(state))) == game.position(state)
         assert (encoded.shape, encoded.dtype) == ((1, game.features), np.float32)
         assert len(game.board(state)) == len(game.cells)
         assert set(game.board(state)) <= game.glyphs.keys()

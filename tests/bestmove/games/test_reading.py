@@ -149,7 +149,7 @@ def test_solitaire_as_an_array(position, write, marks, filler, margin):
     assert game.read(write(rows_of(game, state, *marks, filler, margin))) == state
 
 
-@given(st.sampled_from(GAMES), st.randoms())
+@given(st.sampled_from([TIC_TAC_TOE, *BOARDS]), st.randoms())
 def test_our_own_drawing_is_read_back(game, rng):
     state = game.opening
     for _ in range(rng.randrange(4)):

@@ -33,9 +33,7 @@ def play(
 ) -> tuple[dict[S, float], Played]:
     """Play a round's games side by side. Gives each position's target, for the side to move."""
     game = valuer.game
-    exploration = settings.exploration + progress * (
-        settings.final_exploration - settings.exploration
-    )
+    exploration = settings.exploring(progress)
     targets: dict[S, float] = {}
     games = Counter({game.opening: settings.games})  # how many are at each position
     while games:

@@ -2,7 +2,8 @@
 
 import { enable, fill, html } from "../dom.js";
 import { layOut } from "./layout.js";
-import { lift, markName, place } from "./pieces.js";
+import { lookOf, markName } from "./looks.js";
+import { lift, place } from "./pieces.js";
 
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
@@ -10,6 +11,7 @@ export class Board {
   #element;
   #pressed;
   #game;
+  #turned;
   #layout;
   #overlay;
   #cells = [];
@@ -23,13 +25,19 @@ export class Board {
     element.addEventListener("keydown", (event) => this.#walk(event));
   }
 
-  /** Sets the pieces. `move` tells which one went `from` a cell `to` another. */
+  /** The side whose player sits at the board, if any. It counts from the next `show`. */
+  side;
+
+  /** Sets the pieces. `move` tells which one went `from` a cell, `via` others, `to` the last. */
   show(game, marks, move = {}) {
-    if (game !== this.#game) this.#build(game);
+    const { near } = lookOf(game);
+    const turned = game.players.includes(this.side) && Boolean(near) && this.side !== near;
+    if (game !== this.#game || turned !== this.#turned) this.#build(game, turned);
+    const route = [move.from, ...(move.via ?? [])].map((at) => this.#cells[at]).filter(Boolean);
     for (const [index, cell] of this.#cells.entries()) {
       if (marks[index] === this.#marks[index]) continue;
       lift(cell, index === move.from);
-      place(cell, marks[index], index === move.to && this.#cells[move.from]);
+      place(cell, marks[index], index === move.to ? route : []);
     }
     this.#marks = [...marks];
   }
@@ -44,7 +52,11 @@ export class Board {
     for (const [index, cell] of this.#cells.entries()) {
       const { open = false, looks = [], notes = [] } = described[index];
       const goal = this.#game.goals.length === 1 && this.#game.goals[0] === index && "goal";
-      const name = [this.#game.cells[index].name, markName(this.#marks[index]), ...notes];
+      const name = [
+        this.#game.cells[index].name,
+        markName(this.#game, this.#marks[index]),
+        ...notes,
+      ];
       cell.ariaLabel = name.filter(Boolean).join(", ");
       cell.className = ["cell", goal, ...looks].filter(Boolean).join(" ");
       cell.tabIndex = open || index === entrance ? 0 : -1;
@@ -61,10 +73,11 @@ export class Board {
     this.#cells.find((cell) => cell.tabIndex === 0)?.focus({ preventScroll: true });
   }
 
-  #build(game) {
-    const layout = layOut(game);
-    this.#cells = game.cells.map((_, index) => {
-      const cell = html("button", { type: "button" });
+  #build(game, turned) {
+    const layout = layOut(game, turned);
+    this.#turned = turned;
+    this.#cells = game.cells.map(({ name }, index) => {
+      const cell = html("button", { type: "button", "data-name": name });
       Object.assign(cell.style, layout.box(index));
       cell.addEventListener("click", () => this.#pressed(index));
       return cell;

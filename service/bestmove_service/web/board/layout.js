@@ -1,6 +1,7 @@
 // Where a game's cells lie, and the plate that is drawn under them. A cell is 1 wide.
 
 import { svg } from "../dom.js";
+import { lookOf } from "./looks.js";
 
 const RIM = 0.62; // from the middle of an outer cell to the plate's edge
 
@@ -16,33 +17,37 @@ const PLATES = {
     return svg("path", { class: name, d: joins.join(""), "stroke-width": 2 * rim });
   },
   squares(places, rim, name) {
-    const { x, y } = places.at(-1);
+    const [x, y] = ["x", "y"].map((axis) => Math.max(...places.map((place) => place[axis])));
     const [inset, round] = [0.25 - RIM, rim - RIM + 0.25];
     const d = `M${inset} ${inset}H${x - inset}V${y - inset}H${inset}Z`;
     return svg("path", { class: name, d, "stroke-width": 2 * round });
   },
+  chequers: (...frame) => PLATES.squares(...frame),
 };
 
-export function layOut(game) {
+/** A board that is `turned` is seen from the other side. */
+export function layOut(game, turned) {
   const [slant, pitch] = game.grid === "triangular" ? [0.5, Math.sqrt(0.75)] : [0, 1];
   const project = ({ row, column }) => ({ x: column - slant * row, y: pitch * row });
-  const places = game.cells.map(project);
+  const bottom = Math.max(...game.cells.map(({ row }) => row));
+  const turn = (cell) => ({ ...cell, row: bottom - cell.row, column: bottom - cell.column });
+  const cells = turned ? game.cells.map(turn) : game.cells;
+  const places = cells.map(project);
   const [xs, ys] = [places.map(({ x }) => x), places.map(({ y }) => y)];
   const span = Math.max(...xs) - Math.min(...xs) + 2 * RIM;
-  const margin = (RIM + 0.055 * span) / pitch; // room for the labels
+  const lettered = /^[a-z]/.test(game.cells[0].name); // or else each cell shows its own number
+  const margin = (RIM + (lettered ? 0.055 : 0.01) * span) / pitch;
   const [left, top] = [Math.min(...xs) - margin, Math.min(...ys) - margin];
   const [width, height] = [Math.max(...xs) + margin - left, Math.max(...ys) + margin - top];
   const viewBox = [left, top, width, height].join(" ");
 
-  const surface = game.players.length ? "squares" : "holes";
+  const { surface } = lookOf(game);
   const plate = (name, rim) => PLATES[surface](places, rim, name);
 
   const gap = (RIM + 0.033 * span) / pitch;
-  const bottom = Math.max(...game.cells.map(({ row }) => row));
   const labels = new Map();
-  for (const { name, row, column } of game.cells) {
-    const [, letter, number] = name.match(/^([a-z])(\d+)$/) ?? [];
-    if (!letter) continue;
+  for (const { name, row, column } of lettered ? cells : []) {
+    const [letter, number] = [name[0], name.slice(1)];
     labels.set(letter, project({ row: bottom + gap, column: column + slant * gap }));
     labels.set(number, project({ row, column: -gap }));
   }

@@ -1,8 +1,7 @@
 // Turns an answer from /best-move into colours on the board, and a verdict beside it.
 
-import { markName } from "../board/pieces.js";
 import { html, svg } from "../dom.js";
-import { count } from "../words.js";
+import { capital, count } from "../words.js";
 
 const LISTED = 6;
 const PROOFS = { win: "wins", draw: "draws", loss: "loses" };
@@ -26,7 +25,8 @@ function tone({ proven }, rank, ranking) {
 export const sketchOf = (moves) => (places) =>
   moves.toReversed().map((move) => {
     const [from, to] = [places[move.from], places[move.to]];
-    const shapes = from ? arrow(from, to, move.rank) : disc(to, 0.17, move.rank);
+    const next = places[move.via?.[0]] ?? to; // a longer move shows its first leg
+    const shapes = from ? arrow(from, next, move.rank) : disc(to, 0.17, move.rank);
     return svg("g", { class: `tone-${move.tone}` }, shapes);
   });
 
@@ -91,7 +91,7 @@ export function describe(match, answer, moves, { play, deeper }) {
 
 /** Only what was proven. That the best move draws proves nothing while another is unproven. */
 function verdict({ position }, moves) {
-  const by = position.player ? ` by ${markName(position.player)}` : "";
+  const by = position.player ? ` by ${capital(position.player)}` : "";
   if (moves[0].proven === "win") return `This can still be won${by}.`;
   if (!moves.every(({ proven }) => proven)) return undefined;
   if (!position.player) return "This can no longer be won.";

@@ -46,7 +46,7 @@ export class Match {
     const history = this.history.slice(0, -1);
     const earlier = await Match.open(this.game, { state: this.start, history }, signal);
     const undone = earlier.position.moves.find(({ name }) => name === this.history.at(-1));
-    earlier.last = { from: undone?.to, to: undone?.from };
+    earlier.last = { from: undone?.to, via: undone?.via?.toReversed(), to: undone?.from };
     return earlier;
   }
 

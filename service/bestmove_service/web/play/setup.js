@@ -1,7 +1,8 @@
 // Lets the user put pieces anywhere. Whether that is a position is for the server to say.
 
-import { markName } from "../board/pieces.js";
+import { lookOf } from "../board/looks.js";
 import { find, offer, onPress, onSubmit } from "../dom.js";
+import { capital } from "../words.js";
 
 export class SetUp {
   #form = find("#setting-up");
@@ -32,8 +33,10 @@ export class SetUp {
 
   begin() {
     const { game, position } = this.#table.match;
-    const sides = game.players.map((side) => [side, markName(side)]);
-    offer(this.#form.elements.player, [["", "Whoever's turn it is"], ...sides]);
+    const sides = game.players.map((side) => [side, capital(side)]);
+    // Where pieces are only ever put down, their counts tell whose turn it is.
+    const left = lookOf(game).near ? [] : [["", "Whoever's turn it is"]];
+    offer(this.#form.elements.player, [...left, ...sides]);
     this.#form.hidden = false;
     this.#draw(position.board);
   }

@@ -2,7 +2,6 @@
 
 import { call, Problem } from "../api.js";
 import { Board } from "../board/board.js";
-import { markName } from "../board/pieces.js";
 import { find, offer, onPress, say } from "../dom.js";
 import { Errands } from "../errands.js";
 import { capital, count, versionName } from "../words.js";
@@ -129,8 +128,8 @@ export function standing({ game, position }) {
   if (!game.players.length) {
     return { solved: "Solved", stuck: `Stuck with ${pegs}` }[outcome] ?? `${pegs} left`;
   }
-  if (outcome) return outcome === "draw" ? "A draw" : `${markName(outcome)} wins`;
-  return `${markName(player)} to move`;
+  if (outcome) return outcome === "draw" ? "A draw" : `${capital(outcome)} wins`;
+  return `${capital(player)} to move`;
 }
 
 /** What `Board.annotate` is told of a cell, whoever is playing. */

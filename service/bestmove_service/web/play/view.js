@@ -1,9 +1,10 @@
 // Play: alone, against the engine, or for both sides.
 
 import { addressOf, keepAddress } from "../address.js";
-import { MOVE_MS, markName } from "../board/pieces.js";
-import { enable, fill, find, offer, onPress, say } from "../dom.js";
+import { MOVE_MS } from "../board/pieces.js";
+import { enable, fill, find, html, offer, onPress, say } from "../dom.js";
 import { Errands, pause } from "../errands.js";
+import { capital } from "../words.js";
 import * as hints from "./hint.js";
 import { Match } from "./match.js";
 import { SetUp } from "./setup.js";
@@ -22,7 +23,7 @@ let selected; // the cell of the piece that is about to move
 let hinted = []; // the moves, as the latest hint rated them
 
 export function open(game, fields) {
-  const sides = [...game.players.map((side) => [side, markName(side)]), [BOTH, "Both sides"]];
+  const sides = [...game.players.map((side) => [side, capital(side)]), [BOTH, "Both sides"]];
   offer(controls.side, sides);
   for (const choice of [controls.side, controls.level]) {
     choice.value = fields[choice.name]?.trim().toLowerCase();
@@ -52,6 +53,8 @@ function arrive(match) {
   halt();
   [selected, hinted] = [undefined, []];
   fill(find("#hint"));
+  fill(find("#choice"));
+  table.board.side = controls.side.value;
   table.show(match);
   if (wasSettingUp) controls.setUp.focus();
   if (enginesTurn(match)) thinking.run((signal) => answer(match, signal));
@@ -77,12 +80,21 @@ const legalMoves = () => (enginesTurn(table.match) ? [] : table.match.position.m
 function pressed(index) {
   if (setUp.active) return setUp.press(index);
   table.errands.next(() => {
-    const move = legalMoves().find(({ from, to }) => from === selected && to === index);
-    if (move) return play(move);
+    const meant = legalMoves().filter(({ from, to }) => from === selected && to === index);
+    if (meant.length === 1) return play(meant[0]);
+    offerChoice(meant);
+    if (meant.length) return;
     const movable = legalMoves().some(({ from }) => from === index);
     if (movable) selected = selected === index ? undefined : index;
     render();
   });
+}
+
+/** Where several moves join the same two cells, the user says which. */
+function offerChoice(moves) {
+  const button = (move) => html("button", { type: "button", click: () => play(move) }, move.name);
+  fill(find("#choice"), moves.length > 0 && "Which way?", moves.map(button));
+  find("#choice button")?.focus();
 }
 
 /** With only the engine's first move behind it, an undo would have that played again. */
@@ -183,6 +195,11 @@ for (const choice of [controls.side, controls.level, controls.model]) {
 }
 // Each button of a hint goes when it is pressed.
 find("#hint").addEventListener("click", () => controls.hint.focus({ preventScroll: true }));
+find("#choice").addEventListener("click", () => table.board.focus());
 section.addEventListener("keydown", ({ key }) => {
-  if (key === "Escape" && selected !== undefined && !setUp.active) pressed(selected);
+  if (key !== "Escape" || selected === undefined) return;
+  if (find("#choice :focus")) table.board.focus();
+  selected = undefined;
+  offerChoice([]);
+  render();
 });

@@ -1,0 +1,24 @@
+"""Writes a game down as PGN does, and PDN after it."""
+
+import textwrap
+from collections.abc import Mapping, Sequence
+
+from bestmove.games.interface import A, Game, S
+
+
+def write_record(game: Game[S, A], actions: Sequence[A], tags: Mapping[str, str]) -> str:
+    """A whole game from the opening. In its result, the side that moved first stands first."""
+    state, words = game.opening, []
+    for ply, action in enumerate(actions):
+        words += [f"{ply // 2 + 1}."] * (ply % 2 == 0) + [game.name(state, action)]
+        state = game.apply(state, action)
+    first, second = game.players
+    result = {first: "1-0", second: "0-1"}.get(str(game.outcome(state)), "1/2-1/2")
+    lines = [f'[{name} "{_escape(text)}"]' for name, text in {**tags, "Result": result}.items()]
+    moves = textwrap.fill(" ".join([*words, result]), 79, break_on_hyphens=False)
+    return "\n".join([*lines, "", moves, ""])
+
+
+def _escape(text: str) -> str:
+    plain = "".join(each if each.isprintable() else " " for each in text)
+    return plain.replace("\\", "\\\\").replace('"', '\\"')

@@ -1,0 +1,21 @@
+"""A player to measure networks against. It is never served."""
+
+from collections.abc import Sequence
+from typing import Generic
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bestmove.games.interface import A, Game, S
+
+
+class Material(Generic[S, A]):
+    """A `Valuer` that counts the pieces, and knows nothing else."""
+
+    UNIT = 1 / 128  # for a man or a pawn: no lead reaches 1, and sums are exact
+
+    def __init__(self, game: Game[S, A]) -> None:
+        self.game, self._worths = game, self.UNIT * np.array(game.material)
+
+    def evaluate(self, states: Sequence[S]) -> NDArray[np.float64]:
+        return np.asarray(self.game.encode(states) @ self._worths)
