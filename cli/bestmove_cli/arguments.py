@@ -1,6 +1,7 @@
 """Arguments and options that several commands take."""
 
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 import click
@@ -9,7 +10,7 @@ from bestmove import find_game
 from bestmove.errors import BestmoveError, InvalidRequest, quote
 from bestmove.games.interface import AnyGame
 from bestmove_registry.arguments import ALIAS
-from bestmove_registry.records import read_reference
+from bestmove_registry.records import ACTIVE, read_reference
 
 
 class GameType(click.ParamType[AnyGame]):
@@ -39,6 +40,13 @@ def read_version(text: str) -> int | str:
     if isinstance(reference, str) and not ALIAS.fullmatch(reference):
         raise InvalidRequest(f"{quote(text)} is neither a version's number nor an alias.")
     return reference
+
+
+def registry_reference(model: str) -> int | str | None:
+    """The version or the alias that a word means; None where it means a file."""
+    reference = read_reference(model)
+    is_alias = model == ACTIVE or (ALIAS.fullmatch(model) and not Path(model).exists())
+    return reference if isinstance(reference, int) or is_alias else None
 
 
 game_argument = click.argument("game", type=GameType())

@@ -9,15 +9,14 @@ from bestmove.errors import BestmoveError
 from bestmove.games.interface import AnyGame
 from bestmove.grading.grades import Grade, exam_id
 from bestmove.loading import read_model
-from bestmove_cli.arguments import game_argument, json_option
+from bestmove_cli.arguments import game_argument, json_option, registry_reference
 from bestmove_cli.output import describe_grade, describe_verdict, print_result
 from bestmove_cli.registries import chosen_registry
 from bestmove_registry import examiner
-from bestmove_registry.arguments import ALIAS
 from bestmove_registry.errors import Unauthorized
 from bestmove_registry.gate import Gate
 from bestmove_registry.interface import Registry
-from bestmove_registry.records import ACTIVE, Record, digest_of, read_reference
+from bestmove_registry.records import ACTIVE, Record, digest_of
 
 
 @click.command()
@@ -35,9 +34,7 @@ def evaluate(game: AnyGame, model: str, against: str | None, as_json: bool) -> N
     MODEL is an ONNX file, or a version or an alias in the registry. No token is needed.
     """
     registry = cache(chosen_registry)  # a file alone needs none
-    reference = read_reference(model)
-    is_alias = model == ACTIVE or (ALIAS.fullmatch(model) and not Path(model).exists())
-    if isinstance(reference, int) or is_alias:
+    if (reference := registry_reference(model)) is not None:
         record = registry().record(game, reference)
         digest, grade = record.digest, _current_grade(registry(), game, record)
     else:

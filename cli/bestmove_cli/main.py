@@ -10,7 +10,8 @@ from bestmove_cli.output import describe_refusal, printable
 from bestmove_registry.errors import GateFailed, explain
 
 MODULES = {"backup": "backups", "restore": "backups"} | {
-    name: name for name in ("dataset", "evaluate", "models", "move", "serve", "tokens", "train")
+    name: name
+    for name in ("dataset", "evaluate", "match", "models", "move", "serve", "tokens", "train")
 }
 EXIT_CODES = {
     "unknown_game": 2,

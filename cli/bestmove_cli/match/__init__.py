@@ -1,0 +1,99 @@
+"""`bestmove match`"""
+
+import math
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+from statistics import fmean
+from typing import Any
+
+import click
+from rich.console import Console
+from rich.progress import track
+
+from bestmove import search
+from bestmove.games.interface import AnyGame
+from bestmove.games.records import write_record
+from bestmove.grading.duels import Played, play_game, rate
+from bestmove_cli.arguments import game_argument, json_option
+from bestmove_cli.files import destination
+from bestmove_cli.match.journal import Journal
+from bestmove_cli.match.players import find_contender
+from bestmove_cli.output import print_result
+from bestmove_cli.registries import chosen_registry
+
+
+@click.command()
+@game_argument
+@click.argument("first")
+@click.argument("second")
+@click.option("--games", default=100, type=click.IntRange(2, 10_000), help="An even number.")
+@click.option("--budget", type=int, help="Positions to search, for both.  [default: the game's]")
+@click.option("--seed", default=0, type=int, help="Picks the openings.")
+@click.option(
+    "--out",
+    type=click.Path(dir_okay=False, writable=True, path_type=Path),
+    help="Save the games in this .pdn or .pgn file.",
+)
+@json_option
+def match(
+    game: AnyGame,
+    first: str,
+    second: str,
+    games: int,
+    budget: int | None,
+    seed: int,
+    out: Path | None,
+    as_json: bool,
+) -> None:
+    """Play FIRST against SECOND, each side of each opening, and rate the result.
+
+    Each is a version, an alias, an ONNX file, `random` or `material`. If a match is stopped, the
+    same command in the same folder goes on with it.
+    """
+    if not game.players:
+        raise click.UsageError(f"{game.id} is for one player. Use `bestmove evaluate`.")
+    if games % 2:
+        raise click.UsageError("Each opening is played twice, so --games must be even.")
+    out = out and destination(out, "", ".pdn", ".pgn")
+    budget, registry = search.settle_budget(game, budget), cache(chosen_registry)
+    names, identities, players = zip(
+        *(find_contender(game, word, budget, registry) for word in (first, second)), strict=True
+    )
+    journal = Journal(game.id, identities, budget, seed, search.REVISION)
+    if done := len(journal.games):
+        click.echo(f"Resuming after game {done}, from {journal.path}.", err=True)
+    for number in track(range(done, games), "Playing", console=Console(stderr=True)):
+        journal.add(play_game(game, players, seed, number))
+
+    played = journal.games[:games]
+    if out:
+        out.write_text(_records(game, names, played), encoding="utf-8")
+    _report(names, budget, [each.score for each in played], as_json)
+    if len(journal.games) == games:  # or else it belongs to a longer match
+        journal.path.unlink()
+
+
+def _records(game: AnyGame, names: Sequence[str], played: Sequence[Played[Any]]) -> str:
+    records = []
+    for number, each in enumerate(played):
+        sides = {
+            side.capitalize(): names[(at + number) % 2] for at, side in enumerate(game.players)
+        }
+        tags = {"Event": "bestmove match", "Round": str(number + 1), **sides}
+        records.append(write_record(game, each.actions, tags))
+    return "\n".join(records)
+
+
+def _report(names: Sequence[str], budget: int, scores: list[float], as_json: bool) -> None:
+    wins, draws, losses = map(scores.count, (1, 0.5, 0))
+    rating = rate(scores)
+    elo, low, high = (round(each) if math.isfinite(each) else None for each in rating)
+    print_result(
+        as_json,
+        {"players": names, "budget": budget, "wins": wins, "draws": draws, "losses": losses}
+        | {"score": fmean(scores), "elo": elo, "elo_interval": [low, high]},
+        f"{names[0]} against {names[1]}, at budget {budget:,}",
+        f"Wins {wins}, draws {draws}, losses {losses}: a score of {fmean(scores):.1%}",
+        "Elo {:+.0f}, and with 95% confidence from {:+.0f} to {:+.0f}".format(*rating),
+    )

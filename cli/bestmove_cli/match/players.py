@@ -1,0 +1,40 @@
+"""Finds the player that a word on the command line stands for."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import click
+
+from bestmove.contract import check
+from bestmove.games.interface import AnyGame
+from bestmove.grading.baselines import Material
+from bestmove.grading.duels import Player, at_random, searching
+from bestmove.loading import read_model
+from bestmove.network import Network
+from bestmove_cli.arguments import registry_reference
+from bestmove_registry.interface import Registry
+from bestmove_registry.records import digest_of
+
+
+class Contender(NamedTuple):
+    name: str
+    identity: str  # the same only for one that plays the same
+    player: Player[Any, Any]
+
+
+def find_contender(
+    game: AnyGame, word: str, budget: int, registry: Callable[[], Registry]
+) -> Contender:
+    if word.lower() == "random":
+        return Contender("random", "random", at_random(game))
+    if word.lower() == "material":
+        if not game.material:
+            raise click.UsageError(f"{game.id} has no material to count. Try `random`.")
+        return Contender("material", "material", searching(Material(game), budget))
+    if (reference := registry_reference(word)) is None:
+        model = read_model(Path(word))
+        return Contender(Path(word).name, digest_of(model), searching(check(game, model), budget))
+    record, model = registry().fetch(game, reference)
+    player = searching(Network(game, model), budget)
+    return Contender(f"version {record.version}", record.digest, player)
