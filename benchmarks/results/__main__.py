@@ -1,7 +1,7 @@
 """Measures the tables of docs/results.md again, and writes each between its markers."""
 
 from benchmarks.page import DOCS, rebuild
-from benchmarks.results import boards, levels, solitaire, solitaire_training, tic_tac_toe
+from benchmarks.results import boards, checkers, levels, solitaire, solitaire_training, tic_tac_toe
 
 TABLES = {
     "against-random": tic_tac_toe.against_published,
@@ -13,6 +13,7 @@ TABLES = {
     "lost": solitaire.lost,
     "boards": boards.starters,
     "shared": boards.one_network,
+    "checkers": checkers.matches,
     "levels": levels.ladder,
 }
 
