@@ -148,11 +148,10 @@ class Game(ABC, Generic[S, A]):
     def meanings(self, state: S, typed: str) -> list[A]:
         """The legal actions that some text could stand for: itself, or a name in either case."""
         wanted = typed.lower()
-        return [
-            action
-            for action in self.actions(state)
-            if wanted in (str(action), f"{action}.0", self.name(state, action).lower())
-        ]
+        for action in self.actions(state):
+            if wanted in (str(action), f"{action}.0", self.name(state, action).lower()):
+                return [action]  # no two share a spelling
+        return []
 
     def highlights(self, state: S) -> dict[str, list[int]]:
         """Named groups of cells that a frontend may want to point out."""
