@@ -2,7 +2,7 @@ FROM python:3.11-slim-bookworm AS build
 WORKDIR /src
 COPY . .
 RUN python -m venv /opt/bestmove \
-    && /opt/bestmove/bin/pip install --no-cache-dir --constraint constraints.txt ".[postgres]"
+    && /opt/bestmove/bin/pip install --no-cache-dir --constraint constraints.txt ".[chess,postgres]"
 
 FROM python:3.11-slim-bookworm
 RUN useradd --uid 10001 --create-home bestmove \

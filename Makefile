@@ -44,7 +44,7 @@ bench: $(VENV)/.dev ## Measure docs/speed.md again; name some of its tables in A
 
 lock: ## Pin the newest dependencies that pyproject.toml allows, in constraints.txt
 	$(PYTHON) -m venv --clear $(VENV)/lock
-	$(VENV)/lock/bin/pip install --quiet --editable '.[postgres,train,dev]'
+	$(VENV)/lock/bin/pip install --quiet --editable '.[chess,postgres,train,dev]'
 	{ echo '# Written by `make lock`.'; \
 	  $(VENV)/lock/bin/pip freeze --exclude-editable | sed 's/+cpu$$//'; } > constraints.txt
 	rm -r $(VENV)/lock
@@ -53,9 +53,9 @@ $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "bestmove needs Python 3.11 or later. Name one with PYTHON=...")'
 	$(PYTHON) -m venv $(VENV) || { rm -f $@; exit 1; }
 
-$(VENV)/.serve: EXTRAS := [postgres]
-$(VENV)/.train: EXTRAS := [postgres,train]
-$(VENV)/.dev: EXTRAS := [postgres,train,dev]
+$(VENV)/.serve: EXTRAS := [chess,postgres]
+$(VENV)/.train: EXTRAS := [chess,postgres,train]
+$(VENV)/.dev: EXTRAS := [chess,postgres,train,dev]
 $(VENV)/.serve $(VENV)/.train $(VENV)/.dev: pyproject.toml constraints.txt | $(BIN)/python
 	$(INSTALL) --editable '.$(EXTRAS)'
 	@touch $@

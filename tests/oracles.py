@@ -37,3 +37,11 @@ def perft(game, state, depth):
     if depth == 1:
         return len(actions)
     return sum(perft(game, game.apply(state, action), depth - 1) for action in actions)
+
+
+def forced(game, state, action, plies):
+    """1 if the action wins by force within so many plies, -1 if it loses so, and else 0."""
+    after = game.apply(state, action)
+    if game.outcome(after) or plies == 1:
+        return game.reward(after)
+    return -max(forced(game, after, each, plies - 1) for each in game.actions(after))

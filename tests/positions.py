@@ -11,11 +11,19 @@ from bestmove import find_game
 
 SOLITAIRE, TIC_TAC_TOE = find_game("solitaire"), find_game("tic-tac-toe")
 TRIANGLE, CHECKERS = find_game("solitaire-triangle"), find_game("checkers")
+CHESS = find_game("chess")
 PUBLISHED = json.loads((Path(__file__).parent / "data/solitaire-boards.json").read_text())
 BOARDS = [find_game(game_id) for game_id in PUBLISHED["boards"]]
 GOAL = 1 << 16
 each_board = pytest.mark.parametrize("game", BOARDS, ids=lambda game: game.id)
 OPENING = "111111111111111101111111111111111"
+
+
+def shared_lines(name):
+    """Public data that the project may not hold. Without it the test skips."""
+    if not (path := Path(__file__).parents[2] / "shared/data" / name).exists():
+        pytest.skip(f"{name} is not in ../shared/data")
+    return path.read_text().splitlines()
 
 
 def pegs(*names, game=SOLITAIRE):

@@ -2,6 +2,7 @@ import subprocess
 import sys
 from zipfile import ZipFile
 
+from tests.databases import open_registry
 from tests.processes import ROOT, serving
 
 
@@ -27,3 +28,18 @@ def test_the_wheel_alone_serves_both_games_and_its_description(tmp_path):
     assert (site / "bestmove_service/openapi.yaml").read_bytes() == (
         ROOT / "openapi.yaml"
     ).read_bytes()
+
+
+def test_without_the_chess_extra_the_other_games_are_served_and_it_says_why(tmp_path):
+    open_registry(tmp_path / "registry.sqlite").database.disconnect()  # with a chess model in it
+    hidden = "import sys; sys.modules['cozy_chess'] = None; import bestmove_cli.main as m; m.main()"
+    with (
+        (tmp_path / "log").open("w") as log,
+        serving(tmp_path, command=[sys.executable, "-c", hidden, "serve"], stderr=log) as service,
+    ):
+        assert service.get("/best-move?game=checkers").status_code == 200
+        assert service.get("/readyz").status_code == 200
+        refusal = service.get("/best-move?game=Chess").json()
+    assert refusal["code"] == "unknown_game"
+    assert 'pip install ".[chess]"' in refusal["detail"]
+    assert "`chess` extra" in (tmp_path / "log").read_text()

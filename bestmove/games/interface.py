@@ -70,6 +70,7 @@ class Game(ABC, Generic[S, A]):
     symmetries: Sequence[Sequence[int]] = ()  # orders of a row that describe the same position
     material: Sequence[float] = ()  # what each of them is worth to the mover, where pieces count
     small = False  # whether every position can be listed, to label and grade by minimax
+    wide = False  # whether a position has so many moves that a search must pick among them
     length: int  # about how many moves one side makes in a game
     budget: Budget
     pass_mark: PassMark
@@ -116,8 +117,12 @@ class Game(ABC, Generic[S, A]):
         return False
 
     def unsettled(self, state: S) -> bool:
-        """Whether the mover is forced to capture, so that it is too early to rate the position."""
+        """Whether the mover must capture or answer a check, so that it is too early to rate."""
         return False
+
+    def captures(self, state: S) -> list[A]:
+        """In a `wide` game, the legal actions that may win material at once."""
+        return []
 
     # Notation
 

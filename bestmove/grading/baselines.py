@@ -15,7 +15,7 @@ class Material(Generic[S, A]):
     UNIT = 1 / 128  # for a man or a pawn: no lead reaches 1, and sums are exact
 
     def __init__(self, game: Game[S, A]) -> None:
-        self.game, self._worths = game, self.UNIT * np.array(game.material)
+        self.game, self._worths = game, self.UNIT * np.array(game.material, np.float32)
 
     def evaluate(self, states: Sequence[S]) -> NDArray[np.float64]:
-        return np.asarray(self.game.encode(states) @ self._worths)
+        return np.asarray(self.game.encode(states) @ self._worths, np.float64)

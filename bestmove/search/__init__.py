@@ -11,6 +11,7 @@ from bestmove.search.alphabeta import AlphaBeta
 from bestmove.search.answer import Answer
 from bestmove.search.beam import BeamSearch
 from bestmove.search.levels import choose, settle_level
+from bestmove.search.selective import Selective
 
 REVISION = 2
 """Goes up when a change to rules or search alters an answer. Cache keys and grades hold it."""
@@ -47,7 +48,7 @@ def best_move(
     if game.outcome(state):
         return Answer(ranking=(), chosen=None, nodes=0, truncated=False)
     if not isinstance(game, Puzzle):
-        ranking = AlphaBeta(network, allowance).rank(state)
+        ranking = (Selective if game.wide else AlphaBeta)(network, allowance).rank(state)
     elif allowance.budget:
         ranking = BeamSearch(game, network, allowance).rank(state)
     else:

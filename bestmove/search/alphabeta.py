@@ -10,24 +10,8 @@ from typing import Generic, NamedTuple
 from bestmove.games.interface import A, S
 from bestmove.network import Valuer
 from bestmove.search.allowance import Allowance
-from bestmove.search.answer import Choice, Proof
-
-# Scores, for the side to move. The network's lie within ±1; a finished game's lie far outside.
-NOT_FINITE = -1.5
-WIN = 1_000_000  # less the plies that it takes, so that wins are hurried and losses put off
-MAX_PLIES = 100  # for the horizon, where every line is forced or goes round in circles
-
-
-class Result(NamedTuple, Generic[A]):
-    score: float
-    line: tuple[A, ...]
-    sure: bool  # the score owes nothing to the network
-
-    @property
-    def proven(self) -> Proof | None:
-        if abs(self.score) > WIN / 2:
-            return "win" if self.score > 0 else "loss"
-        return "draw" if self.sure else None
+from bestmove.search.answer import Choice
+from bestmove.search.scores import MAX_PLIES, WIN, Result, Spent, as_ranking, estimate
 
 
 class Move(NamedTuple, Generic[S, A]):
@@ -36,10 +20,6 @@ class Move(NamedTuple, Generic[S, A]):
     over: bool
     value: float  # for the mover: the reward if the game is over, else the network's estimate
     repeats: bool  # it leads to a position that the game has been in
-
-
-class Spent(Exception):
-    """The allowance ran out in the middle of a round."""
 
 
 class AlphaBeta(Generic[S, A]):
@@ -72,12 +52,7 @@ class AlphaBeta(Generic[S, A]):
             undecided = [move for move in undecided if not results[move.action].proven]
             if not undecided:
                 break
-
-        ranked = sorted(results.values(), key=lambda result: (-result.score, result.line[0]))
-        # Adding 0.0 turns the -0.0 of a negated draw into 0.0.
-        return [
-            Choice(each.line, min(max(each.score, -1), 1) + 0.0, each.proven) for each in ranked
-        ]
+        return as_ranking(results.values())
 
     def play(self, move: Move[S, A], ply: int, alpha: float, beta: float) -> Result[A]:
         """What making this move is worth to the mover."""
@@ -127,9 +102,8 @@ class AlphaBeta(Generic[S, A]):
         after = [game.apply(state, action) for action in actions]
         going = {child: game.position(child) for child in after if not game.outcome(child)}
         if unrated := [child for child, position in going.items() if position not in estimates]:
-            for child, output in zip(unrated, self.network.evaluate(unrated).tolist(), strict=True):
-                finite = math.isfinite(output)
-                estimates[going[child]] = -min(max(output, -1), 1) if finite else NOT_FINITE
+            for child, value in zip(unrated, estimate(self.network, unrated), strict=True):
+                estimates[going[child]] = value
         moves = [
             Move(action, child, False, estimates[going[child]], game.repeated(child))
             if child in going

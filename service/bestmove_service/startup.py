@@ -4,6 +4,7 @@ import atexit
 import logging
 from pathlib import Path
 
+from bestmove.games import MISSING
 from bestmove_registry.arguments import BOOTSTRAP, SENDABLE
 from bestmove_registry.databases import find_database
 from bestmove_registry.errors import InvalidSetting
@@ -20,6 +21,8 @@ SHORTEST_TOKEN = 16
 def open_registry(settings: Settings) -> SqlRegistry:
     database = find_database(settings.registry)
     log.info("Registry: %s", database.name)
+    for remedy in MISSING.values():
+        log.warning(remedy)
     registry = SqlRegistry(database)
     file = settings.bootstrap_token_file
     if file and not registry.tokens.listing() and registry.tokens.bootstrap(_read_token(file)):

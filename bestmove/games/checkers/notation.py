@@ -7,6 +7,7 @@ from bestmove.errors import InvalidState, quote
 from bestmove.games.checkers.moves import path_of
 from bestmove.games.interface import Mark
 from bestmove.games.reading import read_text
+from bestmove.games.reading.tokens import plain
 
 SIDES = {"B": "black", "W": "white"}
 EXAMPLE = "such as 'B:W21,22:B1,K5'"
@@ -14,12 +15,11 @@ TAG = re.compile(r"""\[?(?:FEN)?["“”']?(.*?)\.?["“”']?\]?""")
 PIECES = re.compile(r"(K?)([0-9]{1,3})(?:-K?([0-9]{1,3}))?")
 COUNTER = re.compile(r"[HF][0-9]+")  # some programs add the half-move clock and the move's number
 MOVE = re.compile(r"[0-9]{1,2}(?:(?:\s*[-x×:]\s*|\s+)[0-9]{1,2}){1,12}")  # noqa: RUF001
-DASHES = dict.fromkeys(map(ord, "‐‑‒–—−"), "-")  # noqa: RUF001
 
 
 def read_fen(sent: str) -> tuple[list[Mark], str]:
     """What stands on each square, and who is to move."""
-    text = read_text(sent).upper().translate(DASHES)
+    text = read_text(sent).upper()
     if parted := re.search(r"[0-9]+\s+K?[0-9]+", text):
         raise InvalidState(f"Squares are parted by commas, which {quote(parted[0])} lacks.")
     tagged = TAG.fullmatch("".join(text.split()))
@@ -57,7 +57,7 @@ def _place(board: list[Mark], side: str, entry: str) -> None:
 
 def meanings(typed: str, legal: Sequence[str]) -> list[str]:
     """The legal actions that it could stand for. A jump may leave out squares on its way."""
-    if not (found := MOVE.fullmatch(typed.translate(DASHES))):
+    if not (found := MOVE.fullmatch(plain(typed))):
         return []
     named = tuple(map(int, re.findall("[0-9]+", found[0])))
     paths = {action: path_of(action).squares for action in legal}

@@ -10,6 +10,7 @@ from bestmove import best_move
 from bestmove.grading.baselines import Material
 from bestmove.network import Network
 from tests.onnx_models import linear, random_weights
+from tests.oracles import forced
 from tests.positions import CHECKERS as GAME
 
 COUNTER = Material(GAME)
@@ -36,14 +37,6 @@ def to_depth(state, action, weights, plies):
     return -max(to_depth(after, each, weights, max(1, plies - 1)) for each in replies)
 
 
-def forced(state, action, plies):
-    """1 if the action wins by force within so many plies, -1 if it loses so, and else 0."""
-    after = GAME.apply(state, action)
-    if GAME.outcome(after) or plies == 1:
-        return GAME.reward(after)
-    return -max(forced(after, each, plies - 1) for each in GAME.actions(after))
-
-
 @settings(max_examples=80)
 @given(open_states(), st.integers(0, 300), st.integers(0, 20))
 def test_values_are_minimax_at_one_depth_and_proofs_hold(state, budget, seed):
@@ -56,7 +49,7 @@ def test_values_are_minimax_at_one_depth_and_proofs_hold(state, budget, seed):
     )
     for each in answer.ranking:
         if each.proven in ("win", "loss") and len(each.line) < 7:
-            assert forced(state, each.action, len(each.line)) == each.value
+            assert forced(GAME, state, each.action, len(each.line)) == each.value
     assert answer.nodes <= max(budget, len(answer.ranking))
 
 

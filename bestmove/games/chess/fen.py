@@ -1,0 +1,135 @@
+"""Reads a FEN as people paste it, and says which field is at fault."""
+
+import re
+from collections.abc import Sequence
+from itertools import groupby
+
+from bestmove.errors import InvalidState, quote
+from bestmove.games.chess.positions import INDEX, NAMES, State, from_fields, spread
+from bestmove.games.interface import Mark
+from bestmove.games.reading import read_text
+
+OPENING = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1"
+FIELDS = (
+    "piece placement",
+    "side to move",
+    "castling",
+    "en passant",
+    "halfmove clock",
+    "fullmove number",
+)
+WRAPPED = re.compile(r"""\[? ?(?:(?:position )?fen:? ?)?["“”'`]?(.*?)["“”'`]? ?\]?""", re.I)
+HOMES = {"K": "e1 h1", "Q": "e1 a1", "k": "e8 h8", "q": "e8 a8"}  # of the king and the rook
+LARGEST_COUNT = 65_535
+
+
+def read_fen(sent: str) -> State:
+    wrapped = WRAPPED.fullmatch(" ".join(read_text(sent).replace("_", " ").split()))
+    fields: list[str] = wrapped[1].split() if wrapped else []
+    placement, side, castling, passed, clock, number, surplus = (fields + [""] * 7)[:7]
+    squares, side = _read_placement(placement), side.lower()
+    if side not in ("w", "b"):
+        raise _misfit(1, side, "w or b")
+    castling, passed = _read_castling(castling, squares), _read_passed(passed, side, squares)
+    counts = _read_count(4, clock or "0"), max(1, _read_count(5, number or "1"))
+    if surplus:
+        raise InvalidState(f"A FEN has six fields. After its {FIELDS[5]} comes {quote(surplus)}.")
+    return _reachable([placement, side, castling, passed], *counts)
+
+
+def fen_of_board(board: Sequence[Mark], side: str) -> str:
+    """A king and a rook that stand at home are taken not to have moved."""
+    squares = "".join(str(mark or ".") for mark in board)
+    ranks = "/".join(squares[at : at + 8] for at in range(0, 64, 8))
+    runs = ((mark, "".join(run)) for mark, run in groupby(ranks))
+    placement = "".join(str(len(run)) if mark == "." else run for mark, run in runs)
+    rights = "".join(right for right in HOMES if _at_home(right, squares.encode()))
+    return f"{placement} {side[0]} {rights or '-'} -"
+
+
+def _fault(field: int, what: str) -> InvalidState:
+    return InvalidState(f"The FEN's {FIELDS[field]} field {what}.")
+
+
+def _misfit(field: int, text: str, wanted: str) -> InvalidState:
+    if not text:
+        return _fault(field, f"is missing. A FEN has at least four fields, as in {OPENING!r}")
+    return _fault(field, f"is {wanted}, not {quote(text)}")
+
+
+def _read_placement(text: str) -> bytes:
+    if len(ranks := text.split("/")) != 8:
+        raise _misfit(0, text, "8 ranks with a slash between each two")
+    for number, rank in zip("87654321", ranks, strict=True):
+        if stray := re.search("[^1-8pnbrqkPNBRQK]|[1-8]{2}", rank):
+            raise _fault(
+                0, f"has {quote(stray[0])} in rank {number}: no piece, and no gap of 1 to 8"
+            )
+        if (width := len(spread(rank))) != 8:
+            raise _fault(0, f"has {width} squares in rank {number}, {quote(rank)}, and not 8")
+    _check_pieces(squares := spread(text))
+    return squares
+
+
+def _check_pieces(squares: bytes) -> None:
+    for side, letters in (("white", b"KPNBRQ"), ("black", b"kpnbrq")):
+        kings, pawns, *others = map(squares.count, letters)
+        if kings != 1:
+            raise _fault(0, f"has {kings} {side} kings, and not one")
+        if pawns > 8 or pawns + sum(others) > 15:
+            raise _fault(0, f"gives {side} more than 8 pawns or 16 pieces in all")
+    for at in (*range(8), *range(56, 64)):
+        if squares[at] in b"Pp":
+            raise _fault(0, f"has a pawn on {NAMES[at]}, where none can stand")
+    white, black = (divmod(squares.index(king), 8) for king in b"Kk")
+    if abs(white[0] - black[0]) < 2 and abs(white[1] - black[1]) < 2:
+        raise _fault(0, "has the kings next to each other")
+
+
+def _at_home(right: str, squares: bytes) -> bool:
+    standing = bytes(squares[INDEX[name]] for name in HOMES[right].split())
+    return standing == (b"KR" if right.isupper() else b"kr")
+
+
+def _read_castling(text: str, squares: bytes) -> str:
+    if re.fullmatch("(-|[KQkq]+)(-|[a-h][36])", text):
+        raise _fault(2, f"is {quote(text)}, which lacks a space before the {FIELDS[3]} field")
+    if text == "-":
+        return text
+    if not text or sorted(text) != [right for right in HOMES if right in text]:
+        raise _misfit(2, text, "a dash or any of KQkq, each once")
+    for right in text:
+        if not _at_home(right, squares):
+            where = " and a rook on ".join(HOMES[right].split())
+            raise _fault(2, f"has {right}, which needs that side's king on {where}")
+    return "".join(sorted(text))
+
+
+def _read_passed(text: str, side: str, squares: bytes) -> str:
+    rank, ahead, pawn = ("6", 8, b"p") if side == "w" else ("3", -8, b"P")
+    if not re.fullmatch(f"-|[a-h]{rank}", square := text.lower()):
+        raise _misfit(3, text, f"a dash or, with {side} to move, a square on rank {rank}")
+    at = INDEX.get(square)
+    if at and bytes(squares[at + step] for step in (-ahead, 0, ahead)) != b".." + pawn:
+        raise _fault(3, f"is {square}, but no pawn can just have passed over it")
+    return square
+
+
+def _read_count(field: int, text: str) -> int:
+    if not re.fullmatch("[0-9]{1,5}", text) or int(text) > LARGEST_COUNT:
+        raise _misfit(field, text, f"a whole number from 0 to {LARGEST_COUNT}")
+    return int(text)
+
+
+def _reachable(fields: list[str], clock: int, number: int) -> State:
+    """With every field in order, only a check can still be at fault."""
+    try:
+        return from_fields(fields, clock, number)
+    except ValueError:
+        if fields[3] == "-":
+            raise InvalidState(
+                f"No game comes to this {FIELDS[0]} with this {FIELDS[1]}: the side that has just "
+                "moved is in check, or the other is in check from more than two pieces."
+            ) from None
+    _reachable([*fields[:3], "-"], clock, number)
+    raise _fault(3, f"is {fields[3]}, but that pawn's move cannot have given this check")

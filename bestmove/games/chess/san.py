@@ -1,0 +1,82 @@
+"""Writes moves in Standard Algebraic Notation, and reads them in that or in UCI's."""
+
+import re
+from collections.abc import Sequence
+
+from bestmove.games.chess.positions import EMPTY, INDEX, State, in_check, legal_moves, play
+from bestmove.games.interface import DRAW
+from bestmove.games.reading.tokens import plain
+
+FIGURINES = str.maketrans("♔♕♖♗♘♙♚♛♜♝♞♟×", "KQRBNPKQRBNPx")  # noqa: RUF001
+# What may stand around a move: its number, and remarks on it.
+TRIMMINGS = re.compile(r"^[0-9]{1,4} ?\.{1,3} ?| ?(?:e\.?p\.?)?[+#!? ]{0,5}(?:e\.?p\.?)?$")
+CASTLING = re.compile(r"[O0]-?[O0](-?[O0])?", re.I)
+MOVE = re.compile(r"([KQRBNP]?)([a-h]?)([1-8]?) ?[-x:]? ?([a-h][1-8])(?:[=/(]?([QRBNqrbn])\)?)?")
+LONGEST = 32  # characters
+
+
+def write_move(state: State, action: str) -> str:
+    source, target, promotion = action[:2], action[2:4], action[4:].upper()
+    piece, after = _piece(state, action), play(state, action)
+    check = "#" if after.outcome not in (None, DRAW) else "+" * in_check(after)
+    if _castles(state, action):
+        return ("O-O" if target[0] == "g" else "O-O-O") + check
+    if piece == "P":
+        taking = f"{source[0]}x" * (source[0] != target[0])
+        return taking + target + f"={promotion}" * bool(promotion) + check
+    taking = "x" * (state.squares[INDEX[target]] != EMPTY)
+    return piece + _telling_apart(state, action) + taking + target + check
+
+
+def read_move(state: State, typed: str, legal: Sequence[str]) -> list[str] | None:
+    """The legal moves that it could stand for; None if it is not written like a move at all."""
+    if len(typed) > LONGEST:
+        return None
+    text = TRIMMINGS.sub("", plain(typed).translate(FIGURINES))
+    if castling := CASTLING.fullmatch(text):
+        file = "c" if castling[1] else "g"
+        return [move for move in legal if move[2] == file and _castles(state, move)]
+
+    def fitting(reading: re.Match[str] | None) -> list[str]:
+        return [move for move in legal if reading and _fits(state, move, *reading.groups(""))]
+
+    exact, small, capital = map(MOVE.fullmatch, (text, text.lower(), text.capitalize()))
+    if exact and (exact[1] or fitting(exact)):
+        return fitting(exact)
+    if small and small[2] and small[3]:  # UCI, in which a b is always a file
+        return fitting(small)
+    return sorted({*fitting(small), *fitting(capital)}) if small or capital else None
+
+
+def _fits(
+    state: State, move: str, piece: str, file: str, rank: str, target: str, promotion: str
+) -> bool:
+    if move[2:4] != target or promotion.lower() not in ("", move[4:]):
+        return False
+    if piece or not (file and rank):  # or else the square says all
+        if _piece(state, move) != (piece or "P"):
+            return False
+        file = file or ("" if piece else target[0])  # a pawn that takes names its file
+    return file in ("", move[0]) and rank in ("", move[1])
+
+
+def _piece(state: State, move: str) -> str:
+    return chr(state.squares[INDEX[move[:2]]]).upper()
+
+
+def _castles(state: State, move: str) -> bool:
+    return move[0] == "e" and move[2] in "cg" and _piece(state, move) == "K"
+
+
+def _telling_apart(state: State, action: str) -> str:
+    """As little of the piece's square as sets it apart from its like that could go there too."""
+    piece = _piece(state, action)
+    rivals = [
+        move
+        for move in legal_moves(state)
+        if move[2:] == action[2:] and move != action and _piece(state, move) == piece
+    ]
+    for part in (slice(0), slice(0, 1), slice(1, 2)):
+        if all(rival[part] != action[part] for rival in rivals):
+            return action[part]
+    return action[:2]
