@@ -151,6 +151,32 @@ def test_where_two_moves_join_the_same_cells_the_user_picks_one(player):
     player.sees("Move 1 was 10x19x26x17x10.")
 
 
+def test_chess_is_played_from_the_near_side_and_the_engine_answers(player):
+    player.go("#/play?game=chess")
+    expect(player.cell("g1")).to_have_accessible_name("g1, white knight")
+    assert player.cell("g1").bounding_box()["y"] > player.cell("g8").bounding_box()["y"]
+    player.move("g1-f3")
+    player.sees("Move 2 was")
+    player.audit()
+
+    player.press("Set up a position", "Clear")
+    for name, piece in {"h8": "Black king", "g6": "White king", "a7": "White pawn"}.items():
+        player.field("A press puts").select_option(piece)
+        player.move(name)
+    player.press("Play from here")
+    player.move("a7-a8")
+    player.sees("Promote to what?")
+    player.press("a8=R#")
+    player.sees("White wins")
+    expect(player.cell("h8")).to_have_accessible_name("h8, black king, in check")
+
+    player.press("Set up a position")
+    player.field("Or paste a position").fill("4k3/8/8/8/8/8/8/4K2R w K -")
+    player.press("Play from here")
+    player.move("e1-g1")
+    expect(player.cell("f1")).to_have_accessible_name("f1, white rook")
+
+
 def test_every_board_fits_a_phone_either_way_up(arrive, live):
     player = arrive(live.base_url, viewport={"width": 360, "height": 640}, color_scheme="dark")
     for game in GAMES:

@@ -30,14 +30,14 @@ export class Board {
 
   /** Sets the pieces. `move` tells which one went `from` a cell, `via` others, `to` the last. */
   show(game, marks, move = {}) {
-    const { near } = lookOf(game);
+    const { near, figure } = lookOf(game);
     const turned = game.players.includes(this.side) && Boolean(near) && this.side !== near;
     if (game !== this.#game || turned !== this.#turned) this.#build(game, turned);
     const route = [move.from, ...(move.via ?? [])].map((at) => this.#cells[at]).filter(Boolean);
     for (const [index, cell] of this.#cells.entries()) {
       if (marks[index] === this.#marks[index]) continue;
       lift(cell, index === move.from);
-      place(cell, marks[index], index === move.to ? route : []);
+      place(cell, marks[index], index === move.to ? route : [], figure);
     }
     this.#marks = [...marks];
   }
@@ -76,8 +76,9 @@ export class Board {
   #build(game, turned) {
     const layout = layOut(game, turned);
     this.#turned = turned;
-    this.#cells = game.cells.map(({ name }, index) => {
-      const cell = html("button", { type: "button", "data-name": name });
+    this.#cells = game.cells.map(({ name, row, column }, index) => {
+      const shade = (row + column) % 2 ? "dark" : "light";
+      const cell = html("button", { type: "button", "data-name": name, "data-shade": shade });
       Object.assign(cell.style, layout.box(index));
       cell.addEventListener("click", () => this.#pressed(index));
       return cell;

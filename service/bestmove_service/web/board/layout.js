@@ -23,6 +23,7 @@ const PLATES = {
     return svg("path", { class: name, d, "stroke-width": 2 * round });
   },
   chequers: (...frame) => PLATES.squares(...frame),
+  chess: (...frame) => PLATES.squares(...frame),
 };
 
 /** A board that is `turned` is seen from the other side. */

@@ -1,6 +1,6 @@
 // Lets the user put pieces anywhere. Whether that is a position is for the server to say.
 
-import { lookOf } from "../board/looks.js";
+import { lookOf, markName } from "../board/looks.js";
 import { find, offer, onPress, onSubmit } from "../dom.js";
 import { capital } from "../words.js";
 
@@ -12,15 +12,16 @@ export class SetUp {
   /** `cancelled` is called when the user gives up. */
   constructor(table, cancelled) {
     this.#table = table;
-    const { clear, cancel, player } = this.#form.elements;
+    const { clear, cancel, player, pasted } = this.#form.elements;
     onPress(clear, () => this.#draw(this.#marks.map(() => this.#kinds.find((mark) => !mark))));
     onPress(cancel, () => {
       table.errands.cancel();
       cancelled();
     });
-    onSubmit(this.#form, () =>
-      table.begin({ state: this.#marks, player: player.value || undefined }),
-    );
+    onSubmit(this.#form, () => {
+      const drawn = { state: this.#marks, player: player.value || undefined };
+      table.begin(pasted.value.trim() ? { state: pasted.value } : drawn);
+    });
   }
 
   get active() {
@@ -36,7 +37,11 @@ export class SetUp {
     const sides = game.players.map((side) => [side, capital(side)]);
     // Where pieces are only ever put down, their counts tell whose turn it is.
     const left = lookOf(game).near ? [] : [["", "Whoever's turn it is"]];
-    offer(this.#form.elements.player, [...left, ...sides]);
+    const { mark, player, pasted } = this.#form.elements;
+    offer(player, [...left, ...sides]);
+    const kinds = this.#kinds.map((kind, index) => [index, capital(markName(game, kind))]);
+    offer(mark, [["", "The next kind of piece"], ...kinds]);
+    pasted.value = "";
     this.#form.hidden = false;
     this.#draw(position.board);
   }
@@ -48,7 +53,7 @@ export class SetUp {
 
   press(index) {
     const next = (this.#kinds.indexOf(this.#marks[index]) + 1) % this.#kinds.length;
-    this.#draw(this.#marks.with(index, this.#kinds[next]));
+    this.#draw(this.#marks.with(index, this.#kinds[this.#form.elements.mark.value || next]));
   }
 
   #draw(marks) {

@@ -137,6 +137,7 @@ export function highlights({ position, last }, index) {
   const won = position.outcome === "solved" && position.board[index];
   return [
     (won || position.winning_cells?.includes(index)) && "winning",
+    position.check?.includes(index) && "checked",
     last?.name && last.to === index && "latest",
   ];
 }

@@ -1,6 +1,7 @@
 // Play: alone, against the engine, or for both sides.
 
 import { addressOf, keepAddress } from "../address.js";
+import { lookOf } from "../board/looks.js";
 import { MOVE_MS } from "../board/pieces.js";
 import { enable, fill, find, html, offer, onPress, say } from "../dom.js";
 import { Errands, pause } from "../errands.js";
@@ -93,7 +94,8 @@ function pressed(index) {
 /** Where several moves join the same two cells, the user says which. */
 function offerChoice(moves) {
   const button = (move) => html("button", { type: "button", click: () => play(move) }, move.name);
-  fill(find("#choice"), moves.length > 0 && "Which way?", moves.map(button));
+  const { question = "Which way?" } = lookOf(table.match.game);
+  fill(find("#choice"), moves.length > 0 && question, moves.map(button));
   find("#choice button")?.focus();
 }
 
@@ -123,7 +125,7 @@ function hint(deep = !table.match.game.budget.default) {
   thinking.run(async (signal) => {
     const best = await match.ask({ model: table.model, budget }, signal);
     hinted = hints.rate(match, best);
-    table.board.sketch(hints.sketchOf(hinted));
+    table.board.sketch(hints.sketchOf(hinted.slice(0, lookOf(match.game).arrows)));
     const deeper = !deep && (() => hint(true));
     fill(find("#hint"), hints.describe(match, best, hinted, { play, deeper }));
   });
@@ -147,6 +149,7 @@ function render() {
         index === selected && "selected",
         arriving && selected !== undefined && `move ${arriving.name}`,
         rated && `ranked ${rated.rank}`,
+        match.position.check?.includes(index) && "in check",
       ],
     };
   });
