@@ -3,9 +3,10 @@ from functools import cache
 import pytest
 from hypothesis import settings
 
+from bestmove.grading.engines import find_engine
 from bestmove_registry import examiner
 from tests.databases import open_registry, postgres_server
-from tests.processes import serving
+from tests.processes import program, serving
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -28,6 +29,11 @@ def remembered_exams(monkeypatch):
 def postgres():
     with postgres_server() as server:
         yield server
+
+
+@pytest.fixture
+def stockfish():
+    return program("stockfish", find_engine)
 
 
 @pytest.fixture

@@ -20,9 +20,9 @@ BIN = Path(sys.executable).parent
 SERVE = (BIN / "bestmove", "serve")
 
 
-def program(name):
+def program(name, find=shutil.which):
     """A system program's path. Without it the test skips, or in CI fails."""
-    if not (path := shutil.which(name)):
+    if not (path := find(name)):
         (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{name} is not installed")
     return path
 

@@ -10,8 +10,8 @@ from bestmove.games.interface import DRAW, A, Game, S
 from bestmove.network import Valuer
 from bestmove.search import best_move
 
-Player: TypeAlias = Callable[[S, int], A]
-"""Picks an action in an open position. The same seed and state give the same one."""
+Player: TypeAlias = Callable[[S, Sequence[A], int], A]
+"""Picks an action, given an open position, the actions that led there, and a seed."""
 
 
 class Played(NamedTuple, Generic[A]):
@@ -28,7 +28,7 @@ class Rating(NamedTuple):
 
 
 def searching(valuer: Valuer[S, A], budget: int | None = None) -> Player[S, A]:
-    def choose(state: S, seed: int) -> A:
+    def choose(state: S, history: Sequence[A], seed: int) -> A:
         [only, *others] = valuer.game.actions(state)
         return best_move(valuer, state, budget=budget, seed=seed).line[0] if others else only
 
@@ -36,7 +36,10 @@ def searching(valuer: Valuer[S, A], budget: int | None = None) -> Player[S, A]:
 
 
 def at_random(game: Game[S, A]) -> Player[S, A]:
-    return lambda state, seed: Random(f"{seed}:{game.key(state)}").choice(game.actions(state))
+    def choose(state: S, history: Sequence[A], seed: int) -> A:
+        return Random(f"{seed}:{game.key(state)}").choice(game.actions(state))
+
+    return choose
 
 
 def play_game(
@@ -50,7 +53,7 @@ def play_game(
     while not (outcome := game.outcome(state)):
         opening = len(actions) < max(1, game.length // 10)
         player = opener if opening else players[game.player(state) != ours]
-        actions.append(player(state, dice))
+        actions.append(player(state, actions, dice))
         state = game.apply(state, actions[-1])
     return Played(actions, {ours: 1, DRAW: 0.5}.get(outcome, 0))
 

@@ -1,10 +1,11 @@
 import sys
 
 import numpy as np
+import pytest
 
 from bestmove.grading.exams import questions
 from tests.oracles import minimax, solvable
-from tests.positions import TIC_TAC_TOE, TRIANGLE, open_tic_tac_toe_states
+from tests.positions import CHECKERS, CHESS, TIC_TAC_TOE, TRIANGLE, open_tic_tac_toe_states
 
 
 def test_tic_tac_toe_gives_every_open_position_with_its_minimax_value(bestmove, monkeypatch):
@@ -29,3 +30,11 @@ def test_solitaire_gives_a_seeded_sample_with_true_labels_and_none_of_the_exam(b
     assert values == [solvable(state, TRIANGLE) for state in states]
     exam = {TRIANGLE.canonical(question.state) for question in questions(TRIANGLE)}
     assert not exam & set(map(TRIANGLE.canonical, states))
+
+
+@pytest.mark.parametrize("game", [CHECKERS, CHESS], ids=lambda game: game.id)
+def test_a_large_game_gives_the_starters_estimates(bestmove, game):
+    bestmove("dataset", game.id, "--out", "some.npz", "--positions", "400")
+    with np.load("some.npz") as saved:
+        assert saved["positions"].shape == (400, game.features)
+        assert np.corrcoef(saved["positions"] @ game.material, saved["values"])[0, 1] > 0.5

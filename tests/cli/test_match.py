@@ -2,6 +2,7 @@ import json
 import re
 from pathlib import Path
 
+import chess.pgn
 import pytest
 
 from bestmove_cli import match
@@ -58,9 +59,30 @@ def test_a_file_may_play_and_its_name_stays_text(bestmove):
         ("checkers 1 random --games 3", "must be even"),
         ("tic-tac-toe 1 material", "no material"),
         ("checkers 1 random --out games.txt", "must end in .pdn"),
+        ("checkers 1 uci:stockfish", "plays chess"),
+        ("chess 1 uci:no-such-engine", "no program 'no-such-engine'"),
+        ("chess 1 uci:true", "Is it a UCI engine?"),
         ("checkers 1 9", "no version 9"),
     ],
 )
 def test_a_match_that_cannot_be_played_is_refused(bestmove, words, cause):
     run = bestmove("match", *words.split())
     assert (run.exit_code > 0, cause in run.stderr) == (True, True), run.stderr
+
+
+def test_a_uci_engine_plays_and_python_chess_reads_the_games(bestmove, stockfish):
+    words = "match chess uci:stockfish,uci_elo=2000 random --movetime 5 --games 2 --out games.pgn"
+    assert "Wins 2, draws 0, losses 0" in bestmove(*words.split()).stdout
+    with Path("games.pgn").open() as file:
+        for side in ("White", "Black"):
+            game = chess.pgn.read_game(file)
+            assert (game.errors, game.end().board().result()) == ([], game.headers["Result"])
+            assert re.fullmatch("Stockfish .*, uci_elo=2000", game.headers[side])
+
+
+@pytest.mark.parametrize(
+    ("option", "cause"),
+    [("Elo=1500", "no option 'Elo'"), ("UCI_Elo=900", "whole number from"), ("Ponder", "true or")],
+)
+def test_an_option_that_the_engine_would_pass_over_is_refused(bestmove, stockfish, option, cause):
+    assert cause in bestmove("match", "chess", "random", f"uci:stockfish,{option}").stderr

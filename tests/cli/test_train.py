@@ -156,3 +156,18 @@ def test_progress_can_be_json_and_the_exam_can_be_skipped(bestmove):
     curve = json.loads(Path("t.json").read_text())["curve"]
     assert points == [pytest.approx(point, abs=1e-5) for point in curve]
     assert "grade" not in json.loads(run.stdout)
+
+
+def test_a_table_in_chess_is_rated_every_round_and_plotted(bestmove):
+    words = "train chess --method table --rounds 2 --games 2 --out t.json --plot t.svg --no-grade"
+    assert bestmove(*words.split()).exit_code == 0
+    card = json.loads(Path("t.json").read_text())
+    published = {"learning_rate": 0.1, "discount": 0.9, "exploration": 0.3}
+    assert card["hyperparameters"].items() >= published.items()
+    assert [point["rating"] % 40 for point in card["curve"]] == [0, 0]
+    assert "starter" in Path("t.svg").read_text()
+
+
+def test_without_stockfish_training_chess_says_how_to_get_it(bestmove, monkeypatch):
+    monkeypatch.setattr("bestmove.grading.engines.DEBIAN_GAMES", "")
+    assert "apt install stockfish" in bestmove("train", "chess", PATH="").stderr

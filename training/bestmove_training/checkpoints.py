@@ -2,6 +2,7 @@
 
 import pickle
 from dataclasses import asdict, replace
+from io import BytesIO
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -31,11 +32,21 @@ def write_checkpoint(path: Path, run: Run) -> None:
     partial.replace(path)
 
 
-def read_checkpoint(path: Path) -> Checkpoint:
+def read_checkpoint(path: Path, content: bytes | None = None) -> Checkpoint:
+    """`content` stands in for a file that is on another machine."""
     try:
-        saved = torch.load(path, map_location="cpu", weights_only=True)
+        source = path if content is None else BytesIO(content)
+        saved = torch.load(source, map_location="cpu", weights_only=True)
         found = saved["format"]
-    except (pickle.UnpicklingError, EOFError, OSError, RuntimeError, LookupError, TypeError):
+    except (
+        pickle.UnpicklingError,
+        EOFError,
+        OSError,
+        RuntimeError,
+        LookupError,
+        TypeError,
+        ValueError,
+    ):
         raise InvalidRequest(
             f"{path} is not a whole checkpoint. Delete it to start again."
         ) from None

@@ -1,6 +1,6 @@
 """Fits a network to whatever its teacher sets it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from copy import deepcopy
 from math import cos, pi
 from statistics import fmean
@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits
 
+from bestmove_training.crew import ALONE, Crew
 from bestmove_training.lessons import Lesson, Played, Teacher
 from bestmove_training.muon import Muon
 from bestmove_training.networks import ValueNetwork
@@ -25,9 +26,11 @@ LOGIT_LIMIT = 30  # keeps an exponential within float32
 class Pupil:
     """A `Learner` that is a network."""
 
-    def __init__(self, network: ValueNetwork, settings: Fitting, teacher: Teacher) -> None:
+    def __init__(
+        self, network: ValueNetwork, settings: Fitting, teacher: Teacher, crew: Crew = ALONE
+    ) -> None:
         self.game, self.network = network.game, network
-        self.settings, self.teacher = settings, teacher
+        self.settings, self.teacher, self.crew = settings, teacher, crew
         others = list(network.parameters())
         self.optimisers: list[torch.optim.Optimizer] = []
         if settings.optimiser == "muon":
@@ -41,10 +44,13 @@ class Pupil:
     def learn(self, rng: np.random.Generator, progress: float) -> Played:
         lesson, losses = self.teacher(rng, progress), []
         pace = min(progress / WARM_UP, (1 + cos(pi * progress)) / 2)
-        for batch in _batches(lesson, self.settings.batch_size, rng):
+        steps = max(1, sum(self.crew.gather(len(lesson.values))) // self.settings.batch_size)
+        batches = _batches(lesson, steps, rng)
+        for batch in batches[: min(self.crew.gather(len(batches)))]:  # all must step together
             loss = self._loss(lesson, batch)
             self.network.zero_grad()
             torch.autograd.backward(loss)
+            self.crew.average(p.grad for p in self.network.parameters() if p.grad is not None)
             for optimiser in self.optimisers:
                 optimiser.param_groups[0]["lr"] = pace * self.settings.learning_rate
                 optimiser.step()
@@ -73,12 +79,12 @@ class Pupil:
             optimiser.load_state_dict(state)
 
 
-def _batches(lesson: Lesson, size: int, rng: np.random.Generator) -> Iterator[NDArray[np.intp]]:
+def _batches(lesson: Lesson, count: int, rng: np.random.Generator) -> list[NDArray[np.intp]]:
     """A lesson's rows, dealt at random into batches that keep siblings together."""
     rows = len(lesson.values)
     families = np.arange(rows) if lesson.siblings is None else lesson.siblings
-    hands = rng.permutation(families.max(initial=0) + 1)[families] % max(1, rows // size)
-    return filter(len, np.split(hands.argsort(kind="stable"), np.bincount(hands).cumsum()))
+    hands = rng.permutation(families.max(initial=0) + 1)[families] % count
+    return [*filter(len, np.split(hands.argsort(kind="stable"), np.bincount(hands).cumsum()))]
 
 
 def _choice_loss(logits: Tensor, right: Tensor, moves: Tensor) -> Tensor:

@@ -11,8 +11,9 @@ import numpy as np
 import torch
 
 from bestmove_training import goals
+from bestmove_training.crew import ALONE, Crew
 from bestmove_training.lessons import Learner
-from bestmove_training.settings import Plan, methods
+from bestmove_training.settings import Plan, QLearning, methods
 
 CURVE_POINTS = 40
 
@@ -37,6 +38,7 @@ class Progress:
 class Run:
     plan: Plan
     learner: Learner
+    crew: Crew = ALONE
     progress: Progress = field(default_factory=Progress)
 
     @property
@@ -50,8 +52,13 @@ class Run:
     def failed(self) -> bool:
         """Settings of one's own make an experiment, which can fail only where `until` is set."""
         plan = self.plan
-        promised = plan.until is not None or plan.settings == methods(plan.game)[plan.method]
-        return promised and not self.reached
+        usual = plan.settings == methods(plan.game)[plan.method] and not self._baseline
+        return (usual or plan.until is not None) and not self.reached
+
+    @property
+    def _baseline(self) -> bool:
+        """A table in a large game is run for its curve, and is not expected to get anywhere."""
+        return isinstance(self.plan.settings, QLearning)
 
     @property
     def over(self) -> bool:
@@ -64,7 +71,7 @@ class Run:
             while not self.over:
                 started = process_time()
                 self._do_round()
-                self.progress.seconds += process_time() - started
+                self.progress.seconds += sum(self.crew.gather(process_time() - started))
                 yield self.progress
 
     def finish(self) -> None:
@@ -75,14 +82,18 @@ class Run:
     def _do_round(self) -> None:
         plan, progress, total = self.plan, self.progress, self.plan.settings.rounds
         # A round has its own dice, so a resumed run needs none from before.
-        rng = np.random.default_rng([plan.seed, progress.rounds])
+        helping = [] if self.crew.leads else [self.crew.rank]
+        rng = np.random.default_rng([plan.seed, progress.rounds, *helping])
         played = self.learner.learn(rng, (progress.rounds + 0.5) / total)
         progress.rounds += 1
-        progress.episodes += played.episodes
-        progress.solution = progress.solution or played.solution
+        for part in self.crew.gather(played):
+            progress.episodes += part.episodes
+            progress.solution = progress.solution or part.solution
         if (total - progress.rounds) % math.ceil(total / CURVE_POINTS) and not self.over:
+            if self._baseline:
+                progress.curve.append({"round": progress.rounds, **played.figures})
             return
-        standing = goals.measure(self.learner)
+        standing, *_ = self.crew.gather(goals.measure(self.learner))  # the leader's word holds
         progress.curve.append({"round": progress.rounds, **played.figures, **standing.figures})
         # An early success is luck, and would be a poor trade for the later, stronger network.
         if standing.reached and (plan.until == "goal" or 2 * progress.rounds > total):

@@ -1,10 +1,14 @@
 """Sets up a run, with the learner that its plan asks for."""
 
+from dataclasses import replace
+
 import torch
 
 from bestmove.errors import InvalidRequest
 from bestmove.games.solitaire.rules import Solitaire
-from bestmove_training.duels import traces
+from bestmove_training.crew import ALONE, Crew
+from bestmove_training.duels import engine, traces
+from bestmove_training.duels.qtable import QTable
 from bestmove_training.duels.supervised import labelled
 from bestmove_training.duels.table import Table
 from bestmove_training.duels.td import self_play
@@ -16,17 +20,20 @@ from bestmove_training.pegs.supervised import Coaching
 from bestmove_training.pegs.td import SelfPlay
 from bestmove_training.settings import (
     DuelLabels,
+    DuelSelfPlay,
+    EngineLabels,
     Exploring,
     Fitting,
     LongSelfPlay,
     PegLabels,
     PegSelfPlay,
     Plan,
+    QLearning,
 )
 
 
-def start_run(plan: Plan, device: str = "cpu") -> Run:
-    return Run(plan, _learner(plan, _find_device(device)))
+def start_run(plan: Plan, device: str = "cpu", crew: Crew = ALONE) -> Run:
+    return Run(plan, _learner(plan, _find_device(device), crew), crew)
 
 
 def _find_device(name: str) -> torch.device:
@@ -37,14 +44,19 @@ def _find_device(name: str) -> torch.device:
     return found if name == "auto" else torch.device(name)
 
 
-def _learner(plan: Plan, device: torch.device) -> Learner:
+def _learner(plan: Plan, device: torch.device, crew: Crew) -> Learner:
     game, settings = plan.game, plan.settings
     if not isinstance(settings, Fitting):
         assert isinstance(settings, Exploring)
-        return Table(game, settings)
+        if crew.size > 1:
+            raise InvalidRequest("A table learns in one process. Run it without torchrun.")
+        table = QTable if isinstance(settings, QLearning) else Table
+        return table(game, settings)
+    if isinstance(settings, DuelSelfPlay | LongSelfPlay | EngineLabels | PegLabels | PegSelfPlay):
+        settings = replace(settings, games=crew.part(settings.games))
     torch.manual_seed(plan.seed)
     network = ValueNetwork(game, settings.hidden, symmetry=settings.symmetry).to(device)
-    return Pupil(network, settings, _teacher(network, settings))
+    return Pupil(network, settings, _teacher(network, settings), crew)
 
 
 def _teacher(network: ValueNetwork, settings: Fitting) -> Teacher:
@@ -55,6 +67,8 @@ def _teacher(network: ValueNetwork, settings: Fitting) -> Teacher:
             return Coaching(game, coached, network.predict)
         case _, LongSelfPlay() as long:
             return traces.SelfPlay(network, long)
+        case _, EngineLabels() as taught:
+            return engine.Coaching(network.game, taught)
         case game, DuelLabels() as labels:
             return labelled(game, labels)
     assert isinstance(settings, Exploring)

@@ -11,6 +11,8 @@ from torch import Tensor, nn
 
 from bestmove.games.interface import AnyGame, Floats
 
+SPARSE = 256  # from this many inputs on nearly all are 0, and to centre them would drown the rest
+
 
 class Upright(nn.Module):
     """Turns each position to one of its mirror images, always the same one.
@@ -51,7 +53,10 @@ class ValueNetwork(nn.Module):
         return self.lowest + (1 - self.lowest) * self.logits(positions).sigmoid()
 
     def logits(self, positions: Tensor) -> Tensor:
-        logits: Tensor = self.layers(2 * self.upright(positions) - 1)
+        positions = self.upright(positions)
+        logits: Tensor = self.layers(
+            2 * positions - 1 if self.game.features < SPARSE else positions
+        )
         return logits
 
     def evaluate(self, states: Sequence[Any]) -> NDArray[np.float64]:

@@ -68,6 +68,21 @@ class LongSelfPlay(Fitting, Exploring):
 
 
 @dataclass(frozen=True, kw_only=True)
+class QLearning(Exploring):
+    games: int = 100
+    exploration: float = 0.3
+    final_exploration: float = 0.3
+
+
+@dataclass(frozen=True, kw_only=True)
+class EngineLabels(Fitting):
+    optimiser: Literal["muon", "adam"] = "adam"  # Muon makes too much of rare inputs
+    games: int = 64  # a round
+    depth: int = 2  # of the engine's search, in plies
+    exploration: float = 0.06  # the chance that the side that is ahead blunders
+
+
+@dataclass(frozen=True, kw_only=True)
 class DuelLabels(Fitting):
     traps: float = 0.5  # the worth of a drawn position in which a random player is sure to lose
 
@@ -86,7 +101,12 @@ class Plan:
 def methods(game: AnyGame) -> dict[Method, Hyperparameters]:
     """The methods that can train a game, each with its defaults. The first is the default one."""
     if game.players and not game.small:
-        return {"td": LongSelfPlay(hidden=(128, 32), rounds=60, learning_rate=0.01, batch_size=256)}
+        learned: dict[Method, Hyperparameters] = {
+            "td": LongSelfPlay(hidden=(128, 32), rounds=60, learning_rate=0.01, batch_size=256),
+            "table": QLearning(rounds=350, learning_rate=0.1),
+        }
+        taught = EngineLabels(hidden=(128, 32), rounds=40, learning_rate=0.01, batch_size=1024)
+        return {"supervised": taught, **learned} if game.id == "chess" else learned
     if game.players:
         return {
             "supervised": DuelLabels(

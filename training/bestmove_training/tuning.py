@@ -33,6 +33,7 @@ KNOBS = {
     "exploration": Knob("number", "The chance of a random move.", most=1),
     "final_exploration": Knob("number", "What that chance falls to by the last round.", most=1),
     "discount": Knob("number", "What a result is worth one ply earlier.", most=1, positive=True),
+    "depth": Knob("integer", "How many plies Stockfish looks ahead for a label.", 1, 20, served=4),
     "traps": Knob("number", "The worth of a draw that is easily lost.", most=0.5),
     "openings": Knob("integer", "Games a round from the opening.", 1, 10_000, served=64),
     "opening_beam": Knob(
@@ -60,7 +61,7 @@ def make_plan(game: AnyGame, given: dict[str, Any], spell: Callable[[str], str])
     seed, until = tuning.pop("seed", 0), tuning.pop("until", None)
     if method not in offered:
         why = {
-            "table": "table is for two players, in a small game",
+            "table": "table is for two players",
             "supervised": "supervised needs a board that is small to solve",
         }.get(method, f"There is no method {quote(method)}")
         raise InvalidRequest(f"{why}. Train {game.id} with {' or '.join(offered)}.")

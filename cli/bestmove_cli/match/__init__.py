@@ -29,6 +29,12 @@ from bestmove_cli.registries import chosen_registry
 @click.argument("second")
 @click.option("--games", default=100, type=click.IntRange(2, 10_000), help="An even number.")
 @click.option("--budget", type=int, help="Positions to search, for both.  [default: the game's]")
+@click.option(
+    "--movetime",
+    default=100,
+    type=click.IntRange(1, 600_000),
+    help="A UCI engine's milliseconds for each move.",
+)
 @click.option("--seed", default=0, type=int, help="Picks the openings.")
 @click.option(
     "--out",
@@ -42,14 +48,16 @@ def match(
     second: str,
     games: int,
     budget: int | None,
+    movetime: int,
     seed: int,
     out: Path | None,
     as_json: bool,
 ) -> None:
     """Play FIRST against SECOND, each side of each opening, and rate the result.
 
-    Each is a version, an alias, an ONNX file, `random` or `material`. If a match is stopped, the
-    same command in the same folder goes on with it.
+    Each is a version, an alias, an ONNX file, `random`, `material`, or in chess an engine such as
+    `uci:stockfish,UCI_Elo=1500`. If a match is stopped, the same command in the same folder goes on
+    with it.
     """
     if not game.players:
         raise click.UsageError(f"{game.id} is for one player. Use `bestmove evaluate`.")
@@ -57,9 +65,8 @@ def match(
         raise click.UsageError("Each opening is played twice, so --games must be even.")
     out = out and destination(out, "", ".pdn", ".pgn")
     budget, registry = search.settle_budget(game, budget), cache(chosen_registry)
-    names, identities, players = zip(
-        *(find_contender(game, word, budget, registry) for word in (first, second)), strict=True
-    )
+    found = (find_contender(game, word, budget, movetime, registry) for word in (first, second))
+    names, identities, players = zip(*found, strict=True)
     journal = Journal(game.id, identities, budget, seed, search.REVISION)
     if done := len(journal.games):
         click.echo(f"Resuming after game {done}, from {journal.path}.", err=True)

@@ -10,6 +10,7 @@ from bestmove.contract import check
 from bestmove.games.interface import AnyGame
 from bestmove.grading.baselines import Material
 from bestmove.grading.duels import Player, at_random, searching
+from bestmove.grading.engines import Engine, thinking
 from bestmove.loading import read_model
 from bestmove.network import Network
 from bestmove_cli.arguments import registry_reference
@@ -24,7 +25,7 @@ class Contender(NamedTuple):
 
 
 def find_contender(
-    game: AnyGame, word: str, budget: int, registry: Callable[[], Registry]
+    game: AnyGame, word: str, budget: int, movetime: int, registry: Callable[[], Registry]
 ) -> Contender:
     if word.lower() == "random":
         return Contender("random", "random", at_random(game))
@@ -32,9 +33,22 @@ def find_contender(
         if not game.material:
             raise click.UsageError(f"{game.id} has no material to count. Try `random`.")
         return Contender("material", "material", searching(Material(game), budget))
+    if word.lower().startswith("uci:"):
+        return _engine(game, word[4:], movetime)
     if (reference := registry_reference(word)) is None:
         model = read_model(Path(word))
         return Contender(Path(word).name, digest_of(model), searching(check(game, model), budget))
     record, model = registry().fetch(game, reference)
     player = searching(Network(game, model), budget)
     return Contender(f"version {record.version}", record.digest, player)
+
+
+def _engine(game: AnyGame, described: str, movetime: int) -> Contender:
+    """From `PROGRAM,OPTION=VALUE,…`."""
+    if game.id != "chess":
+        raise click.UsageError(f"A UCI engine plays chess, and not {game.id}.")
+    program, *settings = map(str.strip, described.split(","))
+    pairs = (map(str.strip, setting.partition("=")) for setting in settings)
+    options = {name: value for name, _, value in pairs}
+    name = ", ".join([(engine := Engine(program, options)).name, *settings])
+    return Contender(name, f"{name} for {movetime}", thinking(game, engine, movetime))

@@ -1,5 +1,6 @@
 """`bestmove train`. It imports torch only once its flags have been found good."""
 
+import os
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +13,7 @@ from bestmove_cli.models.storing import describe_push
 from bestmove_cli.output import describe_grade, describe_verdict, print_result
 from bestmove_cli.registries import chosen_registry
 from bestmove_cli.train.options import PLAN, plan_from_flags, read_config
-from bestmove_cli.train.outputs import BESIDE, settle_outputs
+from bestmove_cli.train.outputs import BESIDE, NOWHERE, settle_outputs
 
 FILE = click.Path(dir_okay=False, writable=True, path_type=Path)
 
@@ -64,25 +65,34 @@ def train(
 ) -> None:
     """Train a value network, and write it as an ONNX file with its card.
 
-    td learns by self-play, and supervised from an exact solver's labels. table is a baseline that
-    is graded but never exported. Each has its own defaults, which the card records.
+    td learns by self-play, and supervised from the labels of an exact solver or, in chess, of
+    Stockfish. table is a baseline that is graded but never exported. Each has its own defaults,
+    which the card records. Under torchrun, the processes share one run.
     """
     given = {flag: value for flag, value in flags.items() if value is not None}
     plan = None if resume else plan_from_flags(game, given)
     if (table := given.get("method") == "table") and push:
         raise click.UsageError("A table is never served, so it cannot be pushed.")
     require_train_extra()
-    outputs = settle_outputs(game, out, plot, table=table, resume=resume)
-    if registry := chosen_registry() if push else None:
+    leads = os.environ.get("RANK", "0") == "0" or "TORCHELASTIC_RUN_ID" not in os.environ
+    outputs = settle_outputs(game, out, plot, table=table, resume=resume) if leads else NOWHERE
+    if registry := chosen_registry() if push and leads else None:
         registry.workers()  # a wrong address or token is told now, and not after the run
 
     from bestmove_cli.train.results import describe_run, grade_run, write_run
     from bestmove_cli.train.running import resume_run, run_to_end
     from bestmove_training.card import make_card
+    from bestmove_training.crew import assembled
     from bestmove_training.methods import start_run
 
-    run = start_run(plan, device) if plan else resume_run(outputs.checkpoint, game, given, device)
-    run_to_end(run, outputs.checkpoint, progress)
+    with assembled() as crew:
+        if plan:
+            run = start_run(plan, device, crew)
+        else:
+            run = resume_run(outputs.checkpoint, game, given, device, crew)
+        run_to_end(run, outputs.checkpoint, progress)
+    if not leads:
+        return
     card = make_card(run, name or outputs.name)
     model, files = write_run(run, outputs, card)
     result: dict[str, Any] = files | {"training": card["training"]}

@@ -61,7 +61,7 @@ def _turn(name: str, knob: Knob) -> Option:
 
 
 PLAN = [
-    _option("--method", _choice(*get_args(Method)), "[default: solitaire td; else supervised]"),
+    _option("--method", _choice(*get_args(Method)), "[default: td; or supervised, by game]"),
     _option("--seed", click.IntRange(0, MAX_SEED), "Same seed, same file.  [default: 0]"),
     _option("--until", _choice(*get_args(Until)), "Stop there; fail if --rounds come first."),
     *starmap(_turn, KNOBS.items()),

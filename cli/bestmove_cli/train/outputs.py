@@ -18,6 +18,9 @@ class Outputs(NamedTuple):
     checkpoint: Path
 
 
+NOWHERE = Outputs("", None, None, Path("the checkpoint"))  # for a process that does not lead
+
+
 def settle_outputs(
     game: AnyGame, out: Path | None, plot: Path | None, *, table: bool, resume: bool
 ) -> Outputs:

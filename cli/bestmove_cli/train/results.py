@@ -6,6 +6,7 @@ from bestmove.grading.grades import Grade, grade
 from bestmove.network import Network
 from bestmove_cli.files import write_card, write_model
 from bestmove_cli.train.outputs import Outputs
+from bestmove_training.duels.qtable import QTable, starters_curve
 from bestmove_training.export import export
 from bestmove_training.fitting import Pupil
 from bestmove_training.goals import describe_goal
@@ -23,9 +24,10 @@ def write_run(run: Run, outputs: Outputs, card: dict[str, Any]) -> tuple[bytes, 
     if outputs.plot:
         from bestmove_training.plots import draw_curves
 
-        draw_curves(
-            outputs.plot, f"{card['game']}: {card['name']}", {card["method"]: card["curve"]}
-        )
+        curves = {card["method"]: card["curve"]}
+        if isinstance(run.learner, QTable):
+            curves["starter"] = starters_curve(run.plan.game, run.progress.rounds)
+        draw_curves(outputs.plot, f"{card['game']}: {card['name']}", curves)
         files["plot"] = str(outputs.plot)
     outputs.checkpoint.unlink()
     return model, files

@@ -2,7 +2,7 @@
 
 import signal
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from time import monotonic
 from typing import Any
@@ -13,6 +13,7 @@ from bestmove.games.interface import AnyGame
 from bestmove_cli.train.options import check_same
 from bestmove_cli.train.progress import DISPLAYS
 from bestmove_training.checkpoints import read_checkpoint, write_checkpoint
+from bestmove_training.crew import Crew
 from bestmove_training.loop import Run
 from bestmove_training.methods import start_run
 
@@ -20,11 +21,15 @@ CHECKPOINT_SECONDS = 20
 STOPS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
 
-def resume_run(checkpoint: Path, game: AnyGame, given: dict[str, Any], device: str) -> Run:
-    plan, learned, progress = read_checkpoint(checkpoint)
+def resume_run(
+    checkpoint: Path, game: AnyGame, given: dict[str, Any], device: str, crew: Crew
+) -> Run:
+    saved, *_ = crew.gather(checkpoint.read_bytes() if crew.leads else b"")
+    plan, learned, progress = read_checkpoint(checkpoint, saved)
     check_same(plan, game, given)
-    click.echo(f"Resuming after round {progress.rounds} of {plan.settings.rounds}.", err=True)
-    run = start_run(plan, device)
+    if crew.leads:
+        click.echo(f"Resuming after round {progress.rounds} of {plan.settings.rounds}.", err=True)
+    run = start_run(plan, device, crew)
     run.learner.load(learned)
     run.progress = progress
     return run
@@ -33,16 +38,20 @@ def resume_run(checkpoint: Path, game: AnyGame, given: dict[str, Any], device: s
 def run_to_end(run: Run, checkpoint: Path, display: str) -> None:
     """The last checkpoint is left, for the caller to delete once the result is safe."""
     total, due = run.plan.settings.rounds, monotonic() + CHECKPOINT_SECONDS
-    with _noting_stops() as stops, DISPLAYS[display](run) as show:
+    leads, stopped = run.crew.leads, False
+    showing = DISPLAYS[display](run) if leads else nullcontext(lambda: None)
+    with _noting_stops() as stops, showing as show:
         for _ in run:
             show()
-            if stops:
+            if stopped := any(run.crew.gather(bool(stops))):
                 break
-            if monotonic() > due:
+            if leads and monotonic() > due:
                 write_checkpoint(checkpoint, run)
                 due = monotonic() + CHECKPOINT_SECONDS
+        if not leads:
+            return
         write_checkpoint(checkpoint, run)
-    if stops:
+    if stopped or stops:
         raise click.ClickException(
             f"Stopped after round {run.progress.rounds} of {total}, which {checkpoint} holds. "
             "To go on, give the same command with --resume."

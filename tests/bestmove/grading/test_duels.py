@@ -10,7 +10,7 @@ from tests.positions import CHECKERS as GAME
 
 
 def test_a_pair_of_games_shares_its_opening_and_swaps_sides():
-    def first(state, seed):
+    def first(state, history, seed):
         return GAME.actions(state)[0]
 
     games = [play_game(GAME, (first, first), 5, number) for number in range(20)]

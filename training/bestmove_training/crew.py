@@ -1,0 +1,61 @@
+"""The processes that share one run under `torchrun`. Without it, a crew is one process.
+
+Each gathers its own part of every lesson, and all take the same step along the mean of their
+gradients. The first one leads: it alone reads and writes files.
+"""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+import torch
+from torch import Tensor, distributed
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Crew:
+    rank: int = 0
+    size: int = 1
+
+    @property
+    def leads(self) -> bool:
+        return self.rank == 0
+
+    def part(self, whole: int) -> int:
+        """This process's part of so many games. None goes without."""
+        return max(1, len(range(self.rank, whole, self.size))) if self.size > 1 else whole
+
+    def gather(self, mine: T) -> list[T]:
+        """What each process gives, with the leader's first. It waits for them all."""
+        everyone: list[Any] = [mine] * self.size
+        if self.size > 1:
+            distributed.all_gather_object(everyone, mine)
+        return everyone
+
+    def average(self, tensors: Iterable[Tensor]) -> None:
+        """Replace each with its mean over the processes."""
+        if self.size > 1:
+            parts = list(tensors)
+            whole = torch.cat([part.flatten() for part in parts]).cpu() / self.size
+            distributed.all_reduce(whole)
+            means = torch.split(whole, [part.numel() for part in parts])
+            for part, mean in zip(parts, means, strict=True):
+                part.copy_(mean.view_as(part))
+
+
+ALONE = Crew()
+
+
+@contextmanager
+def assembled() -> Iterator[Crew]:
+    if not distributed.is_torchelastic_launched():
+        yield ALONE
+        return
+    distributed.init_process_group("gloo")
+    try:
+        yield Crew(distributed.get_rank(), distributed.get_world_size())
+    finally:
+        distributed.destroy_process_group()
