@@ -11,8 +11,6 @@ from torch import Tensor, nn
 
 from bestmove.games.interface import AnyGame, Floats
 
-SPARSE = 256  # from this many inputs on nearly all are 0, and to centre them would drown the rest
-
 
 class Upright(nn.Module):
     """Turns each position to one of its mirror images, always the same one.
@@ -37,6 +35,25 @@ class Upright(nn.Module):
         return positions.gather(1, self.orders[(positions @ self.weights).argmax(1)])
 
 
+class BothSides(nn.Module):
+    """The first layer for chess, which shares weights so as to learn more from each position.
+
+    Half of its units see the board as the mover does, and their twins as the opponent does. A
+    piece's weight is one for its square, plus one for its kind wherever it stands.
+    """
+
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.width, self.half_layer = width, nn.Linear(12 * (64 + 1), (width + 1) // 2)
+
+    def forward(self, positions: Tensor) -> Tensor:
+        kinds = self.half_layer.weight.view(-1, 12, 64 + 1)
+        mine = (kinds[:, :, :64] + kinds[:, :, 64:]).view(-1, 2, 6, 8, 8)  # side, kind, rank, file
+        weights = torch.cat([mine, mine.flip(1, 3)]).flatten(1)[: self.width]
+        biases = self.half_layer.bias.repeat(2)[: self.width]
+        return nn.functional.linear(positions, weights, biases)
+
+
 class ValueNetwork(nn.Module):
     """A multilayer perceptron whose one output runs up to 1: from 0 in a puzzle, else from -1."""
 
@@ -48,15 +65,17 @@ class ValueNetwork(nn.Module):
         for inputs, outputs in pairwise([game.features, *hidden]):
             self.layers += nn.Sequential(nn.Linear(inputs, outputs), nn.ReLU())
         self.layers.append(nn.Linear(hidden[-1], 1))
+        self.chess = game.id == "chess"
+        if self.chess:
+            self.layers[0] = BothSides(hidden[0])
 
     def forward(self, positions: Tensor) -> Tensor:
         return self.lowest + (1 - self.lowest) * self.logits(positions).sigmoid()
 
     def logits(self, positions: Tensor) -> Tensor:
-        positions = self.upright(positions)
-        logits: Tensor = self.layers(
-            2 * positions - 1 if self.game.features < SPARSE else positions
-        )
+        # Of chess's inputs nearly all are 0, and to centre those would drown the rest.
+        inputs = positions if self.chess else 2 * self.upright(positions) - 1
+        logits: Tensor = self.layers(inputs)
         return logits
 
     def evaluate(self, states: Sequence[Any]) -> NDArray[np.float64]:

@@ -28,7 +28,7 @@ ENDGAMES = 0.25  # the share of games that start from one
 LONGEST = 300  # plies
 HALF_WON = 200  # centipawns
 # Every won position has much the same rating. What tells a network how to finish is how soon the
-# game ended, so that has a share in each label.
+# game ended, so that has a share in the label, which grows with the lead.
 ENDING_SHARE, ENDING_DISCOUNT = 0.35, 0.96
 
 
@@ -77,7 +77,7 @@ class Coaching(Generic[S]):
         for ply, end, worth in rated:
             left = len(moves) - ply
             ending = game.reward(state) * (1 if left % 2 else -1) * ENDING_DISCOUNT ** max(left, 0)
-            labels[game.position(end)] = end, worth + ENDING_SHARE * (ending - worth)
+            labels[game.position(end)] = end, worth + ENDING_SHARE * abs(worth) * (ending - worth)
         return len(moves), game.outcome(state) or DRAW
 
     def endgame(self, rng: np.random.Generator) -> S:
