@@ -1,7 +1,7 @@
 openapi: 3.1.0
 info:
   title: bestmove
-  version: 0.4.0
+  version: 0.5.0
   summary: The best next move in a game.
   description: |
     The service keeps no session: send a position, and get its legal actions, the position after
@@ -10,7 +10,7 @@ info:
     narrows that.
 
     Cells count from 0 in reading order. A cell's name is its column letter (`a` is left) and row
-    number (`1` is top).
+    number (`1` is top), but checkers and chess keep their own names.
 
     | game | `state` | `board` | `action` | `name` |
     | --- | --- | --- | --- | --- |
@@ -18,6 +18,7 @@ info:
     | `solitaire-french`, `-wiegleb`, `-asymmetric`, `-diamond`, `-triangle` | one `0`/`1` for each hole | the same, as numbers | from 0 | `d2-d4` |
     | `tic-tac-toe` | 9 of `x`, `o`, `.`; then a space and `o` if O started and the counts are equal | 9 of `"x"`, `"o"`, null | a cell, 0–8 | `b2` |
     | `checkers` | PDN FEN: `B:W21,22:B1,K5` | 32 of `"b"`, `"w"`, `"B"`, `"W"` (kings), null | `11-15`, `9x18x27` | the same |
+    | `chess` | FEN | 64 of a FEN letter or null; a8 first | UCI: `e1g1`, `e7e8q` | SAN: `O-O` |
 
     A `board` does not say whose turn it is. If O may start, keep `state`, or send `player`.
 
@@ -704,10 +705,10 @@ components:
     GameId:
       type: string
       description: An id from `/games`, read without regard to case, `-`, `_` or spaces.
-      examples: [solitaire, tic-tac-toe, checkers]
+      examples: [solitaire, tic-tac-toe, checkers, chess]
     Action:
       type: [integer, string]
-      description: An action. In solitaire and tic-tac-toe, replies give it as an integer; in checkers, as a string.
+      description: An action. In solitaire and tic-tac-toe, replies give it as an integer; in checkers and chess, as a string.
     Board:
       type: array
       description: What stands on each cell, in reading order.
@@ -801,7 +802,7 @@ components:
         over: { type: integer }
         to: { type: integer }
         via: { type: array, items: { type: integer }, description: "In checkers, where a multiple jump lands on its way." }
-        captured: { type: array, items: { type: integer }, description: "In checkers, every piece that it takes. `over` comes only with a single one." }
+        captured: { type: array, items: { type: integer }, description: "In checkers and chess, every piece that it takes. In checkers, `over` comes only with a single one." }
     Move:
       allOf:
         - type: object
@@ -828,6 +829,10 @@ components:
             winning_cells:
               type: array
               description: In tic-tac-toe, the cells of the winner's lines; empty until there is one.
+              items: { type: integer }
+            check:
+              type: array
+              description: In chess, the cell of the king that is in check; or else empty.
               items: { type: integer }
     Step:
       allOf:

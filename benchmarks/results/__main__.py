@@ -1,7 +1,17 @@
 """Measures the tables of docs/results.md again, and writes each between its markers."""
 
+from functools import partial
+
 from benchmarks.page import DOCS, rebuild
-from benchmarks.results import boards, checkers, levels, solitaire, solitaire_training, tic_tac_toe
+from benchmarks.results import (
+    boards,
+    chess,
+    levels,
+    matches,
+    solitaire,
+    solitaire_training,
+    tic_tac_toe,
+)
 
 TABLES = {
     "against-random": tic_tac_toe.against_published,
@@ -13,9 +23,14 @@ TABLES = {
     "lost": solitaire.lost,
     "boards": boards.starters,
     "shared": boards.one_network,
-    "checkers": checkers.matches,
+    "checkers": partial(matches.against_baselines, "checkers"),
+    "chess": partial(matches.against_baselines, "chess"),
+    "stockfish": matches.against_stockfish,
+    "puzzles": chess.puzzles,
+    "tabular": chess.tabular,
     "levels": levels.ladder,
 }
 
 
-rebuild(DOCS / "results.md", TABLES)
+if __name__ == "__main__":  # and not a process of a pool
+    rebuild(DOCS / "results.md", TABLES)

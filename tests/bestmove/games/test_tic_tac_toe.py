@@ -9,10 +9,7 @@ import pytest
 
 from bestmove.errors import IllegalAction, InvalidState
 from tests.positions import TIC_TAC_TOE as GAME
-from tests.positions import tic_tac_toe_states
-from tests.processes import ROOT
-
-UCI_ENDGAMES = ROOT.parent / "shared/data/tic-tac-toe-endgames.csv"
+from tests.positions import shared_lines, tic_tac_toe_states
 
 
 def test_all_5478_positions_agree_with_openspiel():
@@ -50,9 +47,8 @@ def test_there_are_255168_games_whoever_starts(first, second):
     assert counts == {first: 131_184, second: 77_904, "draw": 46_080}
 
 
-@pytest.mark.skipif(not UCI_ENDGAMES.exists(), reason="the UCI endgames are not in ../shared/data")
 def test_the_final_boards_are_the_958_uci_endgames():
-    rows = csv.reader(UCI_ENDGAMES.read_text().splitlines())
+    rows = csv.reader(shared_lines("tic-tac-toe-endgames.csv"))
     theirs = {"".join(row[:9]).replace("b", "."): row[9] == "positive" for row in rows}
     assert len(theirs) == 958
     assert {board: GAME.outcome(GAME.read(board)) == "x" for board in theirs} == theirs
