@@ -40,7 +40,7 @@ export class SetUp {
     const { mark, player, pasted } = this.#form.elements;
     offer(player, [...left, ...sides]);
     const kinds = this.#kinds.map((kind, index) => [index, capital(markName(game, kind))]);
-    offer(mark, [["", "The next kind of piece"], ...kinds]);
+    offer(mark, [["", "Each in turn"], ...kinds]);
     pasted.value = "";
     this.#form.hidden = false;
     this.#draw(position.board);
