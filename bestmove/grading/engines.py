@@ -89,8 +89,13 @@ class Engine:
 
 def thinking(game: Game[S, str], engine: Engine, milliseconds: int) -> Player[S, str]:
     """Unlike other players, it may choose differently each time."""
+    plies = 0  # when it last moved
 
     def choose(state: S, history: Sequence[str], seed: int) -> str:
+        nonlocal plies
+        if len(history) <= plies:
+            engine.new_game()
+        plies = len(history)
         action, _ = engine.think(game.write(game.opening), history, f"movetime {milliseconds}")
         if action not in game.actions(state):
             raise InvalidRequest(f"{engine.name} played {quote(action)} in {game.write(state)}.")

@@ -18,6 +18,7 @@ from bestmove.search.answer import Choice
 from bestmove.search.scores import MAX_PLIES, WIN, Result, Spent, as_ranking, estimate
 
 FULL_ROUNDS = 3  # in these no first move is cut short, so that any win in two is found
+STEP = 1e-4  # between the values of moves that are only known not to be best
 REVISIT = 2  # what it costs, in positions, to go through moves that are rated already
 # How many plies less a move gets, by its place in the order.
 CUTS = [0] * 2 + [1] * 6 + [2] * 250
@@ -38,8 +39,9 @@ class Selective(Generic[S, A]):
     def __init__(self, network: Valuer[S, A], allowance: Allowance) -> None:
         self.network, self.game, self.allowance = network, network.game, allowance
         self.estimates: dict[Hashable, float] = {}  # by position, for the side that has just moved
-        # Results by position, each with the depth and the window that it was searched in.
-        self.table: dict[Hashable, tuple[Result[A], int, float, float]] = {}
+        # Results, each with the depth and the window that it was searched in. They are kept by
+        # position and ply, since a longer way to a position is nearer to a draw by the clock.
+        self.table: dict[tuple[Hashable, int], tuple[Result[A], int, float, float]] = {}
 
     def rank(self, state: S) -> list[Choice[A]]:
         moves = self.expand(state, self.game.actions(state))
@@ -59,7 +61,8 @@ class Selective(Generic[S, A]):
         """Bring `results` up to date with one more round. False if that was the last.
 
         After the first round, a move is searched only until it is known to be worse than the best.
-        It then keeps the lower of that bound and its earlier value, which is never a tie.
+        It then keeps the lower of that bound and its earlier value. That, and a move which the
+        round did not get to, is placed below the best and in its earlier order.
         """
         below, spent = -math.inf, False  # just under the best score of the round
         for place, move in enumerate(moves):
@@ -74,7 +77,7 @@ class Selective(Generic[S, A]):
                 if not found.proven:
                     below = max(below, math.nextafter(found.score, -math.inf))
             elif below > -math.inf:
-                score = min(found.score, earlier.score, below)
+                score = min(found.score, earlier.score, below - STEP * place)
                 results[move.action] = Result(score, found.line, sure=False)
         return not spent
 
@@ -109,8 +112,8 @@ class Selective(Generic[S, A]):
         self, last: Move[S, A], ply: int, depth: int, alpha: float, beta: float
     ) -> Result[A]:
         """The best reply's result: exact between `alpha` and `beta`, and a bound outside them."""
-        position, depth = self.game.position(last.after), max(depth, 0)
-        if (known := self.table.get(position)) and known[1] >= depth:
+        key, depth = (self.game.position(last.after), ply), max(depth, 0)
+        if (known := self.table.get(key)) and known[1] >= depth:
             result, _, low, high = known
             at_least, at_most = result.score > low, result.score < high
             if (at_least or result.score <= alpha) and (at_most or result.score >= beta):
@@ -133,7 +136,7 @@ class Selective(Generic[S, A]):
         else:
             best = Result(best.score, best.line, sure)
         if not best.proven:  # a proof may rest on the draw rules, and so on the way here
-            self.table[position] = best, depth, alpha, beta
+            self.table[key] = best, depth, alpha, beta
         return best
 
     def exchange(self, last: Move[S, A], ply: int, alpha: float, beta: float) -> Result[A]:

@@ -9,6 +9,7 @@ from bestmove.errors import InvalidState, quote
 from bestmove.games.checkers import moves, notation
 from bestmove.games.checkers.moves import BITS, BOARD, CROWNING, WIDTH, path_of, squares_of
 from bestmove.games.interface import DRAW, Budget, Cell, Floats, Game, Mark, PassMark
+from bestmove.games.reading import unpack
 
 OPPONENT = {"black": "white", "white": "black"}
 MOST_PIECES = 12
@@ -95,7 +96,7 @@ class Checkers(Game[State, str]):
         claimed = player and notation.SIDES.get(player.strip().upper(), player.strip().lower())
         if player is not None and claimed not in OPPONENT:
             raise InvalidState(f"The player is 'black' or 'white', not {quote(player)}.")
-        if isinstance(sent, str):
+        if isinstance(sent := unpack(sent), str):
             board, turn = notation.read_fen(sent)
         elif claimed and isinstance(sent, list) and self._is_board(sent):
             board, turn = sent, claimed

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from itertools import groupby
 
 from bestmove.errors import InvalidState, quote
@@ -18,7 +19,9 @@ FIELDS = (
     "halfmove clock",
     "fullmove number",
 )
-WRAPPED = re.compile(r"""\[? ?(?:(?:position )?fen:? ?)?["“”'`]?(.*?)["“”'`]? ?\]?""", re.I)
+WRAPPED = re.compile(
+    r"""\[? ?(?:(?:position )?fen:? ?)?["“”'\u2018\u2019`]?(.*?)["“”'\u2018\u2019`]? ?\]?""", re.I
+)
 HOMES = {"K": "e1 h1", "Q": "e1 a1", "k": "e8 h8", "q": "e8 a8"}  # of the king and the rook
 LARGEST_COUNT = 65_535
 
@@ -30,7 +33,7 @@ def read_fen(sent: str) -> State:
     squares, side = _read_placement(placement), side.lower()
     if side not in ("w", "b"):
         raise _misfit(1, side, "w or b")
-    castling, passed = _read_castling(castling, squares), _read_passed(passed, side, squares)
+    castling, passed = _read_castling(castling, squares), _read_passed(passed, side)
     counts = _read_count(4, clock or "0"), max(1, _read_count(5, number or "1"))
     if surplus:
         raise InvalidState(f"A FEN has six fields. After its {FIELDS[5]} comes {quote(surplus)}.")
@@ -105,13 +108,10 @@ def _read_castling(text: str, squares: bytes) -> str:
     return "".join(sorted(text))
 
 
-def _read_passed(text: str, side: str, squares: bytes) -> str:
-    rank, ahead, pawn = ("6", 8, b"p") if side == "w" else ("3", -8, b"P")
+def _read_passed(text: str, side: str) -> str:
+    rank = "6" if side == "w" else "3"
     if not re.fullmatch(f"-|[a-h]{rank}", square := text.lower()):
         raise _misfit(3, text, f"a dash or, with {side} to move, a square on rank {rank}")
-    at = INDEX.get(square)
-    if at and bytes(squares[at + step] for step in (-ahead, 0, ahead)) != b".." + pawn:
-        raise _fault(3, f"is {square}, but no pawn can just have passed over it")
     return square
 
 
@@ -122,14 +122,11 @@ def _read_count(field: int, text: str) -> int:
 
 
 def _reachable(fields: list[str], clock: int, number: int) -> State:
-    """With every field in order, only a check can still be at fault."""
-    try:
-        return from_fields(fields, clock, number)
-    except ValueError:
-        if fields[3] == "-":
-            raise InvalidState(
-                f"No game comes to this {FIELDS[0]} with this {FIELDS[1]}: the side that has just "
-                "moved is in check, or the other is in check from more than two pieces."
-            ) from None
-    _reachable([*fields[:3], "-"], clock, number)
-    raise _fault(3, f"is {fields[3]}, but that pawn's move cannot have given this check")
+    """An en passant square that cannot be right is dropped. Then only a check can be at fault."""
+    for passed in (fields[3], "-"):
+        with suppress(ValueError):
+            return from_fields([*fields[:3], passed], clock, number)
+    raise InvalidState(
+        f"No game comes to this {FIELDS[0]} with this {FIELDS[1]}: the side that has just moved is "
+        "in check, or the other is in check from more than two pieces."
+    )

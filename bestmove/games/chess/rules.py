@@ -9,6 +9,7 @@ from bestmove.errors import IllegalAction, InvalidState, quote
 from bestmove.games.chess import fen, positions, san
 from bestmove.games.chess.positions import EMPTY, INDEX, NAMES, State
 from bestmove.games.interface import Budget, Cell, Floats, Game, Mark, PassMark
+from bestmove.games.reading import unpack
 
 SIDES = {"w": "white", "white": "white", "b": "black", "black": "black"}
 PIECES = "PNBRQKpnbrqk"
@@ -66,6 +67,7 @@ class Chess(Game[State, str]):
         claimed = player and SIDES.get(player.strip().lower())
         if player is not None and not claimed:
             raise InvalidState(f"The player is 'white' or 'black', not {quote(player)}.")
+        sent = unpack(sent)
         if claimed and isinstance(sent, list) and self._is_board(sent):
             sent = fen.fen_of_board(sent, claimed)
         if not isinstance(sent, str):

@@ -56,7 +56,8 @@ def _fits(
     if piece or not (file and rank):  # or else the square says all
         if _piece(state, move) != (piece or "P"):
             return False
-        file = file or ("" if piece else target[0])  # a pawn that takes names its file
+        if not piece and bool(file) != (move[0] != target[0]):  # a pawn names its file to take
+            return False
     return file in ("", move[0]) and rank in ("", move[1])
 
 

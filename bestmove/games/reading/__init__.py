@@ -40,14 +40,18 @@ def read_board(
     return boards[0]
 
 
+def unpack(sent: object) -> object:
+    """An array that came as JSON text, as in a query or a command; or else what was sent."""
+    if isinstance(sent, str) and (text := read_text(sent)).lstrip().startswith("["):
+        with suppress(ValueError, RecursionError):
+            return json.loads(text)
+    return sent
+
+
 def _ways(game: AnyGame, sent: object) -> list[Rows]:
     """The ways to see what was sent as rows of cells. One row is the whole board."""
-    if isinstance(sent, str):
-        text = read_text(sent)
-        with suppress(ValueError, RecursionError):
-            if text.lstrip().startswith("["):
-                return _ways(game, json.loads(text))
-        return list(layouts_of(text))
+    if isinstance(sent := unpack(sent), str):
+        return list(layouts_of(read_text(sent)))
     if isinstance(sent, np.ndarray):
         sent = sent.tolist()
     if not isinstance(sent, list | tuple):

@@ -1,6 +1,7 @@
 """`bestmove match`"""
 
 import math
+import time
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
@@ -83,11 +84,12 @@ def match(
 
 def _records(game: AnyGame, names: Sequence[str], played: Sequence[Played[Any]]) -> str:
     records = []
+    event = {"Event": "bestmove match", "Site": "?", "Date": time.strftime("%Y.%m.%d")}
     for number, each in enumerate(played):
         sides = {
             side.capitalize(): names[(at + number) % 2] for at, side in enumerate(game.players)
         }
-        tags = {"Event": "bestmove match", "Round": str(number + 1), **sides}
+        tags = {**event, "Round": str(number + 1), **sides}
         records.append(write_record(game, each.actions, tags))
     return "\n".join(records)
 

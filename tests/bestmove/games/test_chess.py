@@ -1,3 +1,4 @@
+import json
 import random
 
 import chess
@@ -90,7 +91,8 @@ def test_a_rook_that_takes_a_rook_in_its_corner_costs_both_sides_that_right():
     "pasted",
     [
         f"{PIECES} w KQkq -",
-        f"{PIECES} w KQkq - 0",
+        f"{PIECES} w KQkq e6 0",
+        f"\u2018{OPENING}\u2019",
         f"{PIECES} w KQkq - 0 0",
         f"\ufeff  {PIECES}\t W  qkQK\u00a0\u2013 0 1\r\n",
         OPENING.replace(" ", "_"),
@@ -126,8 +128,6 @@ def test_a_fen_is_read_as_people_paste_it(pasted):
         ("4k3/8/8/8/8/8/8/4K3 w Q -", "castling field has Q, which needs .* rook on a1"),
         (f"{PIECES} w KQkq", "en passant field is missing"),
         (f"{PIECES} w KQkq e3", "en passant field is a dash or, with w to move, .* rank 6"),
-        (f"{PIECES} w KQkq e6", "en passant field is e6, but no pawn"),
-        ("k7/8/8/4p3/8/8/2n5/K7 w - e6", "en passant field is e6, but .* this check"),
         (f"{PIECES} w KQkq - -1 1", "halfmove clock field is a whole number"),
         (f"{PIECES} w KQkq - 0 {'9' * 3000}", "fullmove number field is a whole number"),
         (f"{OPENING} moves e2e4", "After its fullmove number comes 'moves'"),
@@ -151,7 +151,8 @@ def test_a_damaged_fen_is_refused_or_is_one_that_can_be_played(at, cut, put):
 
 
 def test_a_board_with_its_player_is_read_and_may_castle():
-    assert GAME.read(GAME.board(GAME.opening), "White") == GAME.opening
+    board = GAME.board(GAME.opening)
+    assert GAME.read(board, "White") == GAME.read(json.dumps(board), "w") == GAME.opening
     with pytest.raises(InvalidState, match="white is to move, and `player` black"):
         GAME.read(OPENING, "b")
 
@@ -193,6 +194,11 @@ def test_a_move_that_is_ambiguous_illegal_or_malformed_is_told_which(typed, caus
     with pytest.raises(IllegalAction, match=cause) as raised:
         GAME.step(state := GAME.read(BUSY), typed)
     assert raised.value.actions == GAME.actions(state)
+
+
+def test_a_small_b_is_a_bishop_where_no_pawn_is_written_so():
+    state = GAME.replay(GAME.opening, ["e4", "e5", "Bc4", "Nc6"])
+    assert [GAME.meanings(state, each) for each in ("bb3", "b3")] == [["c4b3"], ["b2b3"]]
 
 
 def test_a_path_and_a_check_name_their_cells():

@@ -1,5 +1,6 @@
 import csv
 import random
+from itertools import pairwise
 
 import pytest
 from hypothesis import given, settings
@@ -49,6 +50,21 @@ def test_a_move_that_was_cut_short_never_ties_with_the_best(budget):
     assert first.action == "f3h4"
     assert max(each.value for each in others) < first.value
     assert {best_move(COUNTER, state, budget=budget, seed=n).action for n in range(5)} == {"f3h4"}
+
+
+@pytest.mark.parametrize("budget", [1000, 2000, 3000, 4000])
+def test_moves_that_a_round_did_not_get_to_keep_values_of_their_own(budget):
+    network = Network(GAME, linear(random_weights(GAME, 1) / 4))
+    values = [each.value for each in best_move(network, GAME.opening, budget=budget).ranking]
+    assert not [(a, b) for a, b in pairwise(values) if 0 < a - b < 1e-9]
+
+
+@pytest.mark.parametrize(
+    "fen", ["8/8/8/8/K7/Q7/8/6k1 w - - 94 80", "5k2/1K6/q7/8/8/8/8/8 w - - 95 1"]
+)
+def test_no_line_runs_past_the_fiftieth_move(fen):
+    ranking = best_move(load_network(GAME), state := GAME.read(fen)).ranking
+    assert max(len(each.line) for each in ranking) <= 100 - state.clock
 
 
 def test_an_exchange_is_played_out_before_it_is_rated():

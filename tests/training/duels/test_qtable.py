@@ -10,7 +10,9 @@ from tests.positions import CHESS, TIC_TAC_TOE
 def test_where_positions_recur_it_learns_and_a_winning_move_tends_to_one():
     table = qtable.QTable(TIC_TAC_TOE, QLearning(rounds=1, games=6000, learning_rate=0.5))
     assert table.learn(np.random.default_rng(0), 0.5).figures["rating"] >= 200
-    assert max(max(worths.values()) for worths in table.worths.values()) == pytest.approx(1, abs=0.01)
+    assert max(max(worths.values()) for worths in table.worths.values()) == pytest.approx(
+        1, abs=0.01
+    )
 
 
 def test_in_chess_it_keeps_one_entry_for_each_mate_and_nothing_for_a_draw():
