@@ -1,5 +1,6 @@
 """Talks to a chess program over UCI: a rival in matches, a teacher in training. Never served."""
 
+import re
 import shutil
 import subprocess
 import weakref
@@ -7,6 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from threading import Timer
+from typing import NamedTuple
 
 from bestmove.errors import InvalidRequest, quote
 from bestmove.games.interface import Game, S
@@ -14,6 +16,13 @@ from bestmove.grading.duels import Player
 
 DEBIAN_GAMES = "/usr/games"  # where Debian keeps Stockfish, off most people's PATH
 GREETING_SECONDS = 10
+INFO = re.compile(r"info depth .* score (cp|mate) (-?\d+) nodes .* pv (.+)")
+HALF_WON = 200  # centipawns
+
+
+class Line(NamedTuple):
+    worth: float  # for the side to move, from -1 to 1
+    moves: list[str]
 
 
 def find_engine(name: str) -> str | None:
@@ -85,6 +94,13 @@ class Engine:
                 if line.startswith(last_word):
                     return lines
         raise InvalidRequest(f"{self.name} did not answer with `{last_word}`. Is it a UCI engine?")
+
+
+def read_lines(said: list[str]) -> Iterator[Line]:
+    """The lines that an engine has reported while it thought."""
+    for found in filter(None, map(INFO.fullmatch, said)):
+        score = int(found[2])
+        yield Line(score / (abs(score) + HALF_WON * (found[1] == "cp")), found[3].split())
 
 
 def thinking(game: Game[S, str], engine: Engine, milliseconds: int) -> Player[S, str]:

@@ -29,7 +29,7 @@ class Chess(Game[State, str]):
     wide = True
     length = 40
     budget = Budget(default=15_000, max=200_000)
-    pass_mark = PassMark(floor=0.45, tolerance=0.03)
+    pass_mark = PassMark(floor=0.55, tolerance=0.03)
 
     def actions(self, state: State) -> list[str]:
         return [] if state.outcome else positions.legal_moves(state)

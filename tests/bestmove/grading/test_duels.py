@@ -4,9 +4,15 @@ from itertools import islice
 import pytest
 
 from bestmove.grading import tactics
+from bestmove.grading.baselines import Material
 from bestmove.grading.duels import at_random, play_game, rate
+from bestmove.grading.engines import Engine
 from bestmove.grading.exams import questions
+from bestmove.grading.grades import grade
+from bestmove.grading.relabel import right_moves
+from bestmove.starters import starter
 from tests.positions import CHECKERS as GAME
+from tests.positions import CHESS
 
 
 def test_a_pair_of_games_shares_its_opening_and_swaps_sides():
@@ -37,3 +43,15 @@ def test_a_sweep_has_only_a_lower_bound():
 
 def test_the_shipped_exam_is_what_its_generator_makes():
     assert list(islice(tactics.sample(GAME, 0), 2)) == list(questions(GAME)[:2])
+
+
+def test_stockfish_finds_the_one_right_move_and_asks_nothing_where_most_will_do(stockfish):
+    engine = Engine(stockfish, {"MultiPV": "256"})
+    assert right_moves(engine, "4k3/7p/8/3q4/4P3/8/7P/4K3 w - - 0 1") == ["e4d5"]
+    assert right_moves(engine, "4k3/7p/8/8/8/8/7P/4K3 w - - 0 1") == []
+
+
+def test_in_chess_the_gate_would_not_take_a_material_count_for_the_starter():
+    assert (
+        grade(Material(CHESS))["score"] < starter(CHESS).grade["score"] - CHESS.pass_mark.tolerance
+    )

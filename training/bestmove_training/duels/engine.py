@@ -5,36 +5,28 @@ is that of this last position, which is the kind that a search asks a network ab
 the side that is ahead blunders now and then, so that the pieces come in all proportions.
 """
 
-import re
 from collections.abc import Hashable, Iterator
 from contextlib import suppress
 from statistics import fmean
-from typing import Generic, NamedTuple
+from typing import Generic
 
 import numpy as np
 
 from bestmove.errors import InvalidState
 from bestmove.games.interface import DRAW, Game, S
-from bestmove.grading.engines import Engine
+from bestmove.grading.engines import Engine, Line, read_lines
 from bestmove.grading.exams import questions
 from bestmove_training.lessons import Lesson, Played
 from bestmove_training.settings import EngineLabels
 
 LINES = 6
-INFO = re.compile(r"info depth .* score (cp|mate) (-?\d+) nodes .* pv (.+)")
 RANDOM_PLIES = 8  # at the most, to open a game
 CARELESS_PLIES = 120  # at the most, after which both sides do their best
 ENDGAMES = 0.25  # the share of games that start from one
 LONGEST = 300  # plies
-HALF_WON = 200  # centipawns
 # Every won position has much the same rating. What tells a network how to finish is how soon the
 # game ended, so that has a share in the label, which grows with the lead.
 ENDING_SHARE, ENDING_DISCOUNT = 0.35, 0.96
-
-
-class Line(NamedTuple):
-    worth: float  # for the side to move, from -1 to 1
-    moves: list[str]
 
 
 class Coaching(Generic[S]):
@@ -66,7 +58,7 @@ class Coaching(Generic[S]):
         self.engine.new_game()
         while not game.outcome(state) and len(moves) < LONGEST:
             action, said = self.engine.think(start, moves, f"depth {depth}")
-            lines = list(_lines(said))
+            lines = list(read_lines(said))
             rated += self.ends(state, len(moves), lines)
             leading = len(moves) < careless and lines and max(lines).worth > 0
             if len(moves) < opening or (leading and rng.random() < self.settings.exploration):
@@ -100,9 +92,3 @@ class Coaching(Generic[S]):
             # A score of exactly 0 is a draw that the engine foresees, and says nothing of the end.
             if worth and not self.game.outcome(end):
                 yield ply + len(moves), end, -worth if len(moves) % 2 else worth
-
-
-def _lines(said: list[str]) -> Iterator[Line]:
-    for found in filter(None, map(INFO.fullmatch, said)):
-        score = int(found[2])
-        yield Line(score / (abs(score) + HALF_WON * (found[1] == "cp")), found[3].split())
