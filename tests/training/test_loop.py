@@ -17,7 +17,7 @@ def resumed(path):
     plan, learned, progress = read_checkpoint(path)
     learner = start_run(plan).learner
     learner.load(learned)
-    return Run(plan, learner, progress)
+    return Run(plan, learner, progress=progress)
 
 
 def values(run):
