@@ -28,6 +28,7 @@ TABLES = {
     "stockfish": matches.against_stockfish,
     "puzzles": chess.puzzles,
     "tabular": chess.tabular,
+    "pace": matches.pace,
     "levels": levels.ladder,
 }
 

@@ -1,12 +1,14 @@
-"""How the checkers and chess starters do against the baselines."""
+"""How the checkers and chess starters do against the baselines, and how long they think."""
 
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from functools import cache, partial
+from time import process_time
 
-from benchmarks.page import Row
-from bestmove import find_game, load_network
+from benchmarks.page import Row, spread
+from bestmove import best_move, find_game, load_network
 from bestmove.grading.duels import play_game, rate, searching
+from bestmove.grading.exams import questions
 from bestmove_cli.match.players import find_contender
 
 STOCKFISH, MOVETIME = "uci:stockfish,UCI_Elo=1500", 100
@@ -20,6 +22,17 @@ def against_baselines(game_id: str) -> Iterator[Row]:
 
 def against_stockfish() -> Iterator[Row]:
     yield _match("chess", STOCKFISH, find_game("chess").budget.default, 100)
+
+
+def pace() -> Iterator[Row]:
+    for game in map(find_game, ("checkers", "chess")):
+        network, times = load_network(game), []
+        for question in questions(game)[:100]:
+            started = process_time()
+            best_move(network, question.state)
+            times.append(1000 * (process_time() - started))
+        budget = f"{game.budget.default:,}"
+        yield {"game": f"`{game.id}`", "default budget": budget, "ms a move": spread(times, ".0f")}
 
 
 def _match(game_id: str, rival: str, budget: int, games: int) -> Row:

@@ -28,7 +28,7 @@ class Chess(Game[State, str]):
     material = tuple(np.repeat([1, 3, 3, 5, 9, 0, -1, -3, -3, -5, -9, 0], 64).tolist())
     wide = True
     length = 40
-    budget = Budget(default=15_000, max=200_000)
+    budget = Budget(default=10_000, max=200_000)
     pass_mark = PassMark(floor=0.55, tolerance=0.03)
 
     def actions(self, state: State) -> list[str]:
