@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from bestmove.errors import InvalidState, quote
 from bestmove.games.checkers.moves import path_of
 from bestmove.games.interface import Mark
-from bestmove.games.reading import read_text
 from bestmove.games.reading.tokens import plain
 
 SIDES = {"B": "black", "W": "white"}
@@ -19,7 +18,7 @@ MOVE = re.compile(r"[0-9]{1,2}(?:(?:\s*[-x×:]\s*|\s+)[0-9]{1,2}){1,12}")  # noq
 
 def read_fen(sent: str) -> tuple[list[Mark], str]:
     """What stands on each square, and who is to move."""
-    text = read_text(sent).upper()
+    text = sent.upper()
     if parted := re.search(r"[0-9]+\s+K?[0-9]+", text):
         raise InvalidState(f"Squares are parted by commas, which {quote(parted[0])} lacks.")
     tagged = TAG.fullmatch("".join(text.split()))

@@ -10,6 +10,7 @@ from bestmove.games.checkers import moves, notation
 from bestmove.games.checkers.moves import BITS, BOARD, CROWNING, WIDTH, path_of, squares_of
 from bestmove.games.interface import DRAW, Budget, Cell, Floats, Game, Mark, PassMark
 from bestmove.games.reading import unpack
+from bestmove.games.reading.turns import check_turn, is_board, read_player
 
 OPPONENT = {"black": "white", "white": "black"}
 MOST_PIECES = 12
@@ -93,20 +94,17 @@ class Checkers(Game[State, str]):
         return bool(moves.jumpers(down, up, state.theirs, empty))
 
     def read(self, sent: object, player: str | None = None) -> State:
-        claimed = player and notation.SIDES.get(player.strip().upper(), player.strip().lower())
-        if player is not None and claimed not in OPPONENT:
-            raise InvalidState(f"The player is 'black' or 'white', not {quote(player)}.")
+        claimed = read_player(self, player)
         if isinstance(sent := unpack(sent), str):
             board, turn = notation.read_fen(sent)
-        elif claimed and isinstance(sent, list) and self._is_board(sent):
+        elif claimed and is_board(sent, self):
             board, turn = sent, claimed
         else:
             raise InvalidState(
                 f"A checkers state is a PDN FEN, {notation.EXAMPLE}, not {quote(sent)}. A `board` "
                 "of 32 marks does not say whose turn it is, so it needs `player` too."
             )
-        if claimed not in (None, turn):
-            raise InvalidState(f"The state says that {turn} is to move, and `player` {claimed}.")
+        check_turn(turn, claimed)
         return _settle(board, turn)
 
     def write(self, state: State) -> str:
@@ -141,9 +139,6 @@ class Checkers(Game[State, str]):
 
     def meanings(self, state: State, typed: str) -> list[str]:
         return notation.meanings(typed.lower(), self.actions(state))
-
-    def _is_board(self, sent: list[object]) -> bool:
-        return len(sent) == len(self.cells) and all(mark in list(self.glyphs) for mark in sent)
 
 
 def _ways(state: State) -> tuple[int, int, int]:

@@ -8,7 +8,6 @@ from itertools import groupby
 from bestmove.errors import InvalidState, quote
 from bestmove.games.chess.positions import INDEX, NAMES, State, from_fields, spread
 from bestmove.games.interface import Mark
-from bestmove.games.reading import read_text
 
 OPENING = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1"
 FIELDS = (
@@ -26,8 +25,8 @@ HOMES = {"K": "e1 h1", "Q": "e1 a1", "k": "e8 h8", "q": "e8 a8"}  # of the king 
 LARGEST_COUNT = 65_535
 
 
-def read_fen(sent: str) -> State:
-    wrapped = WRAPPED.fullmatch(" ".join(read_text(sent).replace("_", " ").split()))
+def read_fen(text: str) -> State:
+    wrapped = WRAPPED.fullmatch(" ".join(text.replace("_", " ").split()))
     fields: list[str] = wrapped[1].split() if wrapped else []
     placement, side, castling, passed, clock, number, surplus = (fields + [""] * 7)[:7]
     squares, side = _read_placement(placement), side.lower()

@@ -10,8 +10,8 @@ from bestmove.games.chess import fen, positions, san
 from bestmove.games.chess.positions import EMPTY, INDEX, NAMES, State
 from bestmove.games.interface import Budget, Cell, Floats, Game, Mark, PassMark
 from bestmove.games.reading import unpack
+from bestmove.games.reading.turns import check_turn, is_board, read_player
 
-SIDES = {"w": "white", "white": "white", "b": "black", "black": "black"}
 PIECES = "PNBRQKpnbrqk"
 PLANES = np.frombuffer(PIECES.encode(), np.uint8)[:, None]
 RANKS, MIRRORED_RANKS = Struct("<8Q"), Struct(">8Q")
@@ -64,11 +64,9 @@ class Chess(Game[State, str]):
         return positions.captures(state)
 
     def read(self, sent: object, player: str | None = None) -> State:
-        claimed = player and SIDES.get(player.strip().lower())
-        if player is not None and not claimed:
-            raise InvalidState(f"The player is 'white' or 'black', not {quote(player)}.")
+        claimed = read_player(self, player)
         sent = unpack(sent)
-        if claimed and isinstance(sent, list) and self._is_board(sent):
+        if claimed and is_board(sent, self):
             sent = fen.fen_of_board(sent, claimed)
         if not isinstance(sent, str):
             raise InvalidState(
@@ -76,8 +74,7 @@ class Chess(Game[State, str]):
                 "64 marks does not say whose turn it is, so it needs `player` too."
             )
         state = fen.read_fen(sent)
-        if claimed not in (None, turn := self.players[not state.white]):
-            raise InvalidState(f"The state says that {turn} is to move, and `player` {claimed}.")
+        check_turn(self.players[not state.white], claimed)
         return state
 
     def write(self, state: State) -> str:
@@ -112,9 +109,6 @@ class Chess(Game[State, str]):
     def highlights(self, state: State) -> dict[str, list[int]]:
         king = state.squares.index(b"K" if state.white else b"k")
         return {"check": [king] * positions.in_check(state)}
-
-    def _is_board(self, sent: list[object]) -> bool:
-        return len(sent) == len(self.cells) and all(mark in list(self.glyphs) for mark in sent)
 
 
 def _as_seen(state: State) -> bytes:

@@ -41,17 +41,19 @@ def read_board(
 
 
 def unpack(sent: object) -> object:
-    """An array that came as JSON text, as in a query or a command; or else what was sent."""
-    if isinstance(sent, str) and (text := read_text(sent)).lstrip().startswith("["):
+    """An array that came as JSON text, as in a query or a command. Other text is made plain."""
+    if not isinstance(sent, str):
+        return sent
+    if (text := read_text(sent)).lstrip().startswith("["):
         with suppress(ValueError, RecursionError):
             return json.loads(text)
-    return sent
+    return text
 
 
 def _ways(game: AnyGame, sent: object) -> list[Rows]:
     """The ways to see what was sent as rows of cells. One row is the whole board."""
     if isinstance(sent := unpack(sent), str):
-        return list(layouts_of(read_text(sent)))
+        return list(layouts_of(sent))
     if isinstance(sent, np.ndarray):
         sent = sent.tolist()
     if not isinstance(sent, list | tuple):
