@@ -1,12 +1,13 @@
 """What the methods have in common: a learner that the loop drives, and the lessons it takes."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from statistics import fmean
 from typing import Any, NamedTuple, Protocol, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from bestmove.games.interface import Floats
+from bestmove.games.interface import DRAW, Floats
 from bestmove.network import Valuer
 
 
@@ -16,6 +17,11 @@ class Played(NamedTuple):
     figures: dict[str, float]  # the method's own measures of progress, for the learning curve
     episodes: int = 0
     solution: list[int] | None = None  # a game that was solved from the opening
+
+
+def duel_figures(lengths: Sequence[int], outcomes: Sequence[str | None]) -> dict[str, float]:
+    """A round's `figures`, from the plies and the outcome of each of its games."""
+    return {"plies": fmean(lengths), "draws": outcomes.count(DRAW) / len(outcomes)}
 
 
 class Lesson(NamedTuple):

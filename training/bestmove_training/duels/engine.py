@@ -7,7 +7,6 @@ the side that is ahead blunders now and then, so that the pieces come in all pro
 
 from collections.abc import Hashable, Iterator
 from contextlib import suppress
-from statistics import fmean
 from typing import Generic
 
 import numpy as np
@@ -16,7 +15,7 @@ from bestmove.errors import InvalidState
 from bestmove.games.interface import DRAW, Game, S
 from bestmove.grading.engines import Engine, Line, read_lines
 from bestmove.grading.exams import questions
-from bestmove_training.lessons import Lesson, Played
+from bestmove_training.lessons import Lesson, Played, duel_figures
 from bestmove_training.settings import EngineLabels
 
 LINES = 6
@@ -40,7 +39,7 @@ class Coaching(Generic[S]):
         games = [self.play(rng, labels) for _ in range(self.settings.games)]
         states, values = zip(*(v for key, v in labels.items() if key not in self.exam), strict=True)
         lengths, outcomes = zip(*games, strict=True)
-        figures = {"plies": fmean(lengths), "draws": outcomes.count(DRAW) / len(games)}
+        figures = duel_figures(lengths, outcomes)
         return Lesson(
             self.game.encode(states), np.array(values, np.float32), Played(figures, len(games))
         )

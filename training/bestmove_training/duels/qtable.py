@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bestmove import load_network
-from bestmove.games.interface import DRAW, A, Game, S
+from bestmove.games.interface import A, Game, S
 from bestmove.grading.duels import Player, at_random, play_game, searching
-from bestmove_training.lessons import Played
+from bestmove_training.lessons import Played, duel_figures
 from bestmove_training.settings import Exploring
 
 RATED_GAMES = 10
@@ -31,7 +31,7 @@ class QTable(Generic[S, A]):
         dice, exploration = Random(int(rng.integers(2**62))), self.settings.exploring(progress)
         games = [self._play(dice, exploration) for _ in range(self.settings.games)]
         lengths, outcomes = zip(*games, strict=True)
-        figures = {"plies": fmean(lengths), "draws": outcomes.count(DRAW) / len(games)}
+        figures = duel_figures(lengths, outcomes)
         figures["entries"] = len(self.worths)
         number = round(progress * self.settings.rounds + 0.5)
         rated = rating(self.game, lambda state, history, seed: self._choose(state, dice), number)

@@ -6,15 +6,14 @@ with the next position's target, unless the move that was played was a random on
 """
 
 from collections.abc import Sequence
-from statistics import fmean
 from typing import Generic, NamedTuple
 
 import numpy as np
 
-from bestmove.games.interface import DRAW, A, S
+from bestmove.games.interface import A, S
 from bestmove.grading.exams import questions
 from bestmove.network import Valuer
-from bestmove_training.lessons import Lesson, Played
+from bestmove_training.lessons import Lesson, Played, duel_figures
 from bestmove_training.settings import LongSelfPlay
 
 RANDOM_PLIES = 8  # at the most, to open a game
@@ -42,7 +41,7 @@ class SelfPlay(Generic[S, A]):
         states, values = zip(
             *(t for t in targets if game.position(t[0]) not in self.exam), strict=True
         )
-        figures = {"plies": fmean(map(len, games)), "draws": outcomes.count(DRAW) / len(games)}
+        figures = duel_figures([*map(len, games)], outcomes)
         return Lesson(
             game.encode(states), np.array(values, np.float32), Played(figures, len(games))
         )
