@@ -4,10 +4,10 @@ Each gathers its own part of every lesson, and all take the same step along the 
 gradients. The first one leads: it alone reads and writes files.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import torch
 from torch import Tensor, distributed
@@ -34,6 +34,10 @@ class Crew:
         if self.size > 1:
             distributed.all_gather_object(everyone, mine)
         return everyone
+
+    def from_leader(self, work: Callable[[], T]) -> T:
+        """Only the leader does the work, and all get its result."""
+        return cast(T, self.gather(work() if self.leads else None)[0])
 
     def average(self, tensors: Iterable[Tensor]) -> None:
         """Replace each with its mean over the processes."""

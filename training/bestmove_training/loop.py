@@ -93,7 +93,7 @@ class Run:
             if self._baseline:
                 progress.curve.append({"round": progress.rounds, **played.figures})
             return
-        standing, *_ = self.crew.gather(goals.measure(self.learner))  # the leader's word holds
+        standing = self.crew.from_leader(lambda: goals.measure(self.learner))
         progress.curve.append({"round": progress.rounds, **played.figures, **standing.figures})
         # An early success is luck, and would be a poor trade for the later, stronger network.
         if standing.reached and (plan.until == "goal" or 2 * progress.rounds > total):

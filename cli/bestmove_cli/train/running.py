@@ -24,8 +24,7 @@ STOPS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 def resume_run(
     checkpoint: Path, game: AnyGame, given: dict[str, Any], device: str, crew: Crew
 ) -> Run:
-    saved, *_ = crew.gather(checkpoint.read_bytes() if crew.leads else b"")
-    plan, learned, progress = read_checkpoint(checkpoint, saved)
+    plan, learned, progress = read_checkpoint(checkpoint, crew.from_leader(checkpoint.read_bytes))
     check_same(plan, game, given)
     if crew.leads:
         click.echo(f"Resuming after round {progress.rounds} of {plan.settings.rounds}.", err=True)
