@@ -16,6 +16,7 @@ import pytest
 from werkzeug.serving import make_server
 
 ROOT = Path(__file__).parents[1]
+RELEASED = ROOT / "tests/data/b744694"  # files that this release wrote; never edited
 BIN = Path(sys.executable).parent
 SERVE = (BIN / "bestmove", "serve")
 

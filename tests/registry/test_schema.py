@@ -1,20 +1,16 @@
 import shutil
-import sqlite3
 import subprocess
 import sys
-from contextlib import closing
 
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
 
-from bestmove import best_move
-from bestmove.network import Network
 from bestmove_registry import schema
-from bestmove_registry.backups import back_up, restore
+from bestmove_registry.backups import back_up
 from bestmove_registry.databases import find_database
-from bestmove_registry.errors import Conflict, GateFailed, RegistryUnavailable
+from bestmove_registry.errors import Conflict, RegistryUnavailable
 from bestmove_registry.tables import metadata
 from tests.databases import both_databases, open_registry, sql
 from tests.onnx_models import untrained
@@ -54,50 +50,6 @@ def test_the_migrations_build_the_schema_that_the_code_uses(registry, location):
     assert ScriptDirectory(str(schema.MIGRATIONS)).get_heads() == [schema.HEAD]
     with find_database(location).transaction() as connection:
         assert compare_metadata(MigrationContext.configure(connection), metadata) == []
-
-
-def open_as_written_by(release, location):
-    with closing(sqlite3.connect(location)) as connection:
-        connection.executescript((ROOT / f"tests/data/registries/{release}.sql").read_text("utf-8"))
-    return open_registry(location)
-
-
-@pytest.mark.parametrize("kind", ["0.2.0", "0.4.0", "backup"])
-def test_what_releases_since_0_2_0_wrote_opens_whole(location, kind):
-    if kind != "backup":
-        registry = open_as_written_by(kind, location)
-    else:
-        restore(registry := open_registry(location), ROOT / "tests/data/backups/0.2.0.gz")
-    listing = registry.listing(GAME)
-    assert (listing.aliases, len(listing.rolled_back)) == ({"active": 2, "canary": 5}, 1)
-    assert [record.version for record in listing.versions] == [5, 2, 1]
-    record, model = registry.fetch(GAME, "active")
-    assert best_move(Network(GAME, model), GAME.opening).action == record.card["cell"] == 7
-    assert registry.tokens.identify("only-a-test-token").scopes == ["operate"]
-    assert [bool(token.revoked_at) for token in registry.tokens.listing()] == [False, True]
-    assert [each["reason"] for each in registry.history(GAME) if each["forced"]] == [
-        "opens on a2",
-        "opens on b3",
-    ]
-    assert registry.rollback(GAME).version == 1
-    runs = [(run.name, run.state, run.curve) for run in registry.runs.recent()]
-    assert runs == [("naïve", "stopped", [{"round": 1, "loss": 0.5}])] * (kind == "0.4.0")
-
-
-def test_what_0_1_0_wrote_opens_whole(location, remembered_exams):
-    registry = open_as_written_by("0.1.0", location)
-    record, model = registry.fetch(GAME, "active")
-    assert (record.version, record.card) == (2, {"name": "naïve", "seed": 3})
-    assert best_move(Network(GAME, model), GAME.opening).action == 7
-    assert registry.fetch(GAME, 1)[0].name == "small"
-    assert sql(location, "SELECT reason FROM events WHERE actor = 'ops'") == [("opens on b3",)]
-    assert record.created_at == "2026-12-25T15:12:02+00:00"
-
-    assert registry.rollback(GAME).version == 1  # its switches can be undone
-    with pytest.raises(GateFailed) as refusal:
-        registry.switch(GAME, "active", 2)
-    assert len(refusal.value.findings["grade"]["mistakes"]) == 3
-    assert registry.push(GAME, untrained(GAME, 99), {})[0].version == 3
 
 
 @both_databases

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from bestmove_training.checkpoints import read_checkpoint
 from bestmove_training.methods import start_run
 from bestmove_training.settings import Plan, methods
 
@@ -14,4 +15,12 @@ def finished(run):
     for _ in run:
         pass
     run.finish()
+    return run
+
+
+def resumed(path):
+    plan, learned, progress = read_checkpoint(path)
+    run = start_run(plan)
+    run.learner.load(learned)
+    run.progress = progress
     return run

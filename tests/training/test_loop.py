@@ -6,18 +6,9 @@ import torch
 from bestmove.errors import InvalidRequest
 from bestmove_training import goals
 from bestmove_training.checkpoints import read_checkpoint, write_checkpoint
-from bestmove_training.loop import Run
-from bestmove_training.methods import start_run
 from tests.positions import TIC_TAC_TOE, TRIANGLE
-from tests.processes import ROOT
-from tests.training.runs import finished, started
-
-
-def resumed(path):
-    plan, learned, progress = read_checkpoint(path)
-    learner = start_run(plan).learner
-    learner.load(learned)
-    return Run(plan, learner, progress=progress)
+from tests.processes import RELEASED
+from tests.training.runs import finished, resumed, started
 
 
 def values(run):
@@ -62,15 +53,8 @@ def test_training_leaves_the_processors_arithmetic_as_it_was():
     assert sys.float_info.min / 2 > 0
 
 
-@pytest.mark.parametrize("name", ["0.3.0-td", "0.3.0-table"])
-def test_a_released_checkpoint_is_resumed(name):
-    run = resumed(ROOT / f"tests/data/checkpoints/{name}")
-    assert run.progress.rounds == 2
-    assert [point["round"] for point in finished(run).progress.curve] == [1, 2, 3, 4]
-
-
 def test_a_checkpoint_that_is_cut_off_or_from_a_later_release_is_refused(tmp_path):
-    path, whole = tmp_path / "run", (ROOT / "tests/data/checkpoints/0.3.0-td").read_bytes()
+    path, whole = tmp_path / "run", (RELEASED / "checkpoints/tic-tac-toe-td").read_bytes()
     for damaged in (b"", b"rounds = 3", whole[:100], whole[:-100]):
         path.write_bytes(damaged)
         with pytest.raises(InvalidRequest, match="not a whole checkpoint"):

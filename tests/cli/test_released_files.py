@@ -1,0 +1,90 @@
+"""What users stored with a release opens whole. The fixtures' registry has two of the games."""
+
+import gzip
+import json
+from pathlib import Path
+
+import pytest
+
+from bestmove.games import GAMES
+from bestmove_registry.errors import Unauthorized
+from tests.databases import both_databases, open_registry
+from tests.onnx_models import perfect
+from tests.positions import TIC_TAC_TOE as GAME
+from tests.processes import RELEASED
+from tests.training.runs import finished, resumed
+
+
+def assert_whole(registry):
+    listing = registry.listing(GAME)
+    assert listing.aliases == {"active": 2, "canary": 4, "latest": 5}
+    assert [record.version for record in listing.versions] == [5, 4, 3, 2, 1]
+    assert listing.rolled_back == [registry.record(GAME, 3).digest]
+    for version in (2, 3, 4):
+        record, model = registry.fetch(GAME, version)
+        assert record.card == {"name": f"naïve {version}", "seed": version}
+        assert (model, record.grade["score"]) == (perfect(version), 1)
+    assert [(e["actor"], e["event"], e["to"], e["reason"]) for e in registry.history(GAME)][:5] == [
+        ("ops@example", "switch", 5, None),
+        ("ops@example", "switch", 4, None),
+        ("ops@example", "rollback", 2, "players complain"),
+        ("ci", "switch", 3, None),
+        ("ci", "switch", 2, "nightly"),
+    ]
+    assert registry.tokens.identify("only-a-test-token").scopes == ["operate"]
+    assert registry.tokens.identify("bm_11111111").scopes == ["publish", "promote"]
+    with pytest.raises(Unauthorized, match="revoked"):
+        registry.tokens.identify("bm_22222222")
+    assert {registry.record(game, "active").version for game in GAMES if game is not GAME} == {1}
+    assert registry.rollback(GAME, expect=2).version == 1
+
+
+@pytest.fixture
+def released_registry(registry_file, remembered_exams):
+    registry_file.write_bytes(gzip.decompress((RELEASED / "registry.sqlite.gz").read_bytes()))
+    return open_registry(registry_file)
+
+
+def test_a_registry_opens_whole(released_registry):
+    assert_whole(released_registry)
+    [run] = released_registry.runs.recent()
+    assert (run.name, run.state, run.curve) == ("naïve", "stopped", [{"round": 1, "loss": 0.5}])
+
+
+@both_databases
+def test_a_backup_is_restored_whole(bestmove, location):
+    run = bestmove("restore", str(RELEASED / "registry.backup.gz"), BESTMOVE_REGISTRY=str(location))
+    assert run.exit_code == 0
+    assert_whole(open_registry(location))
+
+
+@pytest.mark.parametrize("path", sorted(RELEASED.glob("checkpoints/*")), ids=lambda path: path.name)
+def test_a_checkpoint_of_each_method_is_resumed(path, request):
+    if path.name == "chess-supervised":
+        request.getfixturevalue("stockfish")
+    run = resumed(path)
+    assert (f"{run.plan.game.id}-{run.plan.method}", run.progress.rounds) == (path.name, 2)
+    assert [point["round"] for point in finished(run).progress.curve] == [1, 2, 3]
+
+
+def test_a_stopped_match_goes_on(bestmove):
+    [saved] = RELEASED.glob("*-match-*")
+    Path(saved.stem).write_bytes(saved.read_bytes())
+    run = bestmove(
+        *[
+            "match",
+            "checkers",
+            "material",
+            "random",
+            "--games",
+            "4",
+            "--budget",
+            "20",
+            "--seed",
+            "5",
+            "--json",
+        ]
+    )
+    result = json.loads(run.stdout)
+    assert "Resuming after game 3" in run.stderr
+    assert result["wins"] + result["draws"] + result["losses"] == 4
