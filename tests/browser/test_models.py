@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 from bestmove.starters import starter
 from bestmove_cli.train import train
 from bestmove_registry import examiner
+from tests.databases import roll_back
 from tests.onnx_models import perfect, untrained
 from tests.positions import TIC_TAC_TOE as GAME
 
@@ -111,7 +112,7 @@ def test_a_list_that_is_out_of_date_switches_nothing_unawares(operator, registry
     operator.give_token(operator.token)
     operator.button("Activate", operator.version(3)).click()
     registry.switch(GAME, "active", 3)
-    registry.rollback(GAME)
+    roll_back(registry)
     operator.page.keyboard.press("Enter")
     operator.sees("The gate refuses this version.")
     operator.field("Reason").fill("it was fine")
@@ -125,7 +126,7 @@ def test_a_list_that_is_out_of_date_switches_nothing_unawares(operator, registry
     operator.field("Reason").fill("it was fine")
     operator.press("Force it live")
     operator.sees("switch active v2 → v3 (forced)")
-    registry.rollback(GAME)
+    roll_back(registry)
     operator.sees("Version 2 is active.")
     registry.tokens.revoke("ops")
     operator.sees("The token is revoked.")

@@ -27,5 +27,8 @@ export function keepAddress(view, fields) {
   }
 }
 
+/** Leaves the present address for the browser's Back, before a view goes on to another game. */
+export const leaveAddress = () => history.pushState(null, "", location.hash);
+
 export const latestAddress = (view, game) =>
   addressOf(view, latest.get(`${view} ${game}`) ?? { game });

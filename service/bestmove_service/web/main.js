@@ -8,6 +8,7 @@ import { showExchanges } from "./frontends.js";
 import * as models from "./models/view.js";
 import * as play from "./play/view.js";
 import * as watch from "./play/watch.js";
+import { ignoreStrayTaps } from "./taps.js";
 import { offerToken } from "./token.js";
 import * as train from "./train/view.js";
 import { capital } from "./words.js";
@@ -62,4 +63,5 @@ choice.addEventListener("change", () => {
 find("nav").addEventListener("click", ({ target }) => target.href === location.href && follow());
 addEventListener("hashchange", follow);
 showExchanges();
+ignoreStrayTaps();
 follow();

@@ -69,10 +69,9 @@ export function describe(match, answer, moves, { play, deeper }) {
       ),
     );
   const known = verdict(match, moves);
+  const unsure = !known && deeper;
   const effort = `Version ${answer.model.version} looked at ${count(answer.nodes, "position")}.`;
-  return html(
-    "div",
-    { class: "card stack" },
+  return [
     html(
       "p",
       {},
@@ -83,10 +82,10 @@ export function describe(match, answer, moves, { play, deeper }) {
     html(
       "ol",
       { class: "ranking", "aria-label": "The best moves" },
-      moves.slice(0, LISTED).map(item),
+      moves.slice(0, unsure ? LISTED - 2 : LISTED).map(item),
     ),
-    !known && deeper && html("button", { type: "button", click: deeper }, "Search deeper"),
-  );
+    unsure && html("button", { type: "button", click: deeper }, "Search deeper"),
+  ];
 }
 
 /** Only what was proven. That the best move draws proves nothing while another is unproven. */

@@ -19,7 +19,9 @@ export class SetUp {
       cancelled();
     });
     onSubmit(this.#form, () => {
-      const drawn = { state: this.#marks, player: player.value || undefined };
+      const { game, position } = table.match;
+      const state = lookOf(game).write?.(this.#marks, player.value, position) ?? this.#marks;
+      const drawn = { state, player: player.value || undefined };
       table.begin(pasted.value.trim() ? { state: pasted.value } : drawn);
     });
   }

@@ -1,5 +1,6 @@
 // What Play and Watch share: a match on a board, where it starts, and the model in use.
 
+import { leaveAddress } from "../address.js";
 import { call, Problem } from "../api.js";
 import { Board } from "../board/board.js";
 import { find, offer, onPress, say } from "../dom.js";
@@ -14,9 +15,11 @@ export class Table {
   #controls;
   #view;
   #listing;
+  #discarded = []; // {match, seed, begun}: each was left for the match `begun`
 
   /**
-   * The `view` may have `pressed(index)`, for a cell. Its `render()` is called after each change,
+   * The `view` may have `pressed(index)`, for a cell, and `hasMoved(since)`, where not every move
+   * is the user's. Its `render()` is called after each change,
    * its `halt()` when the match is to be left, and its `arrive(match)` with each that is begun.
    */
   constructor(section, view) {
@@ -36,7 +39,7 @@ export class Table {
   /** Goes to an address's position. A faulty one is told, and gives way to the opening. */
   open(game, { model = "", ...position }) {
     this.#offerModels(game, model);
-    this.match = undefined;
+    [this.match, this.#discarded] = [undefined, []];
     this.#section.classList.add("loading");
     const arrive = (match) => {
       this.#section.classList.remove("loading");
@@ -60,14 +63,29 @@ export class Table {
     this.#listing.abort();
   }
 
-  /** Begins anew, from what `Match.open` takes. */
-  begin(position) {
+  /** Begins anew, from what `Match.open` takes. `first(match, signal)` may then make a move. */
+  begin(position, first = (match) => match) {
     const { game } = this.match;
     this.errands.run(async (signal) => {
       this.#view.halt();
       this.#view.render();
-      this.#arrive(await Match.open(game, position, signal));
+      const begun = await first(await Match.open(game, position, signal), signal);
+      this.#discardFor(begun);
+      this.#arrive(begun);
     });
+  }
+
+  /** Whether a game was left for this one, and the user has made no move since. */
+  get justBegun() {
+    const latest = this.#discarded.at(-1);
+    return Boolean(latest) && !this.#hasMovedSince(latest.begun.history.length);
+  }
+
+  /** Goes back to the game that was left for this one. */
+  bringBack() {
+    const { match, seed } = this.#discarded.pop();
+    this.seed = seed;
+    this.#view.arrive(new Match(match.game, match.start, match.history, match.position));
   }
 
   show(match) {
@@ -91,6 +109,21 @@ export class Table {
     for (const { state, name } of game.puzzles) known.set(state, capital(name));
     if (!known.has(start)) known.set(start, "Your position");
     offer(this.#controls.start, [...known], start);
+  }
+
+  #hasMovedSince(moves) {
+    return this.#view.hasMoved?.(moves) ?? this.match.history.length > moves;
+  }
+
+  /** A game that has only just begun is nothing to go back to, so two presses are one. */
+  #discardFor(begun) {
+    const { match, seed } = this;
+    const sameStart = match.start === begun.start;
+    if (sameStart && this.justBegun) this.#discarded.at(-1).begun = begun;
+    else if (!sameStart || this.#hasMovedSince(0)) {
+      this.#discarded.push({ match, seed, begun });
+      leaveAddress();
+    }
   }
 
   #arrive(match) {

@@ -7,7 +7,6 @@ import { enable, fill, find, html, offer, onPress, say } from "../dom.js";
 import { Errands, pause } from "../errands.js";
 import { capital } from "../words.js";
 import * as hints from "./hint.js";
-import { Match } from "./match.js";
 import { SetUp } from "./setup.js";
 import { highlights, standing, Table } from "./table.js";
 
@@ -15,7 +14,7 @@ const BOTH = "both";
 const section = find("#play");
 const form = find("#playing");
 const controls = form.elements;
-const table = new Table(section, { pressed, render, halt, arrive });
+const table = new Table(section, { pressed, hasMoved, render, halt, arrive });
 const setUp = new SetUp(table, () => arrive(table.match));
 // The table's errands ask the rules, and the user's next act waits for them. These ask the
 // engine, and the user's next act ends them.
@@ -95,15 +94,17 @@ function pressed(index) {
 function offerChoice(moves) {
   const button = (move) => html("button", { type: "button", click: () => play(move) }, move.name);
   const { question = "Which way?" } = lookOf(table.match.game);
-  fill(find("#choice"), moves.length > 0 && question, moves.map(button));
+  fill(find("#choice"), moves.length > 0 && html("p", {}, question), moves.map(button));
   find("#choice button")?.focus();
 }
 
-/** With only the engine's first move behind it, an undo would have that played again. */
-function canUndo() {
+/** Whether the user has moved since so many moves. One move of the engine's does not count. */
+function hasMoved(since) {
   const { position, history } = table.match;
-  return history.length > (position.player === controls.side.value ? 1 : 0);
+  return history.length > since + (position.player === controls.side.value ? 1 : 0);
 }
+
+const canUndo = () => hasMoved(0) || table.justBegun;
 
 /** Against the engine, its answer is taken back too. */
 async function undo(match, signal) {
@@ -111,8 +112,7 @@ async function undo(match, signal) {
   return enginesTurn(earlier) && earlier.history.length ? earlier.undo(signal) : earlier;
 }
 
-async function randomFirstMove({ game, start }, signal) {
-  const fresh = await Match.open(game, { state: start }, signal);
+function randomMove(fresh, signal) {
   const { moves } = fresh.position;
   return moves.length ? fresh.play(moves[Math.floor(Math.random() * moves.length)], signal) : fresh;
 }
@@ -155,6 +155,10 @@ function render() {
   });
   table.announce(standing(match), commentary(match));
   table.showStart();
+  fill(
+    find("#played"),
+    match.history.map((name) => html("li", {}, name)),
+  );
 
   const unanswered = enginesTurn(match) && !thinking.busy && !errands.busy;
   say(controls.hint, unanswered ? "Ask the engine again" : "Hint");
@@ -181,8 +185,8 @@ function commentary(match) {
 const again = () => arrive(table.match);
 const acts = {
   hint: () => (enginesTurn(table.match) ? again() : hint()),
-  undo: () => canUndo() && advance(undo),
-  random: () => advance(randomFirstMove),
+  undo: () => (table.justBegun ? table.bringBack() : hasMoved(0) && advance(undo)),
+  random: () => table.begin({ state: table.match.start }, randomMove),
   setUp() {
     halt();
     setUp.begin();
