@@ -6,7 +6,7 @@ RUN python -m venv /opt/bestmove \
 
 FROM python:3.11-slim-bookworm
 RUN useradd --uid 10001 --create-home bestmove \
-    && install --directory --owner bestmove --group bestmove /data
+    && install --directory --mode 700 --owner bestmove --group bestmove /data
 COPY --from=build /opt/bestmove /opt/bestmove
 ENV PATH=/opt/bestmove/bin:$PATH \
     BESTMOVE_HOME=/data

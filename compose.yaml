@@ -3,6 +3,8 @@
 services:
   bestmove:
     build: .
+    # This file names the registry, so `init` cannot make one in a mistyped place.
+    command: [sh, -c, bestmove init && exec bestmove serve --host 0.0.0.0]
     ports:
       - "127.0.0.1:8000:8000"
     environment:

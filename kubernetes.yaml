@@ -19,17 +19,33 @@ spec:
       enableServiceLinks: false
       automountServiceAccountToken: false
       terminationGracePeriodSeconds: 310 # longer than it may take to finish a queue of pushes
-      securityContext: { runAsNonRoot: true, runAsUser: 10001 }
+      securityContext:
+        runAsNonRoot: true
+        runAsUser: 10001
+        seccompProfile: { type: RuntimeDefault }
+      initContainers:
+        - name: init # makes the registry on the first start; you may delete it after that
+          image: &image registry.example/bestmove:latest # the Dockerfile's, wherever you pushed it
+          args: [bestmove, init]
+          env:
+            - &registry
+              name: BESTMOVE_REGISTRY
+              valueFrom:
+                secretKeyRef: { name: bestmove, key: registry }
+          volumeMounts:
+            - { name: tmp, mountPath: /tmp }
+          securityContext: &restricted
+            readOnlyRootFilesystem: true
+            allowPrivilegeEscalation: false
+            capabilities: { drop: [ALL] }
       containers:
         - name: bestmove
-          image: registry.example/bestmove:latest # the Dockerfile's image, wherever you pushed it
+          image: *image
           args: [bestmove, serve, --host, 0.0.0.0, --workers, "2"]
           ports:
             - { name: http, containerPort: 8000 }
           env:
-            - name: BESTMOVE_REGISTRY
-              valueFrom:
-                secretKeyRef: { name: bestmove, key: registry }
+            - *registry
             - name: BESTMOVE_REDIS_URL
               valueFrom:
                 secretKeyRef: { name: bestmove, key: redis, optional: true }
@@ -41,7 +57,7 @@ spec:
           resources:
             requests: { cpu: "2", memory: 1Gi }
             limits: { memory: 3Gi } # each worker's exam may take 1 GiB
-          securityContext: { readOnlyRootFilesystem: true, allowPrivilegeEscalation: false }
+          securityContext: *restricted
           startupProbe:
             httpGet: { path: /healthz, port: http }
             periodSeconds: 2

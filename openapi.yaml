@@ -1,7 +1,7 @@
 openapi: 3.1.0
 info:
   title: bestmove
-  version: 0.5.0
+  version: 0.6.0
   summary: The best next move in a game.
   description: |
     The service keeps no session: send a position, and get its legal actions, the position after
@@ -24,6 +24,8 @@ info:
 
     Models are versions in a registry. Anyone may list them. To download or change them takes a
     token, from `bestmove tokens create`. Every reply has an `X-Request-Id`, which is in the log.
+
+    The lists of error codes, gate reasons and event kinds may grow.
   license: { name: MIT, identifier: MIT }
 servers:
   - url: .
@@ -43,6 +45,7 @@ paths:
         - $ref: "#/components/parameters/game"
         - $ref: "#/components/parameters/state"
         - $ref: "#/components/parameters/player"
+        - $ref: "#/components/parameters/marks"
         - $ref: "#/components/parameters/history"
         - { name: model, in: query, allowEmptyValue: true, schema: { $ref: "#/components/schemas/ModelReference" } }
         - { name: budget, in: query, allowEmptyValue: true, schema: { $ref: "#/components/schemas/Budget" } }
@@ -87,6 +90,7 @@ paths:
         - $ref: "#/components/parameters/game"
         - $ref: "#/components/parameters/state"
         - $ref: "#/components/parameters/player"
+        - $ref: "#/components/parameters/marks"
         - $ref: "#/components/parameters/history"
         - $ref: "#/components/parameters/ifNoneMatch"
       responses:
@@ -120,6 +124,7 @@ paths:
         - $ref: "#/components/parameters/game"
         - $ref: "#/components/parameters/state"
         - $ref: "#/components/parameters/player"
+        - $ref: "#/components/parameters/marks"
         - $ref: "#/components/parameters/history"
         - name: action
           in: query
@@ -335,9 +340,10 @@ paths:
       tags: [registry]
       operationId: rollBack
       summary: Undo the last switch of `active`
-      description: Scope `operate`. It is never gated. A second call goes one further back, so send `expect` to make a retry safe.
+      description: Scope `operate`. It is never gated. `expect` names the version to take out, so a retry cannot go back twice.
       security: [token: []]
       requestBody:
+        required: true
         content:
           application/json:
             schema: { $ref: "#/components/schemas/RollbackRequest" }
@@ -590,7 +596,8 @@ components:
       name: alias
       in: path
       required: true
-      schema: { type: string, pattern: "^[a-z][a-z0-9-]{0,31}$" }
+      schema: { type: string, pattern: "^[A-Za-z][A-Za-z0-9-]{0,31}$" }
+      description: In any letter case. A new one may not look like something else, as `latest`, `null` and `v2` do.
       example: active
     limit:
       name: limit
@@ -620,6 +627,12 @@ components:
       in: query
       allowEmptyValue: true
       schema: { $ref: "#/components/schemas/ToMove" }
+    marks:
+      name: marks
+      in: query
+      allowEmptyValue: true
+      description: 'What the cells of `state` hold, as JSON: `{"x": 1, "o": 0, "empty": -1}` or `{"peg": ".", "hole": "o"}`.'
+      schema: { type: string }
     history:
       name: history
       in: query
@@ -715,13 +728,19 @@ components:
       items: { type: [integer, string, "null"] }
     SentState:
       description: >-
-        The position: its string, a drawing, or an array of cells or of rows. Left out, it is the opening.
+        The position: its string, a drawing, or an array of cells or of rows; in chess, a FEN. Left out, it is the opening.
       anyOf:
         - type: string
         - type: array
           items:
             type: [integer, string, boolean, "null", array]
             items: { type: [integer, string, boolean, "null"] }
+    Marks:
+      type: [object, "null"]
+      description: >-
+        What the cells of `state` hold: a mark for each of `x`, `o` and `empty` in tic-tac-toe, or of
+        `peg` and `hole` in solitaire. With it, no mark is guessed.
+      additionalProperties: { type: [number, string, boolean, "null"] }
     ToMove:
       type: [string, "null"]
       description: Who is to move in `state`. With equal counts, tic-tac-toe defaults to `x`.
@@ -742,7 +761,7 @@ components:
       description: How strongly to play; the default is `best`. The `ranking` is the same at every level.
     Seed:
       type: [integer, "null"]
-      description: Picks among equally good moves, and decides a weaker level's mistakes. Keep one for a whole game.
+      description: Up to 64 bits. Picks among equally good moves, and decides a weaker level's mistakes. Keep one for a whole game.
     WithStep:
       type: [boolean, "null"]
       description: Adds `next`, the `/step` reply for the chosen action.
@@ -755,6 +774,7 @@ components:
         game: { $ref: "#/components/schemas/GameId" }
         state: { $ref: "#/components/schemas/SentState" }
         player: { $ref: "#/components/schemas/ToMove" }
+        marks: { $ref: "#/components/schemas/Marks" }
         history: { $ref: "#/components/schemas/History" }
         _: &cache-buster
           description: Ignored.
@@ -766,6 +786,7 @@ components:
         game: { $ref: "#/components/schemas/GameId" }
         state: { $ref: "#/components/schemas/SentState" }
         player: { $ref: "#/components/schemas/ToMove" }
+        marks: { $ref: "#/components/schemas/Marks" }
         history: { $ref: "#/components/schemas/History" }
         action: { type: [integer, string], description: An action or its name. }
         _: *cache-buster
@@ -777,6 +798,7 @@ components:
         game: { $ref: "#/components/schemas/GameId" }
         state: { $ref: "#/components/schemas/SentState" }
         player: { $ref: "#/components/schemas/ToMove" }
+        marks: { $ref: "#/components/schemas/Marks" }
         history: { $ref: "#/components/schemas/History" }
         model: { $ref: "#/components/schemas/ModelReference" }
         budget: { $ref: "#/components/schemas/Budget" }
@@ -873,7 +895,7 @@ components:
               description: The play expected, starting with `action`. With a solitaire `win`, a whole solution.
               items: { $ref: "#/components/schemas/Action" }
             nodes: { type: integer, description: Positions visited. }
-            truncated: { type: boolean, description: A deadline cut the search short. }
+            truncated: { type: boolean, description: "A deadline cut the search short, though not so short that it was refused as `overloaded`." }
             ranking:
               type: array
               description: Every legal action, best first. The order is what counts.
@@ -945,6 +967,10 @@ components:
         score: { type: number, description: "The mean of `alone` and `with_search`, from 0 to 1." }
         alone: { type: number }
         with_search: { type: number }
+        outputs:
+          type: array
+          description: The model's lowest and highest output on the exam, leaving out 2% at each end. A grade from an earlier `exam` may lack it.
+          items: { type: number }
         mistakes:
           type: array
           description: Up to three positions that it fails, with moves that are known to be right.
@@ -963,7 +989,7 @@ components:
         type: object
         required: [code, detail]
         properties:
-          code: { enum: [below_floor, worse_than_active, rolled_back, stale_grade] }
+          code: { enum: [wrong_scale, below_floor, worse_than_active, rolled_back, stale_grade] }
           detail: { type: string }
     Record:
       type: object
@@ -976,6 +1002,7 @@ components:
         size: { type: integer, description: Bytes. }
         created_at: { type: string, format: date-time }
         card: { type: object, description: What the pusher says. Nothing in it is checked. }
+        warning: { type: string, description: "Only from a push whose card was not stored, because these bytes already have another." }
         grade: { $ref: "#/components/schemas/Grade" }
         gate:
           type: object
@@ -1006,9 +1033,10 @@ components:
               - $ref: "#/components/schemas/Listing"
     RollbackRequest:
       type: object
+      required: [expect]
       additionalProperties: false
       properties:
-        expect: &expect { type: [integer, "null"], description: Change nothing unless the alias is at this version. }
+        expect: { type: integer, description: Change nothing unless this version is active. }
         reason: &reason { type: [string, "null"], description: "For the history: up to 4,000 characters." }
         _: *cache-buster
     SwitchRequest:
@@ -1017,7 +1045,7 @@ components:
       additionalProperties: false
       properties:
         version: { type: integer }
-        expect: *expect
+        expect: { type: [integer, "null"], description: Change nothing unless the alias is at this version. }
         reason: *reason
         force: { type: [boolean, "null"], description: "Pass over the gate, though never over `expect`. It needs a `reason`." }
         _: *cache-buster
@@ -1041,7 +1069,7 @@ components:
               id: { type: integer }
               at: { type: string, format: date-time }
               actor: { type: string, description: "A token's name, or `user@host` for a local command." }
-              event: { enum: [push, switch, rollback, remove, prune] }
+              event: { enum: [push, card, switch, rollback, remove, prune] }
               alias: { type: [string, "null"] }
               from: { type: [integer, "null"] }
               to: { type: [integer, "null"] }

@@ -17,4 +17,4 @@ from bestmove.loading import load_network
 from bestmove.search import best_move
 
 __all__ = ["BestmoveError", "best_move", "find_game", "load_network"]
-__version__ = "0.5.0"
+__version__ = "0.6.0"

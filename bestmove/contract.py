@@ -5,13 +5,16 @@ from collections.abc import Iterator
 import numpy as np
 import onnx
 from google.protobuf.message import DecodeError, Message
+from numpy.typing import NDArray
 
 from bestmove.errors import InvalidModel, quote
 from bestmove.games.interface import A, AnyGame, Game, S
 from bestmove.grading.exams import questions
-from bestmove.network import Network
+from bestmove.network import BATCH, Network
 
 STANDARD_DOMAINS = ("", "ai.onnx", "ai.onnx.ml")  # scikit-learn's trees and scalers use the last
+ROUNDING = 0.01  # of the outputs' spread: how far the rest of its batch may move one of them
+SINGLES = 16  # positions that are also rated one at a time
 
 
 def check(game: Game[S, A], model: bytes) -> Network[S, A]:
@@ -112,4 +115,22 @@ def _check_outputs(network: Network[S, A]) -> None:
             raise InvalidModel(
                 f"The output must be finite, but is {found} for the position "
                 f"{game.write(batch[index])!r}. Did training diverge?"
+            )
+    _check_repeatable(network, states, outputs)
+
+
+def _check_repeatable(network: Network[S, A], states: list[S], first: NDArray[np.float64]) -> None:
+    """Answers are cached, so a position's output may depend neither on chance nor on its batch."""
+    singles = [network.evaluate([state])[0] for state in states[:SINGLES]]
+    rounding = ROUNDING * np.ptp(first) + 1e-5 * np.abs(first).max()
+    for again, tolerance in (
+        (network.evaluate(states[:BATCH]), 0),
+        (network.evaluate(states[::-1])[::-1], rounding),
+        (np.array(singles), rounding),
+    ):
+        for index in np.flatnonzero(~(abs(again - first[: len(again)]) <= tolerance)):
+            raise InvalidModel(
+                f"The model gives different outputs for one input: {first[index]:.6g} and then "
+                f"{again[index]:.6g} for {network.game.write(states[index])!r}. Export it for "
+                "inference, with no dropout, noise or batch statistics; in torch, call eval()."
             )

@@ -15,6 +15,7 @@ from sqlalchemy import text
 
 from bestmove_registry.databases import find_database
 from bestmove_registry.store import SqlRegistry
+from tests.positions import TIC_TAC_TOE
 from tests.processes import children, eventually, free_port, program
 
 PASSWORD = "hunter2"
@@ -24,6 +25,10 @@ both_databases = pytest.mark.parametrize("location", ["sqlite", "postgres"], ind
 
 def open_registry(location):
     return SqlRegistry(find_database(location))
+
+
+def roll_back(registry, game=TIC_TAC_TOE):
+    return registry.rollback(game, expect=registry.record(game, "active").version)
 
 
 def sql(location, statement, **parameters):

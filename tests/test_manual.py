@@ -71,7 +71,11 @@ def test_the_model_from_another_tool_is_graded_pushed_and_pulled(tmp_path):
 def test_the_ci_pages_workflow_and_its_curls_each_go_live_through_the_gate(tmp_path):
     program("curl")
     [workflow] = map(yaml.safe_load, blocks("docs/ci.md", "yaml"))
-    _install, *steps = (step for step in workflow["jobs"]["model"]["steps"] if "run" in step)
+    install, *steps = (step for step in workflow["jobs"]["model"]["steps"] if "run" in step)
+    assert install["run"].endswith('@${COMMIT:?}"')
+    assert {step["uses"][-2:] for step in workflow["jobs"]["model"]["steps"][:2]} == {
+        "v6"
+    }  # Node 24
     curls = [{"run": block, "env": "the token"} for block in blocks("docs/ci.md", "sh")]
     for job, reason in [(steps, "commit abc"), (curls, "nightly run")]:
         registry = open_registry((home := tmp_path / reason) / "registry.sqlite")
@@ -92,7 +96,7 @@ def test_the_ci_pages_workflow_and_its_curls_each_go_live_through_the_gate(tmp_p
 def test_the_operators_page_switches_rolls_back_and_moves_to_postgres(tmp_path, postgres):
     """A server on this machine stands in for the container."""
     program("curl"), program("openssl")
-    start, *daily, restore, _ = blocks("docs/operating.md", "sh")
+    start, *daily, restore, move = blocks("docs/operating.md", "sh")
     inside = "env -u BESTMOVE_URL -u BESTMOVE_TOKEN "
     shell(re.sub("docker compose up.*", "", start), tmp_path)
     secret = (tmp_path / ".env").read_text().strip().removeprefix("FIRST_TOKEN_FILE=")
@@ -102,10 +106,15 @@ def test_the_operators_page_switches_rolls_back_and_moves_to_postgres(tmp_path, 
         output = shell(script.replace('docker compose cp "bestmove:', 'cp "'), tmp_path)
     assert re.search(r'"serving": {[^}]*"tic-tac-toe": 2', output)
 
-    restore = re.sub(
-        r"docker compose run .*:ro. bestmove (.*) /backup", r"\1 registry.backup", restore
-    )
-    shell(restore, tmp_path, BESTMOVE_REGISTRY=(url := postgres.new_database()))
+    in_a_container = "docker compose run --rm (-T )?bestmove "
+    shell(re.sub(in_a_container, "", restore), tmp_path, BESTMOVE_REGISTRY="restored.sqlite")
+    assert len(open_registry(tmp_path / "restored.sqlite").history(TIC_TAC_TOE)) == 6
+
+    open_registry(tmp_path / "registry.sqlite").tokens.revoke("bootstrap")
+    move = re.sub("docker compose .*", "", re.sub(in_a_container, "", move)).replace("/data/", "")
+    url = postgres.new_database()
+    shell(re.sub("echo .REGISTRY_PASSWORD.*", f"export BESTMOVE_REGISTRY={url}", move), tmp_path)
+    assert open_registry(url).tokens.is_revoked((tmp_path / secret).read_text().strip())
     events = open_registry(url).history(TIC_TAC_TOE, limit=4)[::-1]
     assert [(each["event"], each["alias"], each["to"]) for each in events] == [
         ("push", None, 2),

@@ -53,7 +53,7 @@ def tabular() -> Iterator[Row]:
     *_, progress = run
     curves = {"table": progress.curve, "starter": starters_curve(run.plan.game, progress.rounds)}
     title = f"Chess: a table after each 100 of {progress.episodes:,} games, and the starter alone"
-    draw_curves(PLOTS / "tabular.png", title, curves)
+    draw_curves(title, curves).savefig(PLOTS / "tabular.png")
     for name, curve in {
         "the table, in its first 5,000 games": curves["table"][:50],
         "the table, in its last 5,000": curves["table"][-50:],

@@ -68,4 +68,4 @@ def learning() -> Iterator[Row]:
             row["CPU-s to it"] = spread([each.seconds for each in firsts], ".1f")
         yield row
         curves[name.replace("`", "")] = cards[0]["curve"]
-    draw_curves(PLOTS / "learning.png", "English solitaire, seed 0", curves)
+    draw_curves("English solitaire, seed 0", curves).savefig(PLOTS / "learning.png")

@@ -94,7 +94,7 @@ def compare_methods() -> Iterator[Row]:
         ]
         for method, each in runs.items()
     }
-    draw_curves(PLOTS / "methods.png", "Tic-tac-toe, seed 0", curves)
+    draw_curves("Tic-tac-toe, seed 0", curves).savefig(PLOTS / "methods.png")
 
 
 def smallest() -> Iterator[Row]:

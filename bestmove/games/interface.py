@@ -20,6 +20,8 @@ A = TypeVar("A", bound=int | str)
 Floats: TypeAlias = NDArray[np.float32]
 Mark: TypeAlias = int | str | None
 """What stands on one cell of a `board`."""
+Marks: TypeAlias = Mapping[str, object]
+"""What a client's own cells hold, such as `{"x": 1, "o": 0, "empty": -1}`."""
 
 SOLVED, STUCK, DRAW = "solved", "stuck", "draw"
 
@@ -64,6 +66,7 @@ class Game(ABC, Generic[S, A]):
     grid = "square"  # or `triangular`: each row is drawn half a cell left of the one above
     goals: Sequence[int] = ()  # the cells in which a puzzle's last piece may end
     glyphs: Mapping[Mark, str]  # how each mark is drawn in a terminal
+    mark_names: Mapping[str, Mark] = MappingProxyType({})  # the keys of a client's `marks`
     opening: S
     puzzles: Mapping[str, S] = MappingProxyType({})  # well-known positions, by name
     features: int  # the width of a row of `encode`
@@ -127,7 +130,7 @@ class Game(ABC, Generic[S, A]):
     # Notation
 
     @abstractmethod
-    def read(self, sent: object, player: str | None = None) -> S:
+    def read(self, sent: object, player: str | None = None, marks: Marks | None = None) -> S:
         """The state that a client's string or array describes, or `InvalidState`."""
 
     @abstractmethod

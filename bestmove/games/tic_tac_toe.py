@@ -8,9 +8,9 @@ from typing import NamedTuple
 from bestmove.errors import InvalidState, quote
 from bestmove.games import grids
 from bestmove.games.bitboards import Images, mask, members, unpack
-from bestmove.games.interface import DRAW, Budget, Cell, Floats, Game, Mark, PassMark
+from bestmove.games.interface import DRAW, Budget, Cell, Floats, Game, Mark, Marks, PassMark
 from bestmove.games.reading import read_board
-from bestmove.games.reading.crosses import read_crosses, read_crosses_before_turn
+from bestmove.games.reading.crosses import read_crosses
 
 LINES = [
     mask(line)
@@ -49,6 +49,7 @@ class TicTacToe(Game[State, int]):
     players = ("x", "o")
     cells = tuple(Cell.at(row, column) for row in range(3) for column in range(3))
     glyphs = {mark: character for character, mark in MARKS.items()}  # noqa: RUF012
+    mark_names = {"x": "x", "o": "o", "empty": None}  # noqa: RUF012
     opening = State(0, 0, "x")
     features = 18
     symmetries = SYMMETRIES
@@ -81,21 +82,21 @@ class TicTacToe(Game[State, int]):
         theirs, mine = divmod(min(IMAGES(state.mine | state.theirs << 9)), 1 << 9)
         return State(mine, theirs, "x")  # the sides' names make no difference either
 
-    def read(self, sent: object, player: str | None = None) -> State:
-        board, suffix = self._read_board(sent)
+    def read(self, sent: object, player: str | None = None, marks: Marks | None = None) -> State:
+        board, suffix = self._read_board(sent, marks)
         claims = {claim.strip().lower() for claim in (player, suffix) if claim is not None}
         return _settle_turn(board, claims)
 
-    def _read_board(self, sent: object) -> tuple[list[Mark], str | None]:
+    def _read_board(self, sent: object, marks: Marks | None) -> tuple[list[Mark], str | None]:
         """A last letter is a cell if the board needs it, and otherwise says who is to move."""
-        if isinstance(sent, str) and (found := CANONICAL.fullmatch(sent)):
+        if marks is None and isinstance(sent, str) and (found := CANONICAL.fullmatch(sent)):
             return [MARKS[character] for character in found[1]], found[2]
         try:
-            return read_board(self, sent, read_crosses), None
+            return read_board(self, sent, marks, read_crosses), None
         except InvalidState:
             if isinstance(sent, str) and (found := SUFFIXED.fullmatch(sent)):
                 with suppress(InvalidState):
-                    return read_board(self, found[1], read_crosses_before_turn), found[2]
+                    return read_board(self, found[1], marks, read_crosses, spaces=False), found[2]
             raise
 
     def write(self, state: State) -> str:

@@ -3,7 +3,9 @@
 from collections.abc import Callable, Sequence
 from functools import cache
 from statistics import fmean
-from typing import NotRequired, TypedDict
+from typing import TypedDict
+
+import numpy as np
 
 from bestmove import search
 from bestmove.games.interface import SOLVED, A, AnyGame, Game, S
@@ -12,9 +14,10 @@ from bestmove.network import Valuer
 from bestmove.search import best_move
 from bestmove.search.answer import Answer
 
-REVISION = 2  # goes up with any change to the exams or to how they are marked
+REVISION = 3  # goes up with any change to the exams or to how they are marked
 SEARCH_BUDGET = 1_000  # small, so that search cannot hide a weak network
 SEARCHES = 100  # a weak network spends its whole budget on each, and must still finish in time
+OUTLIERS = 0.02  # the share of a model's outputs, at each end, that says nothing of its scale
 MISTAKES = 3  # kept with a grade, as examples
 
 
@@ -28,14 +31,15 @@ class Mistake(TypedDict):
 
 
 class Grade(TypedDict):
-    """Only grades with the same `exam` compare. Every figure but `positions` is a share, 0 to 1."""
+    """Only grades with the same `exam` compare. The scores are shares, from 0 to 1."""
 
     exam: str
     positions: int
     score: float  # the mean of `alone` and `with_search`
     alone: float  # at budget 0: puzzles played to their solution, or moves that keep the result
     with_search: float  # at SEARCH_BUDGET: puzzles proven won, or moves that keep the result
-    mistakes: NotRequired[list[Mistake]]  # 0.1.0 kept none
+    outputs: list[float]  # the lowest and the highest on the exam's positions, outliers aside
+    mistakes: list[Mistake]
 
 
 def exam_id(game: AnyGame) -> str:
@@ -62,12 +66,14 @@ def grade(network: Valuer[S, A]) -> Grade:
             if not (marks[-1] or known) and len(mistakes) < MISTAKES:
                 mistakes.append(_mistake(game, question, answer, budget))
         shares.append(_share(marks))
+    outputs = network.evaluate([question.state for question in exam])
     return Grade(
         exam=exam_id(game),
         positions=len(exam),
         score=_share(shares),
         alone=shares[0],
         with_search=shares[1],
+        outputs=[float(f"{end:.4g}") for end in np.quantile(outputs, [OUTLIERS, 1 - OUTLIERS])],
         mistakes=mistakes,
     )
 

@@ -20,6 +20,13 @@ def settle_level(level: str | None) -> str:
     return settled
 
 
+def settle_seed(seed: int | None) -> int | None:
+    """A client's seed, if it fits 64 bits, signed or not. JSON tools round a longer one."""
+    if seed is not None and not -(2**63) <= seed < 2**64:
+        raise InvalidRequest(f"A `seed` is a whole number of up to 64 bits, not {quote(seed)}.")
+    return seed
+
+
 def choose(
     game: Game[S, A], state: S, ranking: Sequence[Choice[A]], level: str, seed: int | None
 ) -> Choice[A]:

@@ -45,7 +45,7 @@ def read_version(text: str) -> int | str:
 def registry_reference(model: str) -> int | str | None:
     """The version or the alias that a word means; None where it means a file."""
     reference = read_reference(model)
-    is_alias = model == ACTIVE or (ALIAS.fullmatch(model) and not Path(model).exists())
+    is_alias = reference == ACTIVE or (ALIAS.fullmatch(model) and not Path(model).exists())
     return reference if isinstance(reference, int) or is_alias else None
 
 

@@ -1,5 +1,6 @@
 """`bestmove dataset`"""
 
+from io import BytesIO
 from pathlib import Path
 
 import click
@@ -7,7 +8,7 @@ import numpy as np
 
 from bestmove.games.interface import AnyGame
 from bestmove_cli.arguments import game_argument, json_option
-from bestmove_cli.files import destination
+from bestmove_cli.files import named_or_default
 from bestmove_cli.output import print_result
 
 
@@ -28,13 +29,13 @@ def dataset(game: AnyGame, out: Path | None, positions: int, seed: int, as_json:
     """
     from bestmove_training.datasets import labelled_positions
 
-    out = destination(out, f"{game.id}.npz", ".npz")
+    output, packed = named_or_default(out, f"{game.id}.npz"), BytesIO()
     encoded, values = labelled_positions(game, positions, seed)
-    with out.open("wb") as file:  # given a name, NumPy would add .npz to .NPZ
-        np.savez_compressed(file, positions=encoded, values=values)
+    np.savez_compressed(packed, positions=encoded, values=values)
+    output.write(packed.getvalue())
     rows, features = encoded.shape
     print_result(
         as_json,
-        {"dataset": str(out), "positions": rows, "features": features},
-        f"Wrote {out}: `positions` is {rows:,} by {features}, and `values` has one for each.",
+        {"dataset": str(output), "positions": rows, "features": features},
+        f"Wrote {output}: `positions` is {rows:,} by {features}, and `values` has one for each.",
     )

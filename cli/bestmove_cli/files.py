@@ -1,42 +1,50 @@
-"""Writes a model with its card, and replaces only what the user named."""
+"""The files that commands write. One is replaced only if the user named it, or it is our own."""
 
-import json
 import os
+from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import click
 
-from bestmove_registry.cards import card_path
+from bestmove.files import writing
 
 
-def destination(out: Path | None, default: str, *suffixes: str) -> Path:
-    """Settle this first, so that no work is lost for want of a place to write it."""
-    if out is None:
-        out = Path(default)
-        if out.exists():
-            raise click.UsageError(f"{out} exists. Give --out to replace it or to name another.")
-    if out.suffix.lower() not in suffixes:
-        raise click.UsageError(f"The name {out} must end in {' or '.join(suffixes)}.")
-    out.parent.mkdir(parents=True, exist_ok=True)
-    if not os.access(out.parent, os.W_OK):
-        raise click.ClickException(f"Cannot write in the folder {out.parent}.")
-    return out
+@dataclass(frozen=True)
+class Output:
+    """Make it before the work starts, so that none is lost for want of a place to write."""
+
+    path: Path
+    replaceable: Callable[[Path], bool]  # whether the file that is there may go
+    way_out: str
+
+    def __post_init__(self) -> None:
+        if os.path.lexists(self.path) and not self.replaceable(self.path):
+            raise click.UsageError(f"{self.path} exists, and would be replaced. {self.way_out}")
+        self.path.parent.mkdir(parents=True, exist_ok=True)
+        if not os.access(self.path.parent, os.W_OK):
+            raise click.ClickException(f"Cannot write in the folder {self.path.parent}.")
+
+    def __str__(self) -> str:
+        return str(self.path)
+
+    def write(self, content: bytes) -> None:
+        try:
+            with writing(self.path, replace=self.replaceable(self.path)) as file:
+                file.write(content)
+        except FileExistsError:
+            raise click.ClickException(
+                f"{self.path} appeared while this ran, and is left as it is. Move it away."
+            ) from None
 
 
-def model_destination(out: Path | None, default: str) -> Path:
-    out = destination(out, default, ".onnx")
-    if (card := card_path(out)).exists() and not out.exists():
-        raise click.UsageError(f"The model's card would replace {card}. Give another --out.")
-    return out
+def named(path: Path, *suffixes: str) -> Output:
+    if path.suffix.lower() not in suffixes:
+        raise click.UsageError(f"The name {path} must end in {' or '.join(suffixes)}.")
+    return Output(path, lambda _: True, "")
 
 
-def write_model(out: Path, model: bytes, card: dict[str, Any]) -> dict[str, str]:
-    """Returns the two files' names."""
-    out.write_bytes(model)
-    return {"model": str(out)} | write_card(card_path(out), card)
-
-
-def write_card(path: Path, card: dict[str, Any]) -> dict[str, str]:
-    path.write_text(json.dumps(card, indent=2) + "\n", encoding="utf-8")
-    return {"card": str(path)}
+def named_or_default(out: Path | None, default: str) -> Output:
+    if out:
+        return named(out, Path(default).suffix)
+    return Output(Path(default), lambda _: False, "Give --out to replace it or to name another.")

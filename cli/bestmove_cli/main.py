@@ -9,7 +9,7 @@ import bestmove
 from bestmove_cli.output import describe_refusal, printable
 from bestmove_registry.errors import GateFailed, explain
 
-MODULES = {"backup": "backups", "restore": "backups"} | {
+MODULES = dict.fromkeys(("init", "backup", "restore"), "database") | {
     name: name
     for name in ("dataset", "evaluate", "match", "models", "move", "serve", "tokens", "train")
 }

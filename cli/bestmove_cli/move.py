@@ -1,16 +1,21 @@
 """`bestmove move`"""
 
 import re
+from contextlib import suppress
 from typing import Any
 
 import click
 
 from bestmove import best_move
+from bestmove.errors import InvalidRequest, quote
 from bestmove.games.drawing import draw
-from bestmove.games.interface import AnyGame
+from bestmove.games.interface import AnyGame, Marks
+from bestmove.games.reading import MAX_SIZE
+from bestmove.games.reading.marks import check_marks
 from bestmove.network import Network
-from bestmove.search.levels import BEST, LEVELS
-from bestmove_cli.arguments import game_argument, json_option
+from bestmove.search.levels import BEST, LEVELS, settle_seed
+from bestmove.strict_json import read_json
+from bestmove_cli.arguments import game_argument, json_option, read_by
 from bestmove_cli.output import print_json
 from bestmove_cli.registries import chosen_registry
 from bestmove_registry.records import ACTIVE, read_reference
@@ -26,10 +31,23 @@ class MoveCommand(click.Command):
         return super().parse_args(ctx, args)
 
 
+def _read_marks(text: str) -> Marks:
+    with suppress(ValueError, RecursionError):
+        if isinstance(marks := read_json(text), dict):
+            return marks
+    raise InvalidRequest(f'Give an object, such as {{"peg": 1, "hole": 0}}, not {quote(text)}.')
+
+
 @click.command(cls=MoveCommand)
 @game_argument
-@click.argument("state", required=False)
+@click.argument("state")
 @click.option("--player", help="Who is to move, where the board does not say.")
+@click.option(
+    "--marks",
+    metavar="JSON",
+    callback=read_by(_read_marks),
+    help='What the cells of STATE hold, such as {"x": 1, "o": 0, "empty": -1}.',
+)
 @click.option("--model", default=ACTIVE, help="A version or an alias in the registry.")
 @click.option("--budget", type=int, help="Positions to search; 0 is the network alone.")
 @click.option("--level", type=click.Choice(list(LEVELS), case_sensitive=False), default=BEST)
@@ -37,8 +55,9 @@ class MoveCommand(click.Command):
 @json_option
 def move(
     game: AnyGame,
-    state: str | None,
+    state: str,
     player: str | None,
+    marks: Marks | None,
     model: str,
     budget: int | None,
     level: str,
@@ -47,9 +66,16 @@ def move(
 ) -> None:
     """Draw the board and the best move.
 
-    STATE is a string such as xx.oo...., a drawing or a JSON array. Left out, it is the opening.
+    STATE is a string such as xx.oo...., a drawing or a JSON array. `start` is the opening, and `-`
+    reads standard input.
     """
-    position = game.read(game.write(game.opening) if state is None else state, player)
+    if state == "-":
+        with click.open_file("-", encoding="utf-8", errors="replace") as piped:
+            state = piped.read(MAX_SIZE + 1)
+    if state.strip().lower() == "start":
+        check_marks(game, marks)
+        state, marks = game.write(game.opening), None
+    position, seed = game.read(state, player, marks), settle_seed(seed)
     record, stored = chosen_registry().fetch(game, read_reference(model))
     answer = best_move(Network(game, stored), position, budget=budget, level=level, seed=seed)
     body = describe_answer(

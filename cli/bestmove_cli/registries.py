@@ -11,6 +11,7 @@ from bestmove_registry.interface import Registry
 from bestmove_service.settings import Settings
 
 if TYPE_CHECKING:
+    from bestmove_registry.databases import Database
     from bestmove_registry.store import SqlRegistry
 
 
@@ -18,23 +19,39 @@ def chosen_registry() -> Registry:
     """The server's where BESTMOVE_URL is set, and otherwise the local one."""
     settings = _settings()
     if not settings.url:
-        return _open_local(settings)
+        return local_registry()
     from bestmove_registry.client import RemoteRegistry
 
-    registry = RemoteRegistry(settings.url, settings.token)
+    registry = RemoteRegistry(settings.url, settings.token, allow_http=settings.allow_http)
     _announce(settings.url)
     return registry
 
 
-def local_registry(*, create: bool = True) -> "SqlRegistry":
+def local_registry() -> "SqlRegistry":
     """For a command that no server will carry out."""
+    from bestmove_registry import schema
+    from bestmove_registry.store import SqlRegistry
+
+    settings, database = _settings(), local_database()
+    if settings.registry != settings.default_registry:
+        schema.require_registry(database)
+    elif not schema.holds_registry(database):
+        click.echo("There is none there yet, so a new one is made.", err=True)
+    return SqlRegistry(database)
+
+
+def local_database() -> "Database":
+    from bestmove_registry.databases import find_database
+
     settings = _settings()
     if settings.url:
         raise InvalidSetting(
             "This command needs the registry's own database, but BESTMOVE_URL is set. Run it "
             "where the service runs, without BESTMOVE_URL and BESTMOVE_TOKEN."
         )
-    return _open_local(settings, create)
+    database = find_database(settings.registry)
+    _announce(database.name)
+    return database
 
 
 def _settings() -> Settings:
@@ -47,22 +64,6 @@ def _settings() -> Settings:
             "BESTMOVE_TOKEN to use the local registry."
         )
     return settings
-
-
-def _open_local(settings: Settings, create: bool = True) -> "SqlRegistry":
-    from bestmove_registry import schema
-    from bestmove_registry.databases import find_database
-    from bestmove_registry.store import SqlRegistry
-
-    database = find_database(settings.registry)
-    _announce(database.name)
-    if not schema.holds_registry(database):
-        if not create:
-            raise InvalidSetting(
-                "There is no registry there. Use the service's BESTMOVE_HOME or BESTMOVE_REGISTRY."
-            )
-        click.echo("There is none there yet, so a new one is made.", err=True)
-    return SqlRegistry(database)
 
 
 def _announce(name: str) -> None:

@@ -4,19 +4,29 @@ import re
 
 from bestmove.errors import InvalidRequest, LimitExceeded, quote
 
-ALIAS = re.compile(r"[a-z][a-z0-9-]{0,31}")
+ALIAS = re.compile(r"[A-Za-z][A-Za-z0-9-]{0,31}")
+# Each reads as something else: the newest version, a missing value, a number, a match's baseline.
+MISLEADING = re.compile(r"latest|newest|null|none|nil|undefined|v(ersion)?-?[0-9]+|random|material")
 SENDABLE = re.compile(r"[!-~]{1,1024}")  # a token that a header can carry
 BOOTSTRAP = "bootstrap"  # the name of the token that comes from a mounted secret
 MAX_REASON = 4000  # characters: room for a commit's message
 
 
 def check_alias(alias: str) -> str:
+    """The alias as it is stored, in small letters."""
     if not ALIAS.fullmatch(alias):
         raise InvalidRequest(
-            "An alias is a small letter, then up to 31 small letters, digits and hyphens; "
-            f"{quote(alias)} is not."
+            f"An alias is a letter and up to 31 letters, digits and hyphens, not {quote(alias)}."
         )
-    return alias
+    return alias.lower()
+
+
+def check_new_alias(alias: str) -> None:
+    if MISLEADING.fullmatch(alias):
+        raise InvalidRequest(
+            f"An alias named {quote(alias)} would not mean what it seems to. An alias stays where "
+            "it is put, so name it for its use, such as `canary`."
+        )
 
 
 def check_token_name(name: str) -> str:

@@ -5,28 +5,28 @@ same for old backups, and gzip's checksum covers whatever the models' digests do
 """
 
 import gzip
-import os
 import shutil
 import zlib
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any, TypeAlias
+from typing import Any, BinaryIO, TypeAlias
 
-from sqlalchemy import Connection, Table, delete, func, insert, select
+from sqlalchemy import Connection, Select, Table, delete, func, insert, select
 
 from bestmove.errors import BestmoveError, InvalidModel
+from bestmove.files import writing
 from bestmove_registry import schema
 from bestmove_registry.arguments import BOOTSTRAP
 from bestmove_registry.databases import Database, find_database
 from bestmove_registry.errors import Conflict, RegistryUnavailable
 from bestmove_registry.ledger import RECORD, check_digest
 from bestmove_registry.store import SqlRegistry
-from bestmove_registry.tables import aliases, barred, events, tokens, versions
+from bestmove_registry.tables import aliases, barred, events, tokens, training_runs, versions
 
-Rows: TypeAlias = dict[Table, list[dict[str, Any]]]
+Row: TypeAlias = dict[str, Any]
 
-# Each after those that it refers to. A copy has its own id, workers and training runs.
-COPIED = (versions, aliases, barred, events, tokens)
+# Each after those that it refers to. A copy has its own id and workers.
+COPIED = (versions, aliases, barred, events, tokens, training_runs)
 
 
 class InvalidBackup(BestmoveError):
@@ -35,39 +35,37 @@ class InvalidBackup(BestmoveError):
 
 def back_up(registry: SqlRegistry, file: Path) -> dict[str, int]:
     """Write the registry as it was at one moment, whole or not at all. Returns the rows' counts."""
+    taken = Conflict(f"{file} exists, and a backup replaces nothing. Give another name.")
     if file.exists():
-        raise Conflict(f"{file} exists, and a backup replaces nothing. Give another name.")
+        raise taken
     file.parent.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(dir=file.parent, prefix=".backup-") as folder:
-        plain, packed = Path(folder, "registry.sqlite"), Path(folder, "packed")
-        copy = find_database(plain)
-        copy.create()
-        schema.upgrade(copy)
-        counts = _copy(registry.database, copy)
-        packed.touch(mode=0o600)
-        with plain.open("rb") as source, packed.open("wb") as target:
-            with gzip.GzipFile(plain.name, "wb", compresslevel=1, fileobj=target) as packer:
+        plain = Path(folder, "registry.sqlite")
+        counts = _copy(registry.database, find_database(plain))
+        try:
+            with (
+                plain.open("rb") as source,
+                writing(file, replace=False, mode=0o600) as target,
+                gzip.GzipFile(plain.name, "wb", compresslevel=1, fileobj=target) as packer,
+            ):
                 shutil.copyfileobj(source, packer)
-            target.flush()
-            os.fsync(target.fileno())
-        packed.replace(file)
+        except FileExistsError:
+            raise taken from None
     return counts
 
 
-def restore(registry: SqlRegistry, file: Path) -> dict[str, int]:
-    """Fill a registry that nobody has used yet, in one transaction. Returns the rows' counts."""
+def restore(database: Database, file: BinaryIO) -> dict[str, int]:
+    """Make a registry, or fill one that nobody has used, in one transaction. Returns the counts."""
     with TemporaryDirectory() as folder:
         backup = _unpack(file, Path(folder, "registry.sqlite"))
         try:
-            counts = _copy(backup, registry.database)
+            return _copy(backup, database)
         except InvalidModel as error:
-            raise InvalidBackup(f"{file} cannot be restored. {error}") from None
-    registry.add_starters()  # for games that came after the backup
-    return counts
+            raise InvalidBackup(f"The backup cannot be restored. {error}") from None
 
 
-def _unpack(file: Path, plain: Path) -> Database:
-    problem = f"{file} is damaged, or is not from `bestmove backup`"
+def _unpack(file: BinaryIO, plain: Path) -> Database:
+    problem = "The file is damaged, or is not from `bestmove backup`"
     try:
         with gzip.open(file) as source, plain.open("wb") as target:
             shutil.copyfileobj(source, target)
@@ -86,17 +84,35 @@ def _unpack(file: Path, plain: Path) -> Database:
 def _copy(source: Database, target: Database) -> dict[str, int]:
     """Models never change, so each is read on its own, and no writer waits for them all."""
     rows = _snapshot(source)
-    with schema.transaction(target, write=True) as connection:
-        _clear(connection, keep_token=not rows[tokens])
-        for row in rows[versions]:
-            connection.execute(insert(versions), row | {"model": _model(source, row)})
-        for table in COPIED[1:]:
-            if rows[table]:
-                connection.execute(insert(table), rows[table])
-    return {table.name: len(rows[table]) for table in (versions, aliases, events, tokens)}
+    counts = {table.name: len(rows[table]) for table in (versions, aliases, events, tokens)}
+    target.create()
+    try:
+        with target.transaction(write=True) as connection:
+            schema.migrate(connection)
+            schema.identify(connection)
+            rows[tokens] = _merge_tokens(rows[tokens], _read(connection, select(tokens)))
+            _clear(connection)
+            for row in rows[versions]:
+                connection.execute(insert(versions), row | {"model": _model(source, row)})
+            for table in COPIED[1:]:
+                if rows[table]:
+                    connection.execute(insert(table), rows[table])
+    finally:
+        target.drop_if_empty()
+    return counts
 
 
-def _snapshot(source: Database) -> Rows:
+def _merge_tokens(copied: list[Row], present: list[Row]) -> list[Row]:
+    """A token that either side has revoked stays revoked. With none to copy, all stay."""
+    kept = [row for row in present if row["revoked_at"] or not copied]
+    return list({row["digest"]: row for row in copied + kept}.values())
+
+
+def _read(connection: Connection, query: Select[*tuple[Any, ...]]) -> list[Row]:
+    return [dict(row) for row in connection.execute(query).mappings()]
+
+
+def _snapshot(source: Database) -> dict[Table, list[Row]]:
     """All but the models' bytes."""
     with schema.transaction(source) as connection:
         if schema.revision(connection) > schema.HEAD:
@@ -105,13 +121,10 @@ def _snapshot(source: Database) -> Rows:
                 "Upgrade bestmove."
             )
         queries = {table: select(table) for table in COPIED} | {versions: select(*RECORD)}
-        return {
-            table: [dict(row) for row in connection.execute(query).mappings()]
-            for table, query in queries.items()
-        }
+        return {table: _read(connection, query) for table, query in queries.items()}
 
 
-def _model(source: Database, row: dict[str, Any]) -> bytes:
+def _model(source: Database, row: Row) -> bytes:
     game, version = row["game"], row["version"]
     with source.transaction() as connection:
         model = connection.scalar(select(versions.c.model).filter_by(game=game, version=version))
@@ -120,17 +133,16 @@ def _model(source: Database, row: dict[str, Any]) -> bytes:
     return check_digest(game, version, row["digest"], model)
 
 
-def _clear(connection: Connection, *, keep_token: bool) -> None:
+def _clear(connection: Connection) -> None:
     """Remove what a first start adds: each starter with its two events, and the mounted token."""
     busiest = connection.scalar(
         select(func.count(events.c.id)).group_by(events.c.game).order_by(func.count().desc())
     )
-    handled = (tokens.c.name != BOOTSTRAP) | tokens.c.revoked_at.is_not(None)
-    if (busiest or 0) > 2 or connection.scalar(select(tokens).where(handled)):
+    in_use = (tokens.c.name != BOOTSTRAP) & tokens.c.revoked_at.is_(None)
+    if (busiest or 0) > 2 or connection.scalar(select(tokens).where(in_use)):
         raise Conflict(
-            "The registry has versions, history or tokens of its own, and a restore overwrites "
-            "nothing. Set BESTMOVE_REGISTRY to a new file or an empty database."
+            "The registry has versions, history or live tokens of its own, and a restore "
+            "overwrites nothing. Set BESTMOVE_REGISTRY to a new file or an empty database."
         )
     for table in reversed(COPIED):
-        if not (table is tokens and keep_token):
-            connection.execute(delete(table))
+        connection.execute(delete(table))

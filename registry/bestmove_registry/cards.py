@@ -5,6 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from bestmove.errors import InvalidRequest, TooLarge
+from bestmove.strict_json import unique_keys
+from bestmove_registry.records import Record
 
 MAX_CARD_BYTES = 2**20
 MAX_CARD_DEPTH = 100  # far below what would overflow the stack of whoever lists it
@@ -15,11 +17,7 @@ def card_path(model_file: Path) -> Path:
     return model_file.with_suffix(".json")
 
 
-def read_card(model_file: Path) -> dict[str, Any]:
-    """The JSON object in a model's card; empty if it has none."""
-    path = card_path(model_file)
-    if not path.exists():
-        return {}
+def read_card(path: Path) -> dict[str, Any]:
     with path.open("rb") as file:
         return parse_card(file.read(MAX_CARD_BYTES + 1), f"The card {path}")
 
@@ -28,7 +26,7 @@ def parse_card(text: bytes, subject: str = "The card") -> dict[str, Any]:
     if len(text) > MAX_CARD_BYTES:
         raise TooLarge(f"{subject} is past the limit of {MAX_CARD_BYTES // 2**20} MiB.")
     try:
-        card = json.loads(text)
+        card = json.loads(text, object_pairs_hook=unique_keys)
         write_card(card)  # it must be fit to send on
     except (ValueError, RecursionError) as error:
         raise InvalidRequest(
@@ -43,6 +41,16 @@ def parse_card(text: bytes, subject: str = "The card") -> dict[str, Any]:
 
 def write_card(card: object) -> bytes:
     return json.dumps(card, allow_nan=False, ensure_ascii=False, separators=(",", ":")).encode()
+
+
+def card_warning(sent: dict[str, Any], record: Record) -> dict[str, str]:
+    """What a push has to add to its result, where its card is not the one that is stored."""
+    if not sent or sent == record.card:
+        return {}
+    return {
+        "warning": f"The card was not stored: these bytes are version {record.version}, which "
+        "keeps its first card."
+    }
 
 
 def _too_deep(value: object, depth: int = 1) -> bool:

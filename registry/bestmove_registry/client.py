@@ -2,6 +2,7 @@
 
 from dataclasses import fields
 from http import HTTPStatus
+from ipaddress import ip_address
 from typing import Any, TypeVar
 
 import httpx
@@ -34,13 +35,25 @@ class Refused(BestmoveError):
 class RemoteRegistry:
     """A `Registry`. Its history names the token."""
 
-    def __init__(self, url: str, token: str | None) -> None:
+    def __init__(self, url: str, token: str | None, *, allow_http: bool = False) -> None:
         if token and not SENDABLE.fullmatch(token):
             raise InvalidSetting(
                 "BESTMOVE_TOKEN must be the token alone, with no space or other word in it."
             )
-        headers = {"Authorization": f"Bearer {token}"} if token else {}
-        self._http = httpx.Client(base_url=_read_url(url), headers=headers, timeout=QUICK)
+        address = _read_url(url)
+        local, exposed = _is_local(address.host), bool(token) and address.scheme == "http"
+        if exposed and not (local or allow_http):
+            raise InvalidSetting(
+                f"Over http://, the network on the way to {address.host} could read the token. Use "
+                "https://, or on a network that you trust set BESTMOVE_ALLOW_HTTP=1."
+            )
+        self._http = httpx.Client(
+            base_url=address,
+            headers={"Authorization": f"Bearer {token}"} if token else {},
+            timeout=QUICK,
+            # With a transport of its own, a client takes no proxy from the environment.
+            transport=httpx.HTTPTransport() if local or exposed else None,
+        )
 
     def push(self, game: AnyGame, model: bytes, card: dict[str, Any]) -> tuple[Record, bool]:
         parts = {"model": ("model.onnx", model), "card": ("card.json", write_card(card))}
@@ -84,9 +97,7 @@ class RemoteRegistry:
     def remove_alias(self, game: AnyGame, alias: str) -> Switch:
         return _build(Switch, self._ask("DELETE", _alias(game, alias)))
 
-    def rollback(
-        self, game: AnyGame, *, expect: int | None = None, reason: str | None = None
-    ) -> Switch:
+    def rollback(self, game: AnyGame, *, expect: int, reason: str | None = None) -> Switch:
         asked = _given(expect=expect, reason=check_reason(reason))
         return _build(Switch, self._ask("POST", f"models/{game.id}/rollback", json=asked))
 
@@ -131,6 +142,13 @@ def _read_url(address: str) -> httpx.URL:
     if url.scheme not in ("http", "https") or not url.host or url.userinfo or url.query:
         raise problem
     return url
+
+
+def _is_local(host: str) -> bool:
+    try:
+        return ip_address(host).is_loopback or ip_address(host).is_unspecified
+    except ValueError:
+        return host == "localhost"
 
 
 def _alias(game: AnyGame, alias: str) -> str:

@@ -8,10 +8,13 @@ from bestmove.grading.grades import Grade, exam_id
 from bestmove_registry.errors import GateFailed
 from bestmove_registry.records import Reason, Verdict
 
+# How far from 0 a two-player model's outputs must go each way, and how far they may.
+LEAST_REACH, MOST_REACH = 0.2, 1.5
+
 
 def is_current(game: AnyGame, grade: Grade) -> bool:
     """Whether this release would measure the same grade, so that it need not."""
-    return grade["exam"] == exam_id(game) and "mistakes" in grade
+    return grade["exam"] == exam_id(game)
 
 
 @dataclass(frozen=True)
@@ -44,6 +47,13 @@ class Gate:
         if grade["exam"] != exam:
             yield _stale("Its grade", grade, exam)
             return
+        if self.game.players and not _on_scale(*grade["outputs"]):
+            lowest, highest = grade["outputs"]
+            yield Reason(
+                code="wrong_scale",
+                detail=f"Its outputs run from {lowest:.3g} to {highest:.3g}, and must run from -1, "
+                "where the mover loses, to 1. For a chance of winning p, give 2p - 1.",
+            )
         if score < mark.floor:
             yield Reason(
                 code="below_floor",
@@ -58,6 +68,10 @@ class Gate:
                 detail=f"It scores {score:.2%} and {active} scores "
                 f"{self.active_grade['score']:.2%}; the tolerance is {mark.tolerance:.0%}.",
             )
+
+
+def _on_scale(lowest: float, highest: float) -> bool:
+    return all(LEAST_REACH <= reach <= MOST_REACH for reach in (-lowest, highest))
 
 
 def _stale(subject: str, grade: Grade, exam: str) -> Reason:

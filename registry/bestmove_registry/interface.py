@@ -38,10 +38,11 @@ class Registry(Protocol):
 
     def remove_alias(self, game: AnyGame, alias: str) -> Switch: ...
 
-    def rollback(
-        self, game: AnyGame, *, expect: int | None = None, reason: str | None = None
-    ) -> Switch:
-        """Undo the latest switch of `active` that has not been undone. It is never gated."""
+    def rollback(self, game: AnyGame, *, expect: int, reason: str | None = None) -> Switch:
+        """Undo the latest switch of `active` that has not been undone. It is never gated.
+
+        `expect` is the version to take out, so that a retry cannot go back twice.
+        """
 
     def history(
         self, game: AnyGame, *, limit: int = PAGE, before: int | None = None

@@ -49,11 +49,17 @@ class Ledger:
         return {row.digest: row.version for row in rows}
 
     def store(self, model: bytes, card: dict[str, Any], grade: Grade) -> tuple[int, bool]:
-        """The version of these bytes, and whether it is new. A damaged copy is mended."""
+        """The version of these bytes, and whether it is new.
+
+        A stored copy is mended if it is damaged, and takes the card if it has none.
+        """
         digest = digest_of(model)
         if version := self.digests().get(digest):
             stored = update(versions).filter_by(game=self._game.id, version=version)
             self._connection.execute(stored.where(versions.c.model != model).values(model=model))
+            if card and not self._row(version, versions.c.card).card:
+                self._connection.execute(stored.values(card=card))
+                self._note("card", to_version=version)
             return version, False
         [(newest,)] = self._rows(select(func.max(versions.c.version)).select_from(versions))
         version = (newest or 0) + 1
@@ -90,6 +96,10 @@ class Ledger:
     ) -> Switch:
         """Move an alias, or with no `version` remove it."""
         previous, key = self.aliases().get(alias), {"game": self._game.id, "alias": alias}
+        if alias == ACTIVE:  # what is live, or has been since its rollback, is barred no longer
+            live = select(versions.c.digest).where(versions.c.version.in_([previous, version]))
+            for row in self._rows(live):
+                self._unbar(row.digest)
         self._connection.execute(delete(aliases).filter_by(**key))
         if version:
             self._connection.execute(insert(aliases).values(**key, version=version))
@@ -114,13 +124,14 @@ class Ledger:
         return Gate(self._game, active.version, active.grade, self.barred())
 
     def barred(self) -> list[str]:
-        return [row.digest for row in self._rows(select(barred).order_by("digest"))]
+        live = self._row(ACTIVE, versions.c.digest).digest  # a stored registry may list it too
+        others = select(barred).where(barred.c.digest != live)
+        return [row.digest for row in self._rows(others.order_by("digest"))]
 
     def bar(self, digest: str) -> None:
-        self.unbar(digest)
         self._connection.execute(insert(barred).values(game=self._game.id, digest=digest))
 
-    def unbar(self, digest: str) -> None:
+    def _unbar(self, digest: str) -> None:
         self._connection.execute(delete(barred).filter_by(game=self._game.id, digest=digest))
 
     # History

@@ -12,8 +12,10 @@ PAGE = 50  # versions or events, unless more or fewer are asked for
 
 
 def read_reference(model: int | str) -> int | str:
-    """A version's number, even if it came as a string of digits, or else an alias."""
-    return int(model) if isinstance(model, str) and re.fullmatch(r"[0-9]{1,18}", model) else model
+    """A version's number, even if it came as a string of digits, or else an alias as stored."""
+    if isinstance(model, int):
+        return model
+    return int(model) if re.fullmatch(r"[0-9]{1,18}", model) else model.lower()
 
 
 def digest_of(model: bytes) -> str:
@@ -65,7 +67,7 @@ Event = TypedDict(
         "id": int,
         "at": str,
         "actor": str,
-        "event": str,  # push, switch, rollback, remove or prune
+        "event": str,  # push, card, switch, rollback, remove or prune
         "alias": str | None,
         "from": int | None,
         "to": int | None,

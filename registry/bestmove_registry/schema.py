@@ -13,7 +13,7 @@ from sqlalchemy import Connection, column, inspect, select, table
 
 import bestmove
 from bestmove_registry.databases import Database
-from bestmove_registry.errors import RegistryUnavailable
+from bestmove_registry.errors import InvalidSetting, RegistryUnavailable
 from bestmove_registry.tables import about
 
 MIGRATIONS = Path(__file__).with_name("migrations")
@@ -27,13 +27,21 @@ def holds_registry(database: Database) -> bool:
         return bool(revision(connection))
 
 
+def require_registry(database: Database) -> None:
+    """For a place that someone has named, and may have mistyped."""
+    if not holds_registry(database):
+        raise InvalidSetting(
+            f"There is no registry at {database.name}. Check BESTMOVE_REGISTRY and BESTMOVE_HOME. "
+            "To make a new one there, run `bestmove init`."
+        )
+
+
 def upgrade(database: Database) -> None:
     with database.transaction() as connection:
         if revision(connection) >= HEAD:
             return
     with database.transaction(write=True) as connection:
-        if revision(connection) < HEAD:  # unless another process was quicker to the lock
-            _migrate(connection)
+        migrate(connection)
 
 
 @contextmanager
@@ -68,7 +76,10 @@ def revision(connection: Connection) -> str:
     return str(connection.scalar(select(table("alembic_version", column("version_num")))))
 
 
-def _migrate(connection: Connection) -> None:
+def migrate(connection: Connection) -> None:
+    """`connection` holds the lock, which another process may have been quicker to take."""
+    if revision(connection) >= HEAD:
+        return
     from alembic import command, config  # slow to import, and most starts have nothing to migrate
 
     settings = config.Config(attributes={"connection": connection})

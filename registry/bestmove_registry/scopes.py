@@ -12,4 +12,4 @@ class Scope(StrEnum):
 
     @classmethod
     def to_move(cls, alias: str) -> "Scope":
-        return {"candidate": cls.PUBLISH, ACTIVE: cls.PROMOTE}.get(alias, cls.OPERATE)
+        return {"candidate": cls.PUBLISH, ACTIVE: cls.PROMOTE}.get(alias.lower(), cls.OPERATE)

@@ -15,7 +15,7 @@ from bestmove.games import GAMES
 from bestmove.games.interface import AnyGame
 from bestmove.starters import starter
 from bestmove_registry import examiner, schema
-from bestmove_registry.arguments import check_alias, check_reason
+from bestmove_registry.arguments import check_alias, check_new_alias, check_reason
 from bestmove_registry.databases import Database
 from bestmove_registry.errors import Conflict, unknown_model
 from bestmove_registry.gate import is_current
@@ -52,6 +52,7 @@ class SqlRegistry:
         self._user = _local_user()
         database.create()
         schema.upgrade(database)
+        database.keep_private()
         self.add_starters()
 
     def acting_for(self, bearer: Bearer) -> Self:
@@ -95,7 +96,7 @@ class SqlRegistry:
         reason: str | None = None,
         force: bool = False,
     ) -> Switch:
-        check_alias(alias)
+        alias = check_alias(alias)
         reason, gated = check_reason(reason, force), alias == ACTIVE and not force
         if gated and self.record(game, ACTIVE).version != version:
             self._regrade(game, version)
@@ -104,28 +105,25 @@ class SqlRegistry:
             current, record = ledger.aliases().get(alias), ledger.record(version)
             if current == version:
                 return Switch(alias, version, current)
+            if current is None:
+                check_new_alias(alias)
             _check_expected(alias, current, expect)
             ledger.model(version)  # not even force can serve damaged bytes
             if gated:
                 ledger.gate().require(
                     f"Version {version} of {game.id}", record.digest, record.grade
                 )
-            elif alias == ACTIVE:
-                ledger.unbar(record.digest)
             return ledger.point(alias, version, "switch", reason, force and alias == ACTIVE)
 
     def remove_alias(self, game: AnyGame, alias: str) -> Switch:
-        check_alias(alias)
-        if alias == ACTIVE:
+        if (alias := check_alias(alias)) == ACTIVE:
             raise InvalidRequest("The alias `active` cannot be removed. Switch it, or roll back.")
         with self._ledger(game, write=True) as ledger:
             if alias not in ledger.aliases():
                 raise unknown_model(game, alias)
             return ledger.point(alias, None, "remove", None)
 
-    def rollback(
-        self, game: AnyGame, *, expect: int | None = None, reason: str | None = None
-    ) -> Switch:
+    def rollback(self, game: AnyGame, *, expect: int, reason: str | None = None) -> Switch:
         reason = check_reason(reason)
         with self._ledger(game, write=True) as ledger:
             current, trail = ledger.aliases()[ACTIVE], ledger.trail()
@@ -138,8 +136,9 @@ class SqlRegistry:
                     "Activate another version instead."
                 )
             ledger.model(trail[0])
+            switch = ledger.point(ACTIVE, trail[0], "rollback", reason)
             ledger.bar(ledger.record(current).digest)
-            return ledger.point(ACTIVE, trail[0], "rollback", reason)
+            return switch
 
     def history(
         self, game: AnyGame, *, limit: int = PAGE, before: int | None = None
@@ -185,10 +184,16 @@ class SqlRegistry:
                     version, _ = ledger.store(shipped.model, shipped.card, shipped.grade)
                     ledger.point(ACTIVE, version, "switch", "the starter")
 
+    def regrade_active_models(self) -> None:
+        """After an upgrade that changed the exam, so that the gate has grades to compare with."""
+        for game in GAMES:
+            self._regrade_active(game)
+
     def _regrade(self, game: AnyGame, model: int | str) -> None:
         record = self.record(game, model)
         if not is_current(game, record.grade):
-            grade = examiner.examine(game, self.fetch(game, record.version)[1])
+            shipped, stored = starter(game), self.fetch(game, record.version)[1]
+            grade = shipped.grade if stored == shipped.model else examiner.examine(game, stored)
             with self._ledger(game, write=True) as ledger:
                 ledger.regrade(record.digest, grade)
 

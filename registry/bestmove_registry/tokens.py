@@ -86,6 +86,11 @@ class Tokens:
             connection.execute(update(tokens).where(live).values(revoked_at=datetime.now(UTC)))
             return str(rows[0].name)
 
+    def is_revoked(self, token: str) -> bool:
+        known = select(tokens.c.revoked_at).filter_by(digest=digest_of(token.encode()))
+        with schema.transaction(self._database) as connection:
+            return connection.scalar(known) is not None
+
     def listing(self) -> list[Token]:
         with schema.transaction(self._database) as connection:
             return [

@@ -11,18 +11,17 @@ import orjson
 import bestmove
 from bestmove.games.interface import AnyGame
 from bestmove.search import REVISION, best_move
+from bestmove_registry.errors import Overloaded
 from bestmove_service.bodies import Body, describe_answer
-from bestmove_service.garbage import full_collections_postponed
-from bestmove_service.lanes import Lane
 from bestmove_service.memory import Memory
 from bestmove_service.models import Model, Models
 from bestmove_service.schemas import Search
+from bestmove_service.searches import FAIR_SHARE, REVIEW_SECONDS, Searches, Ticket
 
 if TYPE_CHECKING:
     from bestmove_service.shared import SharedCache
 
 DEADLINE_SECONDS = 10.0  # for a search, its time in the queue included
-WAITING_SEARCHES = 128
 CHEAP_BYTES = 6 * 2**20
 
 
@@ -46,8 +45,7 @@ class Answers:
         # Apart, so that a flood of cheap answers pushes out no search.
         self._cheap: Memory[bytes] = Memory(CHEAP_BYTES)
         self._searched: Memory[bytes] = Memory()
-        # One thread: searches are bound by the interpreter's lock, and more would starve the loop.
-        self._searches = Lane("searches", threads=1, capacity=WAITING_SEARCHES)
+        self._searches = Searches()
 
     def position(
         self, describe: Callable[[AnyGame, Any], Body], game: AnyGame, state: Any
@@ -69,20 +67,21 @@ class Answers:
         if shared and (body := await shared.get(key)):
             return _keep(self._memory(asked), key, body, Source.REDIS)
 
+        ticket = Ticket(key, model.digest, asked.budget, deadline)
         if asked.budget or model.slow:
-            search = full_collections_postponed()(self._search)
-            found = await self._searches.run(lambda: search(key, asked, model, deadline), key)
+            found = await self._searches.run(ticket, lambda: self._search(ticket, asked, model))
         else:
             # The requests that are ready take this step one after another, while its code and the
             # weights are in the processor's cache. Under load that saves about a tenth.
             await asyncio.sleep(0)
-            found = self._search(key, asked, model, deadline)
+            found = self._search(ticket, asked, model)
             await asyncio.sleep(0)
         if shared and found.source is Source.MISS and found.repeatable:
             await shared.put(key, found.body)
         return found
 
-    def _search(self, key: str, asked: Search, model: Model, deadline: float) -> Found:
+    def _search(self, ticket: Ticket, asked: Search, model: Model) -> Found:
+        key = ticket.key
         if body := self._memory(asked).get(key):  # a twin of this request finished while it waited
             return Found(body, Source.MEMORY)
         answer = best_move(
@@ -91,8 +90,14 @@ class Answers:
             budget=asked.budget,
             level=asked.level,
             seed=asked.seed,
-            deadline=deadline,
+            deadline=ticket.deadline,
         )
+        self._searches.learn(ticket, answer)
+        if answer.truncated and answer.nodes < _fair_part(ticket, asked):
+            raise Overloaded(
+                f"In the time that it had, the search covered {answer.nodes:,} of {asked.budget:,} "
+                "positions, too few for a move. Try again shortly, or with a smaller `budget`."
+            )
         described = describe_answer(
             asked.game,
             asked.state,
@@ -107,6 +112,12 @@ class Answers:
 
     def _memory(self, asked: Search) -> Memory[bytes]:
         return self._searched if asked.budget else self._cheap
+
+
+def _fair_part(ticket: Ticket, asked: Search) -> float:
+    """A search that did not wait would get no further if it were asked again."""
+    waited = (ticket.started or 0) - (ticket.deadline - DEADLINE_SECONDS) > REVIEW_SECONDS
+    return FAIR_SHARE * (asked.budget if waited else min(asked.budget, asked.game.budget.default))
 
 
 def _keep(memory: Memory[bytes], key: str, body: bytes, source: Source) -> Found:

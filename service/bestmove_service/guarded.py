@@ -6,6 +6,7 @@ from http import HTTPStatus
 from flask import Blueprint, Response, request
 
 from bestmove.games import find_game
+from bestmove_registry.cards import card_warning
 from bestmove_registry.records import ACTIVE
 from bestmove_registry.scopes import Scope
 from bestmove_registry.store import SqlRegistry
@@ -33,7 +34,8 @@ def routes(registry: SqlRegistry) -> Blueprint:
         acting = registry.acting_for(await admit(Scope.PUBLISH))
         found, upload = find_game(game), await read_upload(request, uploads)
         record, new = await pushes.run(lambda: acting.push(found, upload.model(), upload.card))
-        response = reply(record, HTTPStatus.CREATED if new else HTTPStatus.OK)
+        pushed = vars(record) | card_warning(upload.card, record)
+        response = reply(pushed, HTTPStatus.CREATED if new else HTTPStatus.OK)
         response.location = f"{found.id}/{record.version}"
         return response
 
@@ -43,7 +45,7 @@ def routes(registry: SqlRegistry) -> Blueprint:
         found, asked = find_game(game), await read_request(request, SWITCH)
         if force := asked.get("force"):
             bearer.require(Scope.OPERATE)
-        lane = gates if alias == ACTIVE and not force else quick
+        lane = gates if alias.lower() == ACTIVE and not force else quick
         return reply(
             await lane.run(partial(registry.acting_for(bearer).switch, found, alias, **asked))
         )

@@ -8,6 +8,7 @@ import orjson
 from flask import Request
 
 from bestmove.errors import InvalidRequest, TooLarge, quote
+from bestmove.strict_json import read_json
 from bestmove_service.problems import MalformedRequest
 from bestmove_service.strict import CACHE_BUSTER, StrictSchema
 
@@ -27,8 +28,7 @@ async def read_request(request: Request, schema: StrictSchema) -> Any:
                 f"A {method} has its fields in the query. To send a body, use POST."
             )
         return schema.read_query(query)
-    optional = not body and not any(field.required for field in schema.fields.values())
-    sent = {} if optional else _json_object(body)
+    sent = {} if not body and schema.may_be_empty else _json_object(body)
     if query:
         raise InvalidRequest(
             f"A {method} has its fields in the body. Move {quote(min(query))} there."
@@ -72,7 +72,10 @@ async def _body(request: Request) -> bytes:
 def _json_object(body: bytes) -> dict[str, Any]:
     expected = 'The body must be a JSON object in UTF-8, such as {"field": "value"}'
     try:
-        sent = orjson.loads(body.removeprefix(BOM_UTF8))
+        orjson.loads(body := body.removeprefix(BOM_UTF8))  # refuses NaN and broken Unicode
+        sent = read_json(body.decode())
+    except RecursionError:
+        raise InvalidRequest("The body is nested deeper than any field goes.") from None
     except ValueError as error:
         raise MalformedRequest(f"{expected}: {error}.") from None
     if not isinstance(sent, dict):

@@ -5,6 +5,7 @@ from marshmallow.validate import Range
 from bestmove_service.strict import Strict, StrictSchema
 
 MAX_PAGE = 1000
+VERSION = "a version's number, without quotes"
 
 
 class NoFields(StrictSchema):
@@ -21,12 +22,20 @@ class PageSchema(StrictSchema):
 
 
 class RollbackSchema(StrictSchema):
-    expect = Strict(int, expected="a version's number, without quotes")
+    may_be_empty = True
+    expect = Strict(
+        int,
+        expected=VERSION,
+        required=True,
+        error_messages={"required": "is required: the active version, so that a retry is safe"},
+    )
     reason = Strict(str, expected="text")
 
 
-class SwitchSchema(RollbackSchema):
-    version = Strict(int, expected="a version's number, without quotes", required=True)
+class SwitchSchema(StrictSchema):
+    version = Strict(int, expected=VERSION, required=True)
+    expect = Strict(int, expected=VERSION)
+    reason = Strict(str, expected="text")
     force = Strict(bool, expected="true or false")
 
 

@@ -8,8 +8,9 @@ from marshmallow import fields
 from bestmove.errors import LimitExceeded
 from bestmove.games import find_game
 from bestmove.games.interface import AnyGame
+from bestmove.games.reading.marks import check_marks
 from bestmove.search import settle_budget
-from bestmove.search.levels import settle_level
+from bestmove.search.levels import settle_level, settle_seed
 from bestmove_registry.records import ACTIVE, read_reference
 from bestmove_service.strict import Strict, StrictSchema, narrow
 
@@ -56,12 +57,16 @@ class PositionSchema(StrictSchema):
     game = Strict(str, expected="a game's id", required=True)
     state = fields.Raw(allow_none=True)  # for the game to read, or to refuse
     player = Strict(str, expected="a player's name")
+    marks = Strict(dict, expected='a JSON object, such as {"peg": 1, "hole": 0}')
     history = History()
 
     def settle(self, sent: dict[str, Any]) -> Position:
         game = find_game(sent["game"])
-        board = sent["state"] if "state" in sent else game.write(game.opening)
-        start = game.read(board, sent.get("player"))
+        if "state" in sent:
+            start = game.read(sent["state"], sent.get("player"), sent.get("marks"))
+        else:
+            check_marks(game, sent.get("marks"))
+            start = game.read(game.write(game.opening), sent.get("player"))
         return self.build(game, game.replay(start, sent.get("history", ())), sent)
 
     def build(self, game: AnyGame, state: Any, sent: dict[str, Any]) -> Position:
@@ -85,5 +90,5 @@ class SearchSchema(PositionSchema):
     def build(self, game: AnyGame, state: Any, sent: dict[str, Any]) -> Search:
         model = read_reference(sent.get("model", ACTIVE))
         budget = settle_budget(game, sent.get("budget"))
-        level = settle_level(sent.get("level"))
-        return Search(game, state, model, budget, level, sent.get("seed"), sent.get("step", False))
+        level, seed = settle_level(sent.get("level")), settle_seed(sent.get("seed"))
+        return Search(game, state, model, budget, level, seed, sent.get("step", False))

@@ -11,19 +11,21 @@ from bestmove.errors import quote
 from bestmove_registry.errors import InvalidSetting
 
 LOG_LEVELS = ("debug", "info", "warning", "error")
-# A URL, even a mistyped one, or libpq's other form. As a path, its password would name a new file.
-NO_PATH = re.compile(r"://|^postgres(ql)?:|^[^/]+:.*@|^(host|port|dbname|user|password) *=")
+# A URL, even a mistyped one, or libpq's `key=value`. As a path, its password would be shown.
+NO_PATH = re.compile(r"://|^postgres(ql)?:|:.*@|^[^/]*=|password *=", re.IGNORECASE)
 
 
 @dataclass(frozen=True, repr=False)  # several fields may hold a secret
 class Settings:
-    registry: Path | str  # a SQLite file, or another database's URL
+    registry: Path | str  # a SQLite file, or PostgreSQL's address
+    default_registry: Path | None = None  # the one place where a registry is made unasked
     redis_url: str | None = None
     cors_origins: tuple[str, ...] = ("*",)
     log_level: str = "info"
     bootstrap_token_file: Path | None = None
     url: str | None = None  # if set, even to nothing, the user means a server's registry
     token: str | None = None
+    allow_http: bool = False
     training: bool = False  # from `serve --training`
 
     @classmethod
@@ -33,7 +35,7 @@ class Settings:
 
         home = Path(get("BESTMOVE_HOME") or user_data_dir("bestmove")).expanduser()
         registry = get("BESTMOVE_REGISTRY").removeprefix("sqlite:///")
-        file = Path(registry or home / "registry.sqlite").expanduser().absolute()
+        default = home.absolute() / "registry.sqlite"
         secret = get("BESTMOVE_BOOTSTRAP_TOKEN_FILE")
         log_level = get("BESTMOVE_LOG_LEVEL").lower() or "info"
         if log_level not in LOG_LEVELS:
@@ -46,11 +48,17 @@ class Settings:
                     "whole host, with a port if it needs one: https://game.example"
                 )
         return cls(
-            registry=registry if NO_PATH.search(registry) else file,
+            registry=_location(registry) if registry else default,
+            default_registry=default,
             redis_url=get("BESTMOVE_REDIS_URL") or None,
             cors_origins=tuple(origin.rstrip("/") for origin in origins) or ("*",),
             log_level=log_level,
             bootstrap_token_file=Path(secret).expanduser() if secret else None,
             url=get("BESTMOVE_URL") if "BESTMOVE_URL" in environ else None,
             token=get("BESTMOVE_TOKEN") or None,
+            allow_http=get("BESTMOVE_ALLOW_HTTP").lower() in ("1", "true", "yes"),
         )
+
+
+def _location(registry: str) -> Path | str:
+    return registry if NO_PATH.search(registry) else Path(registry).expanduser().absolute()

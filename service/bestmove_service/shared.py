@@ -6,6 +6,7 @@ import logging
 from collections.abc import Callable, Hashable
 from time import monotonic
 from typing import Any
+from urllib.parse import urlsplit
 
 from redis import Redis, RedisError, ResponseError
 from redis.backoff import NoBackoff
@@ -27,6 +28,8 @@ SEAL_BYTES = 16
 def connect(url: str) -> Redis:
     """A client that gives up at once. It opens no connection until it is used."""
     try:
+        if "@" in "".join(urlsplit(url)[2:]):  # part of a password would be logged as the host
+            raise ValueError
         redis = Redis.from_url(
             url,
             socket_timeout=SOCKET_SECONDS,
@@ -38,7 +41,7 @@ def connect(url: str) -> Redis:
     except (ValueError, TypeError, RedisError):
         raise InvalidSetting(
             "BESTMOVE_REDIS_URL must be a Redis URL, such as redis://localhost:6379/0, with no "
-            "option that redis-py does not know."
+            "option that redis-py does not know. In a password, write / as %2F and # as %23."
         ) from None
     return redis
 

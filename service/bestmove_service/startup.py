@@ -2,13 +2,18 @@
 
 import atexit
 import logging
+from contextlib import suppress
 from pathlib import Path
+from threading import Thread
 
+from bestmove.errors import BestmoveError
 from bestmove.games import MISSING
+from bestmove_registry import schema
 from bestmove_registry.arguments import BOOTSTRAP, SENDABLE
 from bestmove_registry.databases import find_database
 from bestmove_registry.errors import InvalidSetting
 from bestmove_registry.store import SqlRegistry
+from bestmove_registry.tokens import Tokens
 from bestmove_service.heartbeat import Heartbeat
 from bestmove_service.models import Models
 from bestmove_service.settings import Settings
@@ -23,10 +28,11 @@ def open_registry(settings: Settings) -> SqlRegistry:
     log.info("Registry: %s", database.name)
     for remedy in MISSING.values():
         log.warning(remedy)
+    if settings.registry != settings.default_registry:
+        schema.require_registry(database)
     registry = SqlRegistry(database)
-    file = settings.bootstrap_token_file
-    if file and not registry.tokens.listing() and registry.tokens.bootstrap(_read_token(file)):
-        log.info("Made the operate token %r from %s", BOOTSTRAP, file)
+    if settings.bootstrap_token_file and not registry.tokens.listing():
+        _bootstrap(registry, settings.bootstrap_token_file, settings.default_registry)
     return registry
 
 
@@ -36,6 +42,21 @@ def start_models(registry: SqlRegistry, models: Models) -> None:
     heartbeat.start()
     atexit.register(heartbeat.stop)
     models.follow()
+    Thread(target=_regrade, args=[registry], name="regrading", daemon=True).start()
+
+
+def _regrade(registry: SqlRegistry) -> None:
+    with suppress(BestmoveError):  # the next push or switch tries again
+        registry.regrade_active_models()
+
+
+def _bootstrap(registry: SqlRegistry, file: Path, default_registry: Path | None) -> None:
+    """A service that has moved to a new database still has its old one in the default place."""
+    token, old = _read_token(file), default_registry and find_database(default_registry)
+    if old and schema.holds_registry(old) and Tokens(old).is_revoked(token):
+        log.warning("The token in %s is revoked in %s, and stays so.", file, old.name)
+    elif registry.tokens.bootstrap(token):
+        log.info("Made the operate token %r from %s", BOOTSTRAP, file)
 
 
 def _read_token(file: Path) -> str:

@@ -2,20 +2,23 @@
 
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from functools import cache
 from typing import Any
 
 from marshmallow import EXCLUDE, Schema, ValidationError, fields
 
 from bestmove.errors import InvalidRequest, quote
+from bestmove.strict_json import read_json
 
 CACHE_BUSTER = "_"
 WHOLE_NUMBER = re.compile(r"(-?[0-9]{1,100})(?:\.0+)?")
+EXACT_FLOATS = 2**53  # from here on, a number with a point or an exponent may have been rounded
 
 
 def narrow(value: object, kinds: tuple[type, ...], expected: str) -> Any:
     """Marshmallow's own fields would take 1.9 or true for 1."""
-    if isinstance(value, float) and value.is_integer():
+    if isinstance(value, float) and value.is_integer() and abs(value) < EXACT_FLOATS:
         value = int(value)
     if type(value) not in kinds:
         raise ValidationError(f"must be {expected}, not {quote(value)}")
@@ -37,6 +40,9 @@ class Strict(fields.Field[Any]):
             return {"true": True, "1": True, "false": False, "0": False}.get(text.lower(), text)
         if self.kinds == (int,) and (number := WHOLE_NUMBER.fullmatch(text)):
             return int(number[1])
+        if dict in self.kinds:
+            with suppress(ValueError, RecursionError):
+                return read_json(text)
         return text
 
     def _deserialize(self, value: Any, *args: Any, **kwargs: Any) -> Any:
@@ -45,6 +51,7 @@ class Strict(fields.Field[Any]):
 
 class StrictSchema(Schema):
     subject = "This route"
+    may_be_empty = False  # whether no body counts as `{}`, so that the reply names what it lacks
 
     def read_query(self, query: Mapping[str, str]) -> Any:
         sent: dict[str, object] = dict(query)

@@ -1,6 +1,8 @@
-"""The app for any WSGI server: `gunicorn bestmove_service.wsgi:app`. Import it after the fork."""
+"""The app for any WSGI server: `gunicorn bestmove_service.wsgi:app`."""
 
 import os
+from functools import cache
+from threading import Lock
 
 from bestmove_service.app import create_app
 from bestmove_service.logs import start_log
@@ -11,7 +13,20 @@ from bestmove_service.startup import open_registry, start_models
 _settings = Settings.read(os.environ)
 start_log(_settings.log_level)
 _registry = open_registry(_settings)
+_registry.database.disconnect()
 _models = Models(_registry)
+_starting = Lock()
 
 app = create_app(_settings, _registry, _models)
-start_models(_registry, _models)
+
+
+@cache
+def _start() -> None:
+    start_models(_registry, _models)
+
+
+@app.before_request
+def _start_once() -> None:
+    """Not on import: a server may fork after that, and the worker would follow no switch."""
+    with _starting:
+        _start()

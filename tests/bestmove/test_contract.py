@@ -44,7 +44,17 @@ def one_node(operator, *inputs, tensors=None, dtype=TensorProto.FLOAT, **attribu
     return build([node], tensors or {}, input_shape=["N", 18], dtype=dtype)
 
 
+def followed_by(operator, **attributes):
+    proto = linear_proto(np.arange(18))
+    proto.graph.node.append(helper.make_node(operator, ["y"], ["z"], **attributes))
+    proto.graph.output[0].name = "z"
+    return proto
+
+
 REFUSED = {
+    "noise": (followed_by("RandomUniformLike"), "different outputs"),
+    "seeded noise": (followed_by("RandomNormalLike", seed=1.0), "different outputs"),
+    "batch statistics": (followed_by("Softmax", axis=0), "different outputs"),
     "empty": (b"", "not a whole ONNX file"),
     "text": (b"version https://git-lfs.github.com/spec/v1\n", "not a whole ONNX file"),
     "another game's": (untrained(SOLITAIRE), r"\[N, 18\]; this one takes \[N, 33\]"),

@@ -2,17 +2,24 @@ import json
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
+
+from bestmove_cli.main import main
 
 
 @pytest.mark.parametrize(
     ("command", "env", "code", "cause"),
     [
-        ("move go", {}, 2, "no game 'go'"),
+        ("move go start", {}, 2, "no game 'go'"),
         ("move tic-tac-toe xx", {}, 1, "this one has 2"),
         ("move tic-tac-toe [x,o]", {}, 1, "this one has 2"),
-        ("move tic-tac-toe --levle easy", {}, 2, "--level"),
-        ("move solitaire --budget 999999999", {}, 1, "from 0 to 250000"),
-        ("move solitaire --model 7", {}, 1, "no version 7"),
+        ("move tic-tac-toe start --levle easy", {}, 2, "--level"),
+        ("move solitaire start --budget 999999999", {}, 1, "from 0 to 250000"),
+        ("move solitaire start --model 7", {}, 1, "no version 7"),
+        ("move tic-tac-toe", {}, 2, "Missing argument 'STATE'"),
+        ("move tic-tac-toe -", {}, 1, "this one has 0"),
+        ("move tic-tac-toe start --marks x=1", {}, 2, "Give an object"),
+        (f"move tic-tac-toe start --seed {2**64}", {}, 1, "64 bits"),
         ("evaluate solitaire gone.onnx", {}, 1, "No such file"),
         ("models push solitaire gone.onnx", {}, 2, "does not exist"),
         ("models activate solitaire 7", {}, 1, "no version 7"),
@@ -23,9 +30,9 @@ import pytest
         ("models prune solitaire", {}, 2, "--keep"),
         ("tokens create ci", {}, 2, "--scope"),
         ("tokens create a@b --scope publish", {}, 2, "A token's name"),
-        ("models alias solitaire Canary 1", {}, 2, "An alias is"),
+        ("models alias solitaire my_alias 1", {}, 2, "An alias is"),
         ("models activate solitaire 1.5", {}, 2, "neither a version"),
-        ("models list", {"BESTMOVE_REGISTRY": "host=db password=x"}, 2, "postgresql://"),
+        ("models list", {"BESTMOVE_REGISTRY": "host=db pasword=x"}, 2, "postgresql://"),
         ("models list", {"BESTMOVE_REGISTRY": "postgresql:/me:x@db/b"}, 2, "postgresql://"),
         ("models list", {"BESTMOVE_REGISTRY": "me:x@db:5432/b"}, 2, "postgresql://"),
         ("tokens revoke ci", {}, 1, "no such token"),
@@ -65,3 +72,11 @@ def test_move_prints_what_the_service_answers(bestmove, live):
 
 def test_move_says_when_the_game_is_over(bestmove):
     assert bestmove("move", "tic-tac-toe", "xxxoo....").stdout.endswith("over: x has won.\n")
+
+
+def test_move_reads_a_piped_board_and_start_is_the_opening(bestmove):
+    piped = CliRunner().invoke(
+        main, "move tic-tac-toe - --json", input="\ufeffxx.\r\noo.\r\n...\r\n"
+    )
+    assert json.loads(piped.stdout)["state"] == "xx.oo...."
+    assert json.loads(bestmove("move", "tictactoe", "start", "--json").stdout)["state"] == "." * 9

@@ -20,7 +20,7 @@ def test_push_list_and_activate_name_their_registry_and_speak_json(
 ):
     Path("mine.json").write_text('{"name": "mine"}')
     runs = [
-        bestmove("models", "push", "tic-tac-toe", model, "--json"),
+        bestmove("models", "push", "tic-tac-toe", model, "--card", "mine.json", "--json"),
         bestmove("models", "activate", "tic-tac-toe", "2", "--json"),
         bestmove("models", "list", "tic-tac-toe", "--json"),
     ]
@@ -37,13 +37,12 @@ def test_push_list_and_activate_name_their_registry_and_speak_json(
 def test_a_second_push_says_that_nothing_is_new(bestmove, model):
     first, again = (bestmove("models", "push", "tictactoe", model) for _ in range(2))
     assert first.stdout.startswith("Stored as version 2")
-    assert "no card; one would be read from mine.json" in first.stderr
     assert (again.exit_code, "already stored as version 2" in again.stdout) == (0, True)
 
 
 def test_a_name_stays_text_in_the_list(bestmove, model):
     Path("mine.json").write_text(json.dumps({"name": "[/b]:x:\x1b[2J\n"}))
-    bestmove("models", "push", "tic-tac-toe", model)
+    bestmove("models", "push", "tic-tac-toe", model, "--card", "mine.json")
     assert r"[/b]:x:\x1b[2J\n" in bestmove("models", "list", COLUMNS="200").stdout
 
 
@@ -72,7 +71,7 @@ def test_evaluate_gives_the_gates_verdict_and_stores_nothing(bestmove, model, re
 
 def test_pull_writes_what_was_pushed_and_replaces_nothing_unasked(bestmove, model):
     Path("mine.json").write_text('{"name": "mine"}')
-    bestmove("models", "push", "tictactoe", model)
+    bestmove("models", "push", "tictactoe", model, "--card", "mine.json")
     bestmove("models", "alias", "tictactoe", "candidate", "2")
     assert [bestmove("models", "pull", "tictactoe", "candidate").exit_code for _ in "ab"] == [0, 2]
     assert Path("tic-tac-toe-2.onnx").read_bytes() == perfect(2)
@@ -119,3 +118,13 @@ def test_with_expect_a_job_that_is_run_again_does_not_undo_a_later_switch(bestmo
     assert bestmove("models", "prune", "tictactoe", "--keep", "1", "--rollbacks", "1").stdout == (
         "Deleted version 1 of tic-tac-toe.\n"
     )
+
+
+def test_an_old_job_that_is_run_again_leaves_the_newer_model_live(bestmove, model, registry):
+    Path("later.onnx").write_bytes(perfect(3))
+    runs = [
+        bestmove("models", "push", "tictactoe", each, "--activate")
+        for each in (model, "later.onnx", "later.onnx", model)
+    ]
+    assert [run.exit_code for run in runs] == [0, 0, 0, 1]
+    assert registry.record(GAME, "active").version == 3

@@ -7,11 +7,11 @@ from pathlib import Path
 import pytest
 
 from bestmove.games import GAMES
-from bestmove_registry.errors import Unauthorized
+from bestmove_registry.errors import GateFailed, Unauthorized
 from tests.databases import both_databases, open_registry
 from tests.onnx_models import perfect
 from tests.positions import TIC_TAC_TOE as GAME
-from tests.processes import RELEASED
+from tests.processes import RELEASED, eventually, serving
 from tests.training.runs import finished, resumed
 
 
@@ -49,6 +49,23 @@ def test_a_registry_opens_whole(released_registry):
     assert_whole(released_registry)
     [run] = released_registry.runs.recent()
     assert (run.name, run.state, run.curve) == ("naïve", "stopped", [{"round": 1, "loss": 0.5}])
+
+
+def test_a_stored_model_that_gives_chances_is_measured_again_and_refused(released_registry):
+    with pytest.raises(GateFailed) as refusal:
+        released_registry.switch(GAME, "active", 5)
+    findings = refusal.value.findings
+    assert [each["code"] for each in findings["reasons"]] == ["wrong_scale"]
+    assert findings["grade"]["score"] == 1
+
+
+def test_a_stored_alias_that_could_not_be_made_now_still_moves(released_registry):
+    assert released_registry.switch(GAME, "Latest", 4).previous == 5
+
+
+def test_a_service_grades_the_active_models_again_when_it_starts(released_registry, tmp_path):
+    with serving(tmp_path):
+        eventually(lambda: all(released_registry.record(g, "active").gate["passed"] for g in GAMES))
 
 
 @both_databases

@@ -3,6 +3,7 @@
 import json
 from pathlib import Path
 
+import httpx
 import pytest
 from werkzeug import Response
 from werkzeug.utils import redirect
@@ -115,3 +116,26 @@ def test_half_of_a_servers_settings_is_a_mistake(bestmove, settings):
 def test_a_local_command_refuses_while_a_server_is_meant(bestmove, command):
     run = bestmove(*command.split(), **NOWHERE)
     assert (run.exit_code, "BESTMOVE_URL is set" in run.stderr) == (2, True)
+
+
+def test_a_token_goes_to_another_host_in_plain_http_only_if_that_is_allowed(bestmove, monkeypatch):
+    def answer(transport, request):
+        sent.append(request.headers.get("Authorization"))
+        return httpx.Response(200, json={"events": []})
+
+    monkeypatch.setattr(httpx.HTTPTransport, "handle_request", answer)
+    sent, command = [], ("models", "history", "chess")
+    settings = {"BESTMOVE_URL": "http://bestmove.example", "BESTMOVE_TOKEN": "t"}
+    refused = bestmove(*command, **settings)
+    assert (refused.exit_code, "BESTMOVE_ALLOW_HTTP=1" in refused.stderr, sent) == (2, True, [])
+    assert bestmove(*command, **settings, BESTMOVE_ALLOW_HTTP="1").exit_code == 0
+    assert sent == ["Bearer t"]
+
+
+@pytest.mark.parametrize("variable", ["http_proxy", "ALL_PROXY"])
+def test_a_token_in_plain_http_goes_through_no_proxy(bestmove, variable):
+    with serving_app(Response('{"events": []}')) as ours, serving_app(Response("", 502)) as proxy:
+        settings = {"BESTMOVE_URL": ours, "BESTMOVE_TOKEN": "t", "no_proxy": "", "NO_PROXY": ""}
+        assert (
+            bestmove("models", "history", "chess", **settings, **{variable: proxy}).exit_code == 0
+        )

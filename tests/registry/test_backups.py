@@ -1,4 +1,5 @@
 import gzip
+import shutil
 from concurrent.futures import ThreadPoolExecutor
 from itertools import cycle, islice
 
@@ -6,12 +7,18 @@ import pytest
 
 from bestmove.errors import InvalidModel
 from bestmove.games import GAMES
-from bestmove_registry.backups import InvalidBackup, back_up, restore
+from bestmove_registry import backups
+from bestmove_registry.backups import InvalidBackup, back_up
 from bestmove_registry.errors import Conflict, Unauthorized
 from bestmove_registry.scopes import Scope
-from tests.databases import both_databases, damage, open_registry
+from tests.databases import both_databases, damage, open_registry, roll_back
 from tests.onnx_models import perfect
 from tests.positions import TIC_TAC_TOE as GAME
+
+
+def restore(registry, file):
+    with file.open("rb") as opened:
+        backups.restore(registry.database, opened)
 
 
 def contents(registry):
@@ -21,6 +28,7 @@ def contents(registry):
         [registry.fetch(game, each.version) for game in GAMES for each in listings[game].versions],
         [registry.history(game) for game in GAMES],
         registry.tokens.listing(),
+        registry.runs.recent(),
     )
 
 
@@ -43,10 +51,12 @@ def test_a_restored_registry_has_everything_and_carries_on(registry, file, new):
         registry.push(GAME, perfect(number), {"name": f"naïve {number}", "b": 1, "a": 0.1})
     for alias, version in [("active", 2), ("active", 3), ("canary", 4)]:
         registry.switch(GAME, alias, version, reason="why not")
-    registry.rollback(GAME)
+    roll_back(registry)
     registry.prune(GAME, keep=0)
     live, revoked = (registry.tokens.create(name, [Scope.PUBLISH]) for name in ("ci", "old"))
     registry.tokens.revoke("old")
+    plan = {"game": GAME.id, "name": "a run", "method": "td", "seed": 0, "hyperparameters": {}}
+    registry.runs.report(registry.runs.start(plan, "ci").id, state="stopped")
     back_up(registry, file)
     new.tokens.bootstrap("a new container's secret")
     restore(new, file)
@@ -58,7 +68,7 @@ def test_a_restored_registry_has_everything_and_carries_on(registry, file, new):
         new.tokens.identify(revoked)
     record, _ = new.push(GAME, perfect(3), {})
     assert (record.version, record.gate["reasons"][0]["code"]) == (6, "rolled_back")
-    assert new.rollback(GAME).version == 1
+    assert roll_back(new).version == 1
     assert [(path, path.stat().st_mode & 0o777) for path in file.parent.iterdir()] == [
         (file, 0o600)
     ]
@@ -85,11 +95,8 @@ def test_a_backup_taken_during_switches_is_of_one_moment(registry, tmp_path):
         lambda registry: registry.push(GAME, perfect(2), {}),
         lambda registry: registry.switch(GAME, "canary", 1),
         lambda registry: registry.tokens.create("ci", [Scope.PUBLISH]),
-        lambda registry: (
-            registry.tokens.bootstrap("leaked") and registry.tokens.revoke("bootstrap")
-        ),
     ],
-    ids=["a push", "an alias", "a token", "a revocation"],
+    ids=["a push", "an alias", "a token"],
 )
 def test_neither_command_overwrites(registry, file, new, use):
     back_up(registry, file)
@@ -145,3 +152,25 @@ def test_no_backup_is_written_that_could_not_be_restored(registry, location, fil
     with pytest.raises(InvalidModel, match="is damaged"):
         back_up(registry, file)
     assert not list(file.parent.iterdir())
+
+
+@pytest.mark.parametrize("in_backup", [True, False])
+def test_a_token_that_the_target_has_revoked_stays_revoked(registry, file, new, in_backup):
+    registry.tokens.bootstrap("leaked" if in_backup else "another")
+    back_up(registry, file)
+    new.tokens.bootstrap("leaked")
+    new.tokens.revoke("bootstrap")
+    restore(new, file)
+    with pytest.raises(Unauthorized, match="revoked"):
+        new.tokens.identify("leaked")
+
+
+def test_a_file_that_appears_during_a_backup_stays(registry, file, monkeypatch):
+    def meanwhile(*arguments, copy=shutil.copyfileobj):
+        file.write_text("mine")
+        copy(*arguments)
+
+    monkeypatch.setattr(shutil, "copyfileobj", meanwhile)
+    with pytest.raises(Conflict, match="exists"):
+        back_up(registry, file)
+    assert (list(file.parent.iterdir()), file.read_text()) == ([file], "mine")

@@ -16,7 +16,7 @@ from bestmove_registry.scopes import Scope
 from bestmove_service.app import create_app
 from bestmove_service.models import Models
 from bestmove_service.settings import Settings
-from tests.databases import damage, sql
+from tests.databases import damage, roll_back, sql
 from tests.onnx_models import perfect, untrained
 from tests.positions import SOLITAIRE
 from tests.positions import TIC_TAC_TOE as GAME
@@ -148,22 +148,42 @@ def test_rollbacks_go_back_one_switch_at_a_time(stocked):
     with refused("conflict", "is at version 2"):
         stocked.rollback(GAME, expect=3)  # a retry
     stocked.switch(GAME, "active", 4)
-    assert [stocked.rollback(GAME).version for _ in range(2)] == [2, 1]
+    assert [roll_back(stocked).version for _ in range(2)] == [2, 1]
     with refused("conflict", "left to undo"):
-        stocked.rollback(GAME)
+        roll_back(stocked)
     assert moves(stocked)[0] == ("rollback", "active", 2, 1)
+
+
+def test_a_version_that_a_rollback_makes_live_is_not_barred(stocked):
+    for version in (2, 1):
+        stocked.switch(GAME, "active", version)
+    assert [roll_back(stocked).version for _ in range(2)] == [2, 1]
+    assert stocked.record(GAME, "active").gate["passed"]
+    assert stocked.listing(GAME).rolled_back == [stocked.record(GAME, 2).digest]
+
+
+def test_an_alias_is_found_in_any_case_and_a_misleading_one_is_not_made(ours):
+    ours.push(GAME, untrained(GAME), {})
+    assert ours.switch(GAME, "Canary", 2) == Switch("canary", 2, None)
+    assert ours.remove_alias(GAME, "CANARY") == Switch("canary", None, 2)
+    with refused("gate_failed"):
+        ours.switch(GAME, "Active", 2)
+    for alias in ("latest", "LATEST", "null", "undefined", "v2", "version-2"):
+        with refused("invalid_request", "would not mean"):
+            ours.switch(GAME, alias, 2)
+    assert ours.switch(GAME, "v2-beta", 2).version == 2
 
 
 def test_a_rollback_is_never_gated(ours):
     ours.push(GAME, untrained(GAME), {})
     ours.switch(GAME, "active", 2, force=True, reason="a demo")
     ours.switch(GAME, "active", 1)
-    assert ours.rollback(GAME).version == 2
+    assert roll_back(ours).version == 2
 
 
 def test_a_version_that_was_rolled_back_fails_the_gate_until_it_is_forced(stocked):
     stocked.switch(GAME, "active", 2)
-    stocked.rollback(GAME)
+    roll_back(stocked)
     assert codes(stocked.push(GAME, perfect(2), {})[0].gate) == ["rolled_back"]
     with refused("gate_failed", "rolled it back"):
         stocked.switch(GAME, "active", 2)
@@ -205,7 +225,7 @@ def test_a_mistake_is_refused_with_its_cause(ours):
             ours.switch(GAME, "active", version)
         with refused("unknown_model", "has no version"):
             ours.record(GAME, version)
-    for alias in ("", "Active", "2", "../active", "a\n", "a" * 33):
+    for alias in ("", "2", "../active", "a\n", "a" * 33):
         with refused("invalid_request", "An alias is"):
             ours.switch(GAME, alias, 1)
     for reason, code in [
@@ -224,7 +244,7 @@ def test_damaged_bytes_go_nowhere_until_the_same_push_mends_them(stocked, locati
     for use in (
         lambda: stocked.fetch(GAME, 2),
         lambda: stocked.switch(GAME, "active", 2, force=True, reason="now"),
-        lambda: stocked.rollback(GAME),
+        lambda: roll_back(stocked),
     ):
         with refused("invalid_model", "no longer match"):
             use()

@@ -12,7 +12,7 @@ from bestmove_registry.backups import back_up
 from bestmove_registry.databases import find_database
 from bestmove_registry.errors import Conflict, RegistryUnavailable
 from bestmove_registry.tables import metadata
-from tests.databases import both_databases, open_registry, sql
+from tests.databases import both_databases, open_registry, roll_back, sql
 from tests.onnx_models import untrained
 from tests.positions import TIC_TAC_TOE as GAME
 from tests.processes import ROOT, environment
@@ -70,7 +70,7 @@ def test_a_release_that_is_too_old_refuses_and_says_which_is_needed(
     with pytest.raises(RegistryUnavailable, match=r"needs bestmove 0\.10\.0 or later"):
         open_registry(location)
     with pytest.raises(RegistryUnavailable, match="Upgrade bestmove"):
-        registry.rollback(GAME)
+        roll_back(registry)
 
 
 @both_databases
@@ -84,7 +84,7 @@ def test_a_migration_that_fails_changes_nothing(registry, location, next_release
 
 @both_databases
 def test_replicas_that_start_at_once_make_one_registry(location):
-    command = [sys.executable, "-m", "bestmove_cli", "models", "list"]
+    command = [sys.executable, "-m", "bestmove_cli", "init"]
     env = environment(ROOT, BESTMOVE_REGISTRY=location)
     starts = [subprocess.Popen(command, env=env) for _ in range(4)]
     assert [start.wait() for start in starts] == [0] * 4

@@ -8,7 +8,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from bestmove_registry.errors import Conflict, GateFailed, RegistryUnavailable
-from tests.databases import both_databases, open_registry, sql
+from tests.databases import both_databases, open_registry, roll_back, sql
 from tests.onnx_models import perfect
 from tests.positions import TIC_TAC_TOE as GAME
 
@@ -36,16 +36,16 @@ def test_prune_spares_the_newest_and_what_an_alias_or_a_rollback_needs(registry)
     ]
 
     assert registry.prune(GAME, keep=1, rollbacks=1) == [1]
-    assert registry.rollback(GAME).version == 2
+    assert roll_back(registry).version == 2
     with pytest.raises(Conflict, match="was pruned"):
-        registry.rollback(GAME)
+        roll_back(registry)
 
 
 @both_databases
 def test_a_pruned_model_that_is_pushed_again_gets_a_new_number_and_is_still_barred(registry):
     stock(registry, 3)
     registry.switch(GAME, "active", 2)
-    registry.rollback(GAME)
+    roll_back(registry)
     assert registry.prune(GAME, keep=0) == [2]
     assert registry.push(GAME, perfect(2), {})[0].version == 4
     with pytest.raises(GateFailed, match="rolled it back"):
@@ -59,21 +59,21 @@ def test_rollbacks_retrace_the_switches_whatever_is_pruned(
 ):
     registry = open_registry(tmp_path_factory.mktemp("walk") / "registry.sqlite")
     stock(registry, 4)
-    path, barred = [1], set()
+    path = [1]
     for step in steps:
         if step == "prune":
             registry.prune(GAME, keep=0)
         elif step == "rollback":
             with suppress(Conflict):
-                registry.rollback(GAME)
+                roll_back(registry)
             if path[1:]:
-                barred.add(path.pop())
+                taken_out = path.pop()
+                assert not registry.record(GAME, taken_out).gate["passed"]
         elif step in stored(registry) and step != path[-1]:
             registry.switch(GAME, "active", step, force=True, reason="a walk")
             path.append(step)
-            barred.discard(step)
         record = registry.record(GAME, "active")
-        assert (record.version, record.gate["passed"]) == (path[-1], path[-1] not in barred)
+        assert (record.version, record.gate["passed"]) == (path[-1], True)
 
 
 def test_a_switch_whose_history_cannot_be_written_does_not_happen(registry, location):

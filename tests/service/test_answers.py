@@ -1,5 +1,6 @@
 import gc
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from threading import Event, current_thread
 
 import pytest
@@ -46,12 +47,46 @@ def test_whatever_changes_an_answer_changes_its_key(client, change):
     assert changed.data != plain.data
 
 
+def cut_short(monkeypatch, share):
+    """Every search meets its deadline after this share of its budget."""
+
+    def search(network, state, budget, real=answers.best_move, **options):
+        answer = real(network, state, budget=0)
+        return replace(answer, nodes=int(share * budget), truncated=True)
+
+    monkeypatch.setattr(answers, "best_move", search)
+
+
 def test_an_answer_that_the_deadline_cut_short_is_not_kept(make_client, redis, monkeypatch):
-    monkeypatch.setattr(answers, "DEADLINE_SECONDS", -1)
+    cut_short(monkeypatch, 0.5)
     client = make_client(redis_url=redis.url)
     for _ in range(2):
         response = client.get("/best-move?game=solitaire")
         assert (response.json["truncated"], response.headers["Cache-Status"]) == (True, MISS)
+
+
+def test_a_search_that_spends_under_half_of_its_budget_gives_no_move(client, monkeypatch):
+    monkeypatch.setattr(answers, "DEADLINE_SECONDS", -1)
+    response = client.get("/best-move?game=chess")
+    assert (response.status_code, response.json["code"]) == (503, "overloaded")
+
+
+def test_a_search_that_would_start_too_late_is_refused_while_the_one_ahead_still_runs(
+    client, searches
+):
+    searches.gate.clear()
+    with ThreadPoolExecutor(1) as pool:
+        ahead = pool.submit(client.get, "/best-move?game=solitaire&budget=250000")
+        eventually(lambda: searches)
+        refusal = client.get("/best-move?game=chess&budget=100000")
+        assert (refusal.status_code, refusal.json["code"], ahead.done()) == (
+            503,
+            "overloaded",
+            False,
+        )
+        searches.gate.set()
+        assert ahead.result().json["proven"] == "win"
+    assert len(searches) == 1
 
 
 def test_many_requests_for_one_position_cost_one_search(client, searches):
@@ -64,7 +99,7 @@ def test_many_requests_for_one_position_cost_one_search(client, searches):
 def test_past_the_queue_a_search_is_refused_and_cheap_work_goes_on(
     make_client, searches, monkeypatch
 ):
-    monkeypatch.setattr(answers, "WAITING_SEARCHES", 1)
+    monkeypatch.setattr("bestmove_service.searches.WAITING_SEARCHES", 1)
     client = make_client()
     searches.gate.clear()
     with ThreadPoolExecutor(1) as pool:

@@ -10,7 +10,9 @@ from contextlib import closing
 
 import pytest
 
-from tests.processes import BIN, serving
+from tests.onnx_models import perfect
+from tests.positions import TIC_TAC_TOE
+from tests.processes import BIN, eventually, serving
 
 LIMIT = 64 * 1024
 
@@ -183,3 +185,11 @@ def test_every_repeat_is_counted_and_has_an_id_of_its_own(fronted):
     replies = [fronted.get("/step?game=solitaire&action=7") for _ in range(20)]
     assert {fronted.get("/healthz").status_code for _ in range(3)} == {200}  # no hit of a cache
     assert hits() - before == len({each.headers["X-Request-Id"] for each in replies}) == 20
+
+
+def test_a_preloaded_wsgi_app_follows_a_switch(tmp_path, registry):
+    command = [BIN / "gunicorn", "--no-control-socket", "--preload", "bestmove_service.wsgi:app"]
+    with serving(tmp_path, command=command) as service:
+        registry.push(TIC_TAC_TOE, perfect(2), {})
+        registry.switch(TIC_TAC_TOE, "active", 2)
+        eventually(lambda: service.get("/readyz").json()["serving"]["tic-tac-toe"] == 2)

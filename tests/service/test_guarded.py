@@ -1,6 +1,9 @@
+from io import BytesIO
+
 import pytest
 
 from bestmove.games import GAMES
+from bestmove.starters import starter
 from bestmove_registry.scopes import Scope
 from bestmove_service.observing import template
 from tests.onnx_models import perfect, untrained
@@ -22,7 +25,7 @@ FORCED = {"version": 3, "force": True, "reason": "a test"}
         ("PUT", f"{AT}/aliases/active", {"json": FORCED}, {"operate"}),
         ("PUT", f"{AT}/aliases/canary", {"json": {"version": 3}}, {"operate"}),
         ("DELETE", f"{AT}/aliases/candidate", {}, {"operate"}),
-        ("POST", f"{AT}/rollback", {}, {"operate"}),
+        ("POST", f"{AT}/rollback", {"json": {"expect": 2}}, {"operate"}),
         ("GET", f"{AT}/2/model.onnx", {}, ANYONE),
         ("GET", f"{AT}/history", {}, ANYONE),
         ("GET", "/status", {}, ANYONE),
@@ -105,7 +108,7 @@ def test_a_refusal_gives_both_grades_and_positions_that_the_service_really_gets_
         ("PUT", "aliases/active", '{"version": true}', "a version's number"),
         ("PUT", "aliases/active", '{"version": 1, "expected": 1}', "'expected'"),
         ("PUT", "aliases/active", '{"version": 1, "force": "no"}', "true or false"),
-        ("PUT", "aliases/Canary", '{"version": 1}', "An alias is"),
+        ("PUT", "aliases/my_canary", '{"version": 1}', "An alias is"),
         ("POST", "rollback?expect=2", "", "in the body"),
         ("DELETE", "aliases/canary?expect=2", "", "'expect'"),
         ("GET", "history?limit=1001", "", "from 1 to 1000"),
@@ -124,3 +127,15 @@ def test_anyone_may_list_every_game(client):
     games = client.get("/models").json["games"]
     assert [each["game"] for each in games] == [game.id for game in GAMES]
     assert games[1] == {"game": GAME.id} | client.get("/models/TicTacToe").json
+
+
+@pytest.mark.parametrize("body", [None, {}, {"expect": None}])
+def test_a_rollback_that_could_not_be_retried_safely_is_refused(client, operator, body):
+    response = client.post("/models/tic-tac-toe/rollback", json=body, headers=operator)
+    assert (response.status_code, "`expect` is required" in response.json["detail"]) == (422, True)
+
+
+def test_a_push_says_in_its_reply_that_its_card_was_not_stored(client, operator):
+    form = {"model": (BytesIO(starter(GAME).model), "m.onnx"), "card": '{"name": "second"}'}
+    reply = client.post("/models/tic-tac-toe", data=form, headers=operator).json
+    assert (reply["name"], "card was not stored" in reply["warning"]) == ("starter", True)

@@ -47,7 +47,7 @@ def assert_problem(response, code, cause=""):
         ("/step", TTT | {"action": True}, "invalid_request", "not true"),
         ("/step", TTT | {"action": 1.9}, "invalid_request", "not 1.9"),
         ("/step", TTT | {"action": -1}, "illegal_action", "0 (a1)"),
-        ("/step", TTT | {"action": 1e300}, "illegal_action", "not a legal action"),
+        ("/step", TTT | {"action": 1e300}, "invalid_request", "must be an action"),
         ("/step", TTT | {"state": "xxxoo....", "action": 5}, "illegal_action", "game is over"),
         ("/best-move", TTT | {"budget": -1}, "invalid_request", "from 0 to"),
         ("/best-move", TTT | {"budget": 1.9}, "invalid_request", "whole number"),
@@ -149,3 +149,25 @@ def test_a_fault_of_ours_is_a_problem_that_gives_nothing_away(client, monkeypatc
     response = client.get("/valid-actions?game=solitaire")
     assert (response.status_code, response.json["code"]) == (500, "internal_error")
     assert "secret" not in response.text
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        '{"game": "tic-tac-toe", "state": "x........", "state": "........."}',
+        '{"game": "tic-tac-toe", "marks": {"x": 1, "x": 2, "o": 0, "empty": -1}}',
+    ],
+)
+def test_a_key_that_stands_twice_is_refused(client, body):
+    response = client.post("/best-move", data=body)
+    assert (response.status_code, "twice" in response.json["detail"]) == (422, True)
+
+
+@pytest.mark.parametrize(
+    ("seed", "status"),
+    [(2**64 - 1, 200), (-(2**63), 200), (2**64, 422), (-(2**63) - 1, 422), (10**30 + 1, 422)],
+)
+def test_a_seed_is_the_same_by_get_and_by_post_or_is_refused(client, seed, status):
+    asked = {"game": "tic-tac-toe", "level": "easy", "seed": seed}
+    get, post = client.get("/best-move", query_string=asked), client.post("/best-move", json=asked)
+    assert (get.status_code, get.json) == (status, post.json)

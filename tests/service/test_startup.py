@@ -3,6 +3,18 @@ import pytest
 from bestmove_registry.errors import InvalidSetting
 from bestmove_service.settings import Settings
 from bestmove_service.startup import open_registry
+from tests import databases
+
+
+def test_a_revoked_first_token_does_not_open_the_registry_that_a_service_moves_to(
+    registry, registry_file, tmp_path
+):
+    (secret := tmp_path / "secret").write_text("a" * 32)
+    registry.tokens.bootstrap("a" * 32)
+    registry.tokens.revoke("bootstrap")
+    databases.open_registry(new := tmp_path / "new.sqlite")
+    settings = Settings(new, default_registry=registry_file, bootstrap_token_file=secret)
+    assert open_registry(settings).tokens.listing() == []
 
 
 @pytest.mark.parametrize(

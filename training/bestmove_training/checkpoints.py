@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import torch
 
 from bestmove.errors import InvalidRequest
+from bestmove.files import writing
 from bestmove.games import find_game
 from bestmove_training.loop import Progress, Run
 from bestmove_training.settings import Plan, methods
@@ -26,10 +27,8 @@ def write_checkpoint(path: Path, run: Run) -> None:
     """A crash on the way leaves the previous checkpoint whole."""
     plan = vars(run.plan) | {"game": run.plan.game.id, "settings": asdict(run.plan.settings)}
     saved = {"plan": plan, "learner": run.learner.save(), "progress": vars(run.progress)}
-    partial = path.with_name(f"{path.name}.partial")
-    with partial.open("wb") as file:
+    with writing(path, replace=True) as file:
         torch.save({"format": FORMAT, **saved}, file)
-    partial.replace(path)
 
 
 def read_checkpoint(path: Path, content: bytes | None = None) -> Checkpoint:

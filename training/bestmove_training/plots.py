@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from math import nan
-from pathlib import Path
 
 from matplotlib.figure import Figure
 
@@ -23,10 +22,10 @@ TITLES = {
 }
 
 
-def draw_curves(path: Path, title: str, curves: Mapping[str, Sequence[Point]]) -> None:
+def draw_curves(title: str, curves: Mapping[str, Sequence[Point]]) -> Figure:
     """A panel for each figure, with a line for each curve that has it."""
     shown = [name for name in TITLES if any(_whole(curve, name) for curve in curves.values())]
-    figure = Figure(figsize=(3.4 * len(shown), 3.2), layout="constrained")
+    figure = Figure(figsize=(3.4 * len(shown), 3.2), dpi=110, layout="constrained")
     figure.suptitle(title, parse_math=False)
     for place, name in enumerate(shown, start=1):
         panel = figure.add_subplot(1, len(shown), place, title=TITLES[name], xlabel="round")
@@ -36,7 +35,7 @@ def draw_curves(path: Path, title: str, curves: Mapping[str, Sequence[Point]]) -
             rounds, values = ([point.get(key, nan) for point in curve] for key in ("round", name))
             panel.plot(rounds, values, ".-" if len(curve) < CROWDED else "-", label=label)
     figure.axes[0].legend()
-    figure.savefig(path, dpi=110)
+    return figure
 
 
 def _whole(curve: Sequence[Point], name: str) -> bool:

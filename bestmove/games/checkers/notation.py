@@ -40,6 +40,14 @@ def read_fen(sent: str) -> tuple[list[Mark], str]:
     return board, SIDES[turn]
 
 
+def read_side(player: str) -> str:
+    """The side with this name or initial."""
+    for side in SIDES.values():
+        if player.strip().lower() in (side, side[0]):
+            return side
+    raise InvalidState(f"The player is 'black' or 'white', not {quote(player)}.")
+
+
 def _place(board: list[Mark], side: str, entry: str) -> None:
     found = PIECES.fullmatch(entry)
     first, last = (int(found[2]), int(found[3] or found[2])) if found else (0, 0)

@@ -8,9 +8,10 @@ import numpy as np
 from bestmove.errors import InvalidState, quote
 from bestmove.games.checkers import moves, notation
 from bestmove.games.checkers.moves import BITS, BOARD, CROWNING, WIDTH, path_of, squares_of
-from bestmove.games.interface import DRAW, Budget, Cell, Floats, Game, Mark, PassMark
+from bestmove.games.interface import DRAW, Budget, Cell, Floats, Game, Mark, Marks, PassMark
 from bestmove.games.reading import unpack
-from bestmove.games.reading.turns import check_turn, is_board, read_player
+from bestmove.games.reading.marks import check_marks
+from bestmove.games.reading.turns import check_turn
 
 OPPONENT = {"black": "white", "white": "black"}
 MOST_PIECES = 12
@@ -93,19 +94,23 @@ class Checkers(Game[State, str]):
         down, up, empty = _ways(state)
         return bool(moves.jumpers(down, up, state.theirs, empty))
 
-    def read(self, sent: object, player: str | None = None) -> State:
-        claimed = read_player(self, player)
+    def read(self, sent: object, player: str | None = None, marks: Marks | None = None) -> State:
+        check_marks(self, marks)
         if isinstance(sent := unpack(sent), str):
             board, turn = notation.read_fen(sent)
-        elif claimed and is_board(sent, self):
-            board, turn = sent, claimed
+        elif player is not None and isinstance(sent, list) and self._is_board(sent):
+            board, turn = sent, notation.read_side(player)
         else:
             raise InvalidState(
                 f"A checkers state is a PDN FEN, {notation.EXAMPLE}, not {quote(sent)}. A `board` "
                 "of 32 marks does not say whose turn it is, so it needs `player` too."
             )
-        check_turn(turn, claimed)
+        check_turn(turn, player)
         return _settle(board, turn)
+
+    def _is_board(self, sent: list[object]) -> bool:
+        known = list(self.glyphs)  # what was sent may not be hashable
+        return len(sent) == len(self.cells) and all(mark in known for mark in sent)
 
     def write(self, state: State) -> str:
         sides = {state.turn: state.mine, OPPONENT[state.turn]: state.theirs}

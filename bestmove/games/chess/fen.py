@@ -1,13 +1,10 @@
 """Reads a FEN as people paste it, and says which field is at fault."""
 
 import re
-from collections.abc import Sequence
 from contextlib import suppress
-from itertools import groupby
 
 from bestmove.errors import InvalidState, quote
 from bestmove.games.chess.positions import INDEX, NAMES, State, from_fields, spread
-from bestmove.games.interface import Mark
 
 OPENING = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1"
 FIELDS = (
@@ -37,16 +34,6 @@ def read_fen(text: str) -> State:
     if surplus:
         raise InvalidState(f"A FEN has six fields. After its {FIELDS[5]} comes {quote(surplus)}.")
     return _reachable([placement, side, castling, passed], *counts)
-
-
-def fen_of_board(board: Sequence[Mark], side: str) -> str:
-    """A king and a rook that stand at home are taken not to have moved."""
-    squares = "".join(str(mark or ".") for mark in board)
-    ranks = "/".join(squares[at : at + 8] for at in range(0, 64, 8))
-    runs = ((mark, "".join(run)) for mark, run in groupby(ranks))
-    placement = "".join(str(len(run)) if mark == "." else run for mark, run in runs)
-    rights = "".join(right for right in HOMES if _at_home(right, squares.encode()))
-    return f"{placement} {side[0]} {rights or '-'} -"
 
 
 def _fault(field: int, what: str) -> InvalidState:

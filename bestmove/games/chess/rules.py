@@ -8,9 +8,10 @@ import numpy as np
 from bestmove.errors import IllegalAction, InvalidState, quote
 from bestmove.games.chess import fen, positions, san
 from bestmove.games.chess.positions import EMPTY, INDEX, NAMES, State
-from bestmove.games.interface import Budget, Cell, Floats, Game, Mark, PassMark
+from bestmove.games.interface import Budget, Cell, Floats, Game, Mark, Marks, PassMark
 from bestmove.games.reading import unpack
-from bestmove.games.reading.turns import check_turn, is_board, read_player
+from bestmove.games.reading.marks import check_marks
+from bestmove.games.reading.turns import check_turn
 
 PIECES = "PNBRQKpnbrqk"
 PLANES = np.frombuffer(PIECES.encode(), np.uint8)[:, None]
@@ -63,18 +64,15 @@ class Chess(Game[State, str]):
     def captures(self, state: State) -> list[str]:
         return positions.captures(state)
 
-    def read(self, sent: object, player: str | None = None) -> State:
-        claimed = read_player(self, player)
-        sent = unpack(sent)
-        if claimed and is_board(sent, self):
-            sent = fen.fen_of_board(sent, claimed)
-        if not isinstance(sent, str):
+    def read(self, sent: object, player: str | None = None, marks: Marks | None = None) -> State:
+        check_marks(self, marks)
+        if not isinstance(sent := unpack(sent), str):
             raise InvalidState(
-                f"A chess state is a FEN, such as {fen.OPENING!r}, not {quote(sent)}. A `board` of "
-                "64 marks does not say whose turn it is, so it needs `player` too."
+                f"A chess state is a FEN, such as {fen.OPENING!r}, not {quote(sent)}. An array "
+                "does not say who may castle or take en passant, or which end is White's."
             )
         state = fen.read_fen(sent)
-        check_turn(self.players[not state.white], claimed)
+        check_turn(self.players[not state.white], player)
         return state
 
     def write(self, state: State) -> str:

@@ -5,24 +5,31 @@ from functools import cache
 from itertools import groupby
 from typing import NamedTuple, TypeAlias
 
-from bestmove.errors import InvalidState
+from bestmove.errors import InvalidState, quote
 from bestmove.games.interface import AnyGame, Cell
-from bestmove.games.reading.tokens import BLANK, SPACE, Token, show, token
+from bestmove.games.reading.tokens import BLANK, SPACE, token
 
 Rows: TypeAlias = Sequence[Sequence[object]]
 
 MARGINS = (0, 1, 2)  # rings of filler, which spare a program its checks for the edge
 
 
-class Layout(NamedTuple):
-    cells: Sequence[Cell]
-    marks: list[Token]  # one for each cell
-    fillers: set[Token]  # what stands outside the board, blanks aside
+class Layout:
+    """One way to see what was sent: an item for each cell, and `fillers` outside the board."""
 
-    def where(self, *marks: Token) -> str:
-        """The start of a message: the first cell that holds each of these."""
-        places = (f"{self.cells[self.marks.index(each)].name} holds {show(each)}" for each in marks)
-        return f"Cell {' and '.join(places)}"
+    def __init__(self, cells: Sequence[Cell], items: Sequence[object], fillers: Iterable[object]):
+        self.cells, self.items, self.spaced = cells, items, SPACE in items
+        self.marks, self.fillers = list(map(token, items)), set(map(token, fillers)) - {BLANK}
+        self.kinds = {m: " " if x == SPACE else x for m, x in zip(self.marks, items, strict=True)}
+        self.commonest = sorted(self.kinds, key=self.marks.count, reverse=True)
+
+    def check_fillers(self, *pieces: object) -> None:
+        if len(self.fillers) > 1 or self.fillers.intersection(map(token, pieces)):
+            found = " and ".join(map(quote, sorted(self.fillers)[:3]))
+            raise InvalidState(
+                f"Outside the board there is {found}. Fill that with one mark that is not the "
+                "peg, and check that this is the right game."
+            )
 
 
 class Grid(NamedTuple):
@@ -66,10 +73,9 @@ class Shape:
         cells = self._game.cells
         for rows in tried:
             if [len(row) for row in rows] in ([len(cells)], self._lengths):
-                yield Layout(cells, [token(item) for row in rows for item in row], set())
+                yield Layout(cells, [item for row in rows for item in row], ())
             for inside, outside in filter(None, (grid.split(rows) for grid in self._grids)):
-                fillers = set(map(token, outside)) - {BLANK, SPACE}
-                yield Layout(cells, list(map(token, inside)), fillers)
+                yield Layout(cells, inside, outside)
 
     def misfit(self, tried: Iterable[Rows]) -> InvalidState:
         """Describes the layout that comes nearest."""

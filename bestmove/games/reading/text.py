@@ -4,12 +4,15 @@ import re
 from collections.abc import Iterator
 from itertools import product
 from string import ascii_lowercase
+from textwrap import dedent
 
 from bestmove.errors import InvalidState
 from bestmove.games.reading.shapes import Rows
 from bestmove.games.reading.tokens import SPACE
 
 MAX_LINES = 64
+WIDEST = 20  # characters in a row of the largest board, with spaces between its cells
+LABELS = ("123456789", "0123456789", ascii_lowercase)
 BARS = re.compile(r"[│┃║¦]")
 GRID_LINE = re.compile(r"[-+=_|:#*~\s\u2500-\u257f]*")
 BETWEEN_ROWS = [re.compile(each) for each in ("/", ";", r"\|", ",", r"\s+", r"(?:\\r)?\\n")]
@@ -39,6 +42,16 @@ def layouts_of(text: str) -> Iterator[Rows]:
                 yield from _cells(inner)
 
 
+def untrimmed(text: str) -> Iterator[str]:
+    """What a drawing may have been, before it was indented or the ends of its rows were trimmed."""
+    lines = text.splitlines()
+    if len(lines) > 1 and not any(line.endswith(" ") for line in lines):
+        gaps = not any(line[1::2].strip() for line in lines)
+        ways = lines, dedent(text).splitlines(), [line[::2] for line in lines if gaps]
+        for rows, width in product(ways, range(WIDEST)):
+            yield "\n".join(row.ljust(width) for row in rows)
+
+
 def _unbracket(text: str) -> str:
     """Brackets hold a row each, as Python prints them, or a cell each, or they point one out."""
     held = BRACKETED.findall(text)
@@ -52,16 +65,19 @@ def _unbracket(text: str) -> str:
 
 
 def _unlabel(lines: list[str]) -> list[str]:
-    """Without the column letters above the board and the row numbers to its left."""
-    letters = "".join(lines[0].replace("|", "").lower().split())
-    if len(letters) < 3 or not ascii_lowercase.startswith(letters):
+    """Without the columns' labels above the board, and the rows' to its left."""
+    heading = "".join(lines[0].replace("|", "").lower().split())
+    if len(heading) < 3 or not any(labels.startswith(heading) for labels in LABELS):
         return lines
-    rows, number = [], 1
-    for line in lines[1:]:
-        row, numbered = re.subn(rf"^\s*{number}(?=[\s|])", "", line)
-        rows.append(row)
-        number += numbered
-    return rows or lines
+    for labels in LABELS:
+        rows, done = [], 0
+        for line in lines[1:]:
+            row, labelled = re.subn(rf"(?i)^\s*{labels[done % len(labels)]}(?=[\s|])", "", line)
+            rows.append(row)
+            done += labelled
+        if done == len(heading):
+            return rows
+    return lines[heading.isalpha() :] or lines  # digits alone may be a row of numbered cells
 
 
 def _rows(lines: list[str]) -> Iterator[list[str]]:
@@ -98,10 +114,11 @@ def _rows_of_line(whole: str) -> Iterator[list[str]]:
 def _cells(rows: list[str]) -> Iterator[Rows]:
     if any(map(BETWEEN_CELLS.search, rows)):
         yield [[_bare(cell) for cell in BETWEEN_CELLS.split(row)] for row in rows]
+        yield from [rows] * (len(set("".join(rows))) == 2)  # or a bar is one of two `marks`
         return
-    if not any(" " in row.strip() for row in rows):  # or those at the ends may be cells too
+    if all(len(row.split()) < 2 for row in rows):  # or those at the ends may be cells too
         yield [row.strip() for row in rows]
-    yield [row.replace(" ", SPACE) for row in rows]
+    yield [re.sub(r"[ \t]", SPACE, row) for row in rows]
     yield [row.split() for row in rows]
     if any("\t" in row for row in rows):
         yield [row.split("\t") for row in rows]
@@ -112,4 +129,4 @@ def _cells(rows: list[str]) -> Iterator[Rows]:
 def _bare(cell: str) -> str:
     """Between bars, an underscore is the floor that a mark stands on."""
     cell = cell.strip().strip("'\"")
-    return cell.strip("_") if cell[:1] == cell[-1:] else cell
+    return (cell.strip("_") or cell[:1]) if cell[:1] == cell[-1:] else cell

@@ -2,18 +2,14 @@
 
 import re
 import unicodedata
-from typing import TypeAlias
 
 import numpy as np
 
 from bestmove.errors import InvalidState, quote
 
-Token: TypeAlias = int | str
-"""A number stays one, and text stays text: the character 0 may be a letter O, the number not."""
-
 BLANK = ""
 SPACE = "␣"  # a blank where each character is a cell; it may have been meant as a gap
-WORDS: dict[str, Token] = {"true": 1, "false": 0} | dict.fromkeys(
+WORDS = {"true": "1", "false": "0"} | dict.fromkeys(
     ("null", "none", "nil", "undefined", "nan", "empty"), BLANK
 )
 WHOLE_NUMBER = re.compile(r"\+?(-?[1-9][0-9]{0,8})(?:\.0*)?|[+-]?0(?:\.0*)?")
@@ -28,18 +24,13 @@ def plain(text: str) -> str:
     return DASHES.sub("-", INVISIBLE.sub("", unicodedata.normalize("NFKC", text)))
 
 
-def token(item: object) -> Token:
-    if isinstance(item, np.generic):
-        item = item.item()
-    if isinstance(item, int) or (isinstance(item, float) and item.is_integer()):
-        return int(item)
-    if not isinstance(item, str | float | None):
+def spelling(item: object) -> str:
+    if not isinstance(item, str | int | float | np.generic | None):
         raise InvalidState(f"A cell holds one mark, not {quote(item)}.")
-    text = plain(str(item)).strip().lower()
-    if number := WHOLE_NUMBER.fullmatch(text):
-        return number[1] or "0"
-    return WORDS.get(text, text)
+    text = plain(str(item)).strip().replace(SPACE, BLANK)
+    return (number[1] or "0") if (number := WHOLE_NUMBER.fullmatch(text)) else text
 
 
-def show(mark: Token) -> str:
-    return {BLANK: "a blank", SPACE: "a space"}.get(str(mark), quote(mark))
+def token(item: object) -> str:
+    """Also without letter case, and with the words for true, false and nothing read."""
+    return WORDS.get(text := spelling(item).lower(), text)

@@ -1,5 +1,6 @@
 """How solitaire is played and written. A state has one bit for each peg."""
 
+import re
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import compress
@@ -9,11 +10,23 @@ from typing import NamedTuple
 from bestmove.errors import InvalidState, quote
 from bestmove.games import grids
 from bestmove.games.bitboards import Images, Tally, mask, pack, unpack
-from bestmove.games.interface import SOLVED, STUCK, Budget, Cell, Floats, Mark, PassMark, Puzzle
+from bestmove.games.interface import (
+    SOLVED,
+    STUCK,
+    Budget,
+    Cell,
+    Floats,
+    Mark,
+    Marks,
+    PassMark,
+    Puzzle,
+)
 from bestmove.games.reading import read_board
 from bestmove.games.reading.pegs import read_pegs
 from bestmove.games.solitaire.boards import Board
 from bestmove.games.solitaire.proofs import Proofs
+
+OUR_DRAWING = re.compile(r"\ufeff?\s*a +b +c[ d-i]*\r?\n[\s1-9.o\[\]]*")
 
 
 class Jump(NamedTuple):
@@ -24,6 +37,7 @@ class Jump(NamedTuple):
 
 class Solitaire(Puzzle[int, int]):
     glyphs = {0: ".", 1: "o"}  # noqa: RUF012
+    mark_names = {"peg": 1, "hole": 0}  # noqa: RUF012
     budget = Budget(default=50_000, max=250_000)
     pass_mark = PassMark(floor=0.5, tolerance=0.01)
 
@@ -117,12 +131,15 @@ class Solitaire(Puzzle[int, int]):
         solving = {before for goal in self.solutions for before, _ in self.earlier(goal)}
         return mask({jump.target for jump in self.jumps if mask(jump[:2]) not in solving})
 
-    def read(self, sent: object, player: str | None = None) -> int:
+    def read(self, sent: object, player: str | None = None, marks: Marks | None = None) -> int:
         if player is not None:
             raise InvalidState(f"Solitaire has no player {quote(player)}. Leave `player` out.")
-        canonical = isinstance(sent, str) and len(sent) == len(self.cells) and not sent.strip("01")
-        digits = str(sent) if canonical else "".join(map(str, read_board(self, sent, read_pegs)))
-        pegs = int(digits[::-1], 2)
+        text = sent if isinstance(sent, str) and marks is None else ""
+        if len(text) != len(self.cells) or text.strip("01"):
+            if OUR_DRAWING.fullmatch(text):
+                marks = {name: self.glyphs[mark] for name, mark in self.mark_names.items()}
+            text = "".join(map(str, read_board(self, sent, marks, read_pegs)))
+        pegs = int(text[::-1], 2)
         if not pegs:
             raise InvalidState("This board has no peg, but a game always leaves one. A peg is 1.")
         return pegs

@@ -17,7 +17,7 @@ from bestmove.games.interface import AnyGame
 from bestmove.games.records import write_record
 from bestmove.grading.duels import Played, play_game, rate
 from bestmove_cli.arguments import game_argument, json_option
-from bestmove_cli.files import destination
+from bestmove_cli.files import named
 from bestmove_cli.match.journal import Journal
 from bestmove_cli.match.players import find_contender
 from bestmove_cli.output import print_result
@@ -64,7 +64,7 @@ def match(
         raise click.UsageError(f"{game.id} is for one player. Use `bestmove evaluate`.")
     if games % 2:
         raise click.UsageError("Each opening is played twice, so --games must be even.")
-    out = out and destination(out, "", ".pdn", ".pgn")
+    output = out and named(out, ".pdn", ".pgn")
     budget, registry = search.settle_budget(game, budget), cache(chosen_registry)
     found = (find_contender(game, word, budget, movetime, registry) for word in (first, second))
     names, identities, players = zip(*found, strict=True)
@@ -75,8 +75,8 @@ def match(
         journal.add(play_game(game, players, seed, number))
 
     played = journal.games[:games]
-    if out:
-        out.write_text(_records(game, names, played), encoding="utf-8")
+    if output:
+        output.write(_records(game, names, played).encode())
     _report(names, budget, [each.score for each in played], as_json)
     if len(journal.games) == games:  # or else it belongs to a longer match
         journal.path.unlink()

@@ -5,6 +5,7 @@ import json
 from pathlib import Path
 from typing import Any
 
+from bestmove.files import writing
 from bestmove.grading.duels import Played
 
 
@@ -20,6 +21,5 @@ class Journal:
     def add(self, played: Played[Any]) -> None:
         """A crash on the way leaves the file as it was."""
         self.games.append(played)
-        partial = self.path.with_suffix(".partial")
-        partial.write_text(json.dumps({"format": 1, "games": self.games}), encoding="utf-8")
-        partial.replace(self.path)
+        with writing(self.path, replace=True) as file:
+            file.write(json.dumps({"format": 1, "games": self.games}).encode())

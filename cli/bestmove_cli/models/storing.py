@@ -1,13 +1,15 @@
 """The commands that put versions in a registry, copy them out and delete them."""
 
 from pathlib import Path
+from typing import Any
 
 import click
 
 from bestmove.games.interface import AnyGame
 from bestmove.loading import read_model
 from bestmove_cli.arguments import game_argument, json_option, read_version
-from bestmove_cli.files import model_destination, write_model
+from bestmove_cli.cards import card_beside, card_file, own_card
+from bestmove_cli.files import named_or_default
 from bestmove_cli.models.switching import describe_switch, expect_option, reason_option
 from bestmove_cli.models.waiting import wait_for_workers, wait_option
 from bestmove_cli.output import (
@@ -16,10 +18,15 @@ from bestmove_cli.output import (
     print_json,
     print_lines,
     print_result,
+    printable,
 )
 from bestmove_cli.registries import chosen_registry, local_registry
-from bestmove_registry.cards import card_path, read_card
+from bestmove_registry.cards import card_path, card_warning, read_card
+from bestmove_registry.errors import Conflict
+from bestmove_registry.interface import Registry
 from bestmove_registry.records import ACTIVE, Record, Switch
+
+FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 
 def describe_push(record: Record, new: bool) -> str:
@@ -29,7 +36,8 @@ def describe_push(record: Record, new: bool) -> str:
 
 @click.command()
 @game_argument
-@click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.argument("file", type=FILE)
+@click.option("--card", type=FILE, help="A JSON file to store as its card, which anyone may read.")
 @click.option(
     "--activate", is_flag=True, help="Then switch to it; exit with 3 if the gate refuses."
 )
@@ -40,6 +48,7 @@ def describe_push(record: Record, new: bool) -> str:
 def push(
     game: AnyGame,
     file: Path,
+    card: Path | None,
     activate: bool,
     reason: str | None,
     expect: int | None,
@@ -48,14 +57,15 @@ def push(
 ) -> None:
     """Check, grade and store FILE as a new version. It is safe to retry.
 
-    NAME.json beside NAME.onnx goes along as its card.
+    NAME.json beside NAME.onnx goes along as its card if `train` or `pull` wrote it.
     """
     if (reason or wait or expect is not None) and not activate:
         raise click.UsageError("--reason, --expect and --wait describe a switch. Add --activate.")
     registry = chosen_registry()
-    record, new = registry.push(game, read_model(file), read_card(file))
-    if new and not record.card:
-        click.echo(f"It has no card; one would be read from {card_path(file)}.", err=True)
+    sent = read_card(card) if card else _card_beside(file)
+    record, new = registry.push(game, read_model(file), sent)
+    if warning := card_warning(sent, record):
+        click.echo(warning["warning"], err=True)
     if not as_json:
         verdict = [] if activate else [describe_verdict(record.gate)]
         print_lines(describe_push(record, new), describe_grade(record.grade), *verdict)
@@ -63,14 +73,37 @@ def push(
     switch: Switch | None = None
     try:
         if activate:
+            if not new and expect is None:
+                _check_not_superseded(registry, game, record)
             switch = registry.switch(game, ACTIVE, record.version, expect=expect, reason=reason)
     finally:
         if as_json:  # a job that the gate fails still needs to know what was stored
-            print_json(vars(record) | ({"switch": switch} if activate else {}))
+            print_json(vars(record) | warning | ({"switch": switch} if activate else {}))
     if switch and not as_json:
         print_lines(describe_switch(game, switch))
     if switch and wait:
         wait_for_workers(registry, game, switch)
+
+
+def _card_beside(model: Path) -> dict[str, Any]:
+    path = card_path(model)
+    if (card := own_card(path)) is None and path.exists():
+        click.echo(
+            f"{printable(str(path))} is not a card from `train` or `pull`, so it is not sent. "
+            "To publish it as the card, give it with --card.",
+            err=True,
+        )
+    return card or {}
+
+
+def _check_not_superseded(registry: Registry, game: AnyGame, record: Record) -> None:
+    """An old CI job that is run again must not put its model back."""
+    active = registry.record(game, ACTIVE).version
+    if record.gate["passed"] and active > record.version:
+        raise Conflict(
+            f"The newer version {active} is active, and stays. To go back on purpose, run "
+            f"`bestmove models activate {game.id} {record.version}`."
+        )
 
 
 @click.command()
@@ -85,9 +118,11 @@ def push(
 def pull(game: AnyGame, version: int | str, out: Path | None, as_json: bool) -> None:
     """Write the file and the card of VERSION, which may be an alias and is `active` by default."""
     record, model = chosen_registry().fetch(game, version)
-    files = write_model(
-        model_destination(out, f"{game.id}-{record.version}.onnx"), model, record.card
-    )
+    model_file = named_or_default(out, f"{game.id}-{record.version}.onnx")
+    card = card_beside(model_file)
+    model_file.write(model)
+    card.write(card_file(record.card))
+    files = {"model": str(model_file), "card": str(card)}
     said = f"Wrote version {record.version} to {files['model']} and {files['card']}."
     print_result(as_json, files | {"version": record.version, "digest": record.digest}, said)
 

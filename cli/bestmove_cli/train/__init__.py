@@ -14,6 +14,7 @@ from bestmove_cli.output import describe_grade, describe_verdict, print_result
 from bestmove_cli.registries import chosen_registry
 from bestmove_cli.train.options import PLAN, plan_from_flags, read_config
 from bestmove_cli.train.outputs import BESIDE, NOWHERE, settle_outputs
+from bestmove_registry.cards import card_warning
 
 FILE = click.Path(dir_okay=False, writable=True, path_type=Path)
 
@@ -101,7 +102,8 @@ def train(
         click.echo(wrote[0], err=True)  # whatever becomes of the push
         record, new = registry.push(game, model, card)
         result |= {"grade": record.grade, "version": record.version, "gate": record.gate}
-        said = describe_push(record, new), describe_grade(record.grade)
+        result |= (warning := card_warning(card, record))
+        said = describe_push(record, new), *warning.values(), describe_grade(record.grade)
         print_result(as_json, result, describe_run(run), *said, describe_verdict(record.gate))
     elif no_grade:
         print_result(as_json, result, describe_run(run), *wrote)

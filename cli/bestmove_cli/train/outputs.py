@@ -6,36 +6,54 @@ from typing import NamedTuple
 import click
 
 from bestmove.games.interface import AnyGame
-from bestmove_cli.files import destination, model_destination
+from bestmove_cli.cards import card_beside
+from bestmove_cli.files import Output, named, named_or_default
 
 BESIDE = Path("OUT.png")  # what a bare `--plot` stands for
+PLOT_TITLE = "A learning curve from bestmove train"  # in a plot's metadata
 
 
 class Outputs(NamedTuple):
     name: str  # for the card, unless it is given one
-    out: Path | None  # a model, or a table's card if that is wanted
-    plot: Path | None
     checkpoint: Path
+    model: Output | None = None  # a table has none
+    card: Output | None = None
+    plot: Output | None = None
 
 
-NOWHERE = Outputs("", None, None, Path("the checkpoint"))  # for a process that does not lead
+NOWHERE = Outputs("", Path("the checkpoint"))  # for a process that does not lead
 
 
 def settle_outputs(
     game: AnyGame, out: Path | None, plot: Path | None, *, table: bool, resume: bool
 ) -> Outputs:
+    model: Output | None
+    card: Output | None
     if not table:
-        out = model_destination(out, f"{game.id}.onnx")
+        model = named_or_default(out, f"{game.id}.onnx")
+        base, card = model.path, card_beside(model)
     elif out and out.suffix.lower() != ".json":
         raise click.UsageError("A table is never exported. To keep its card, give --out FILE.json.")
-    base = destination(out or Path(f"{game.id}-table.json"), "", ".onnx", ".json")
-    if plot:
-        plot = base.with_suffix(".png") if plot == BESIDE else plot
-        destination(plot, "", ".png", ".svg", ".pdf")
+    else:
+        base, model = out or Path(f"{game.id}-table.json"), None
+        card = named(out, ".json") if out else None
 
     checkpoint = base.with_name(f"{base.name}.checkpoint")
     if resume and not checkpoint.exists():
         raise click.UsageError(f"There is no {checkpoint} to resume. Give the stopped run's --out.")
     if checkpoint.exists() and not resume:
         raise click.UsageError(f"{checkpoint} holds a stopped run. Add --resume, or delete it.")
-    return Outputs(base.stem, out, plot, checkpoint)
+    return Outputs(base.stem, checkpoint, model, card, _plot(plot, base) if plot else None)
+
+
+def _plot(plot: Path, base: Path) -> Output:
+    if plot != BESIDE:
+        return named(plot, ".png", ".svg", ".pdf")
+    return Output(base.with_suffix(".png"), _is_our_plot, "Move it, or give --plot a file's name.")
+
+
+def _is_our_plot(path: Path) -> bool:
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return PLOT_TITLE.encode() in file.read(1024)

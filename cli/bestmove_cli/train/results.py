@@ -1,11 +1,14 @@
 """Writes, grades and describes what a finished run has made."""
 
+from io import BytesIO
 from typing import Any
+
+import click
 
 from bestmove.grading.grades import Grade, grade
 from bestmove.network import Network
-from bestmove_cli.files import write_card, write_model
-from bestmove_cli.train.outputs import Outputs
+from bestmove_cli.cards import card_file
+from bestmove_cli.train.outputs import PLOT_TITLE, Outputs
 from bestmove_training.duels.qtable import QTable, starters_curve
 from bestmove_training.export import export
 from bestmove_training.fitting import Pupil
@@ -15,22 +18,34 @@ from bestmove_training.loop import Run
 
 def write_run(run: Run, outputs: Outputs, card: dict[str, Any]) -> tuple[bytes, dict[str, str]]:
     """The model, which is empty for a table, and the files that were written."""
-    model, files = b"", {}
-    if outputs.out and isinstance(run.learner, Pupil):
-        model = export(run.learner.network)
-        files = write_model(outputs.out, model, card)
-    elif outputs.out:
-        files = write_card(outputs.out, card)
-    if outputs.plot:
-        from bestmove_training.plots import draw_curves
-
-        curves = {card["method"]: card["curve"]}
-        if isinstance(run.learner, QTable):
-            curves["starter"] = starters_curve(run.plan.game, run.progress.rounds)
-        draw_curves(outputs.plot, f"{card['game']}: {card['name']}", curves)
-        files["plot"] = str(outputs.plot)
+    model = export(run.learner.network) if isinstance(run.learner, Pupil) else b""
+    plot = _plot(run, card, outputs.plot.path.suffix[1:]) if outputs.plot else b""
+    files = {}
+    try:
+        for name, output, content in (
+            ("model", outputs.model, model),
+            ("card", outputs.card, card_file(card)),
+            ("plot", outputs.plot, plot),
+        ):
+            if output:
+                output.write(content)
+                files[name] = str(output)
+    except click.ClickException as error:
+        way_out = f"{outputs.checkpoint} holds the run: finish it with --resume and --out."
+        raise click.ClickException(f"{error.message} {way_out}") from None
     outputs.checkpoint.unlink()
     return model, files
+
+
+def _plot(run: Run, card: dict[str, Any], kind: str) -> bytes:
+    from bestmove_training.plots import draw_curves
+
+    curves, image = {card["method"]: card["curve"]}, BytesIO()
+    if isinstance(run.learner, QTable):
+        curves["starter"] = starters_curve(run.plan.game, run.progress.rounds)
+    figure = draw_curves(f"{card['game']}: {card['name']}", curves)
+    figure.savefig(image, format=kind, metadata={"Title": PLOT_TITLE})
+    return image.getvalue()
 
 
 def grade_run(run: Run, model: bytes) -> Grade:

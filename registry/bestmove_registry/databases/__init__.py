@@ -10,5 +10,5 @@ __all__ = ["Database", "find_database"]
 
 
 def find_database(location: Path | str) -> Database:
-    """A path is a SQLite file, and a string is a PostgreSQL URL. Neither is opened yet."""
+    """A path is a SQLite file, and a string is PostgreSQL's address. Neither is opened yet."""
     return Sqlite(location) if isinstance(location, Path) else Postgres(location)

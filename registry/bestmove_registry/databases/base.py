@@ -39,6 +39,14 @@ class Database(ABC):
         """Make an empty database if there is none, and that is ours to do."""
 
     @abstractmethod
+    def drop_if_empty(self) -> None:
+        """Undo `create`, unless something has been stored since."""
+
+    @abstractmethod
+    def keep_private(self) -> None:
+        """Shut out the machine's other users, where that is ours to do."""
+
+    @abstractmethod
     def _begin(self, connection: Connection, write: bool) -> None: ...
 
     @abstractmethod

@@ -1,6 +1,8 @@
 """A registry in one file, for one host."""
 
 import sqlite3
+import stat
+from contextlib import suppress
 from pathlib import Path
 
 from sqlalchemy import Connection, NullPool, create_engine
@@ -23,7 +25,18 @@ class Sqlite(Database):
     def create(self) -> None:
         if not self.exists():
             self._path.parent.mkdir(parents=True, exist_ok=True)
-            self._path.touch()
+            self._path.touch(0o600)
+
+    def drop_if_empty(self) -> None:
+        if not self._path.stat().st_size:
+            self._path.unlink()
+
+    def keep_private(self) -> None:
+        """A group that may write to the file shares it on purpose, and keeps it."""
+        mode = self._path.stat().st_mode
+        if mode & stat.S_IRWXO:
+            with suppress(OSError):  # it is another user's, or on a disk without permissions
+                self._path.chmod(mode & (0o770 if mode & stat.S_IWGRP else 0o700))
 
     def _connect(self) -> sqlite3.Connection:
         # With mode=rw, a file that has gone missing is an error rather than a new, empty database.

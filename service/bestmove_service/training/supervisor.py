@@ -10,7 +10,7 @@ from typing import Any
 
 from bestmove.errors import BestmoveError
 from bestmove.games import find_game
-from bestmove_registry.cards import read_card
+from bestmove_registry.cards import card_path, read_card
 from bestmove_registry.errors import RegistryUnavailable, explain
 from bestmove_registry.runs import SILENCE, Run, State
 from bestmove_registry.store import SqlRegistry
@@ -60,7 +60,7 @@ class Supervisor:
             self._done.set()
 
     def _save(self, model_file: Path) -> dict[str, Any]:
-        card = read_card(model_file) | {"name": self._run.name}
+        card = read_card(card_path(model_file)) | {"name": self._run.name}
         record, new = self._registry.push(find_game(self._run.game), model_file.read_bytes(), card)
         verdict = "passes" if record.gate["passed"] else "fails"
         detail = f"Saved as version {record.version}. It {verdict} the gate."

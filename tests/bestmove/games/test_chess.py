@@ -131,7 +131,7 @@ def test_a_fen_is_read_as_people_paste_it(pasted):
         (f"{PIECES} w KQkq - -1 1", "halfmove clock field is a whole number"),
         (f"{PIECES} w KQkq - 0 {'9' * 3000}", "fullmove number field is a whole number"),
         (f"{OPENING} moves e2e4", "After its fullmove number comes 'moves'"),
-        ([None] * 64, "needs `player`"),
+        ([None] * 64, "is a FEN"),
     ],
     ids=lambda text: str(text)[-24:],
 )
@@ -150,10 +150,16 @@ def test_a_damaged_fen_is_refused_or_is_one_that_can_be_played(at, cut, put):
     assert GAME.actions(state) in ([], sorted(move.uci() for move in theirs.legal_moves))
 
 
-def test_a_board_with_its_player_is_read_and_may_castle():
+def test_an_array_is_no_state_since_it_does_not_say_who_may_castle():
     board = GAME.board(GAME.opening)
-    assert GAME.read(board, "White") == GAME.read(json.dumps(board), "w") == GAME.opening
-    with pytest.raises(InvalidState, match="white is to move, and `player` black"):
+    for sent in (board, json.dumps(board), np.array(board)):
+        with pytest.raises(InvalidState, match="is a FEN"):
+            GAME.read(sent, "white")
+
+
+def test_player_must_agree_with_the_fen():
+    assert GAME.read(OPENING, "White") == GAME.read(OPENING, "w") == GAME.opening
+    with pytest.raises(InvalidState, match="white is to move, and `player` 'b'"):
         GAME.read(OPENING, "b")
 
 

@@ -81,6 +81,7 @@ def assert_read(state, spell, write):
 )
 def test_tic_tac_toe_as_text(state, write, letters, empty):
     marks = {"x": letters[0], "o": letters[1], None: empty}
+    assume(empty != " " or None in TIC_TAC_TOE.board(state)[2::3])  # or it may have been trimmed
     assert_read(state, lambda mark, _: marks[mark], write)
 
 
@@ -133,6 +134,7 @@ def rows_of(game, state, peg, hole, filler=..., margin=0):
 def test_solitaire_as_text(position, write, marks, filler):
     game, state = position
     sent = write(rows_of(game, state, *marks, filler))
+    assume(state.bit_count() > 1 or "o" not in marks.lower())  # or it may be the other way round
     assert game.read(sent) == state, sent
 
 
@@ -160,6 +162,10 @@ def test_our_own_drawing_is_read_back(game, rng):
 @pytest.mark.parametrize(
     ("sent", "state"),
     [
+        ("  0 1 2\n0 x . .\n1 . o .\n2 . . .", "x...o...."),
+        ("  1 2 3\nA x . .\nB . o .\nC . . .", "x...o...."),
+        ("1 2 3\n4 x 6\n7 8 9", "....x...."),
+        (["x x", "  x", "o o"], "x.x..xo.o"),
         ("x   o   x", "x...o...x"),
         ("|x..|.o.|...|", "x...o...."),
         ("| | | |\n|---|---|---|\n|x| | |\n| |o| |\n| | | |", "x...o...."),
@@ -205,21 +211,21 @@ LOPSIDED = rows_of(ASYMMETRIC, ASYMMETRIC.opening, 1, 0, -1)
 @pytest.mark.parametrize(
     ("game", "sent", "cause"),
     [
-        (TIC_TAC_TOE, "x000o0000", "b1 holds '0' among letters: is it o, or empty"),
-        (TIC_TAC_TOE, "0oxxxooxo", "is it o, or empty"),
-        (TIC_TAC_TOE, ["x", 0, *[None] * 7], "is it o, or empty"),
-        (TIC_TAC_TOE, [1, 0, *[None] * 7], "is 0 a player"),
-        (TIC_TAC_TOE, [True, False, *[None] * 7], "is 0 a player"),
-        (TIC_TAC_TOE, [3, 5, *[2] * 7], "a1 holds 3 and b1 holds 5"),
+        (TIC_TAC_TOE, "x000o0000", "b1 holds '0'.*Which is which"),
+        (TIC_TAC_TOE, "0oxxxooxo", "Which is which"),
+        (TIC_TAC_TOE, ["x", 0, *[None] * 7], "Which is which"),
+        (TIC_TAC_TOE, [1, 0, *[None] * 7], "Which is which"),
+        (TIC_TAC_TOE, [True, False, *[None] * 7], "Which is which"),
+        (TIC_TAC_TOE, [3, 5, *[2] * 7], "a1 holds 3, b1 holds 5"),
         (TIC_TAC_TOE, [7, *[0] * 8], "a1 holds 7"),
         (TIC_TAC_TOE, [1.5, *[0] * 8], "1.5"),
-        (TIC_TAC_TOE, "789/4x6/123", "in reading order"),
-        (TIC_TAC_TOE, "x o . x o", "is the space a cell"),
+        (TIC_TAC_TOE, "789/4x6/123", "Which is which"),
+        (TIC_TAC_TOE, "x o . x o", "holds ' '"),
         (TIC_TAC_TOE, "x   o     o", "9 cells"),
         (TIC_TAC_TOE, "O X\n  O X\nX O", "rows of 3, 3, 3"),
         (TIC_TAC_TOE, "[o]\n[x]\n[ ]", "rows of 3, 3, 3"),
-        (TIC_TAC_TOE, ["+", "o", *[None] * 7], "which is an empty cell"),
-        (TIC_TAC_TOE, "⬛⬜⬜⬜⬜⬜⬜⬜⬜", "which is an empty cell"),
+        (TIC_TAC_TOE, ["+", "o", *[None] * 7], "Which is which"),
+        (TIC_TAC_TOE, "⬛⬜⬜⬜⬜⬜⬜⬜⬜", "Which is which"),
         (TIC_TAC_TOE, "x,o,x,o,x", "9 cells; this one has 5"),
         (TIC_TAC_TOE, "x o . x o .", "9 cells; this one has 6"),
         (TIC_TAC_TOE, "xx.oo... o", "9 cells"),
@@ -232,20 +238,24 @@ LOPSIDED = rows_of(ASYMMETRIC, ASYMMETRIC.opening, 1, 0, -1)
         (TIC_TAC_TOE, "_,,_,_,x,x_,o,o,x", "c2 holds 'x_'"),
         (TIC_TAC_TOE, "o|.|.\nx|x|o\no|x|\n x", "rows"),
         (TIC_TAC_TOE, "\ufdfa" * 4000, "up to 4096"),
-        (TIC_TAC_TOE, "undefined", "a1 holds 'u'"),
+        (TIC_TAC_TOE, "undefined", "holds 'i'"),
         (TIC_TAC_TOE, [{"mark": "x"}] * 9, "one mark"),
         (TIC_TAC_TOE, "x" * 4097, "up to 4096"),
         (TIC_TAC_TOE, [[0] * 99] * 99, "up to 4096"),
-        (SOLITAIRE, OPENING.replace("1", "O").replace("0", "o"), "Every cell holds 'o'"),
-        (SOLITAIRE, OPENING.replace("1", "·").replace("0", "o"), "which is the peg"),
-        (SOLITAIRE, OPENING.replace("1", "x").replace("0", "*"), "which is the peg"),
-        (SOLITAIRE, [None, *OPENING[1:]], "three marks"),
+        (SOLITAIRE, OPENING.replace("1", "O").replace("0", "o"), "Which is which"),
+        (SOLITAIRE, OPENING.replace("1", "·").replace("0", "o"), "Which is which"),
+        (SOLITAIRE, OPENING.replace("1", "x").replace("0", "*"), "Which is which"),
+        (SOLITAIRE, [None, *OPENING[1:]], "one mark for each of peg, hole"),
         (SOLITAIRE, rows_of(SOLITAIRE, SOLITAIRE.opening, 1, 2, 0), "d4 holds 2"),
-        (SOLITAIRE, rows_of(SOLITAIRE, SOLITAIRE.opening, 1, 0, 1), "Outside the board there is 1"),
+        (
+            SOLITAIRE,
+            rows_of(SOLITAIRE, SOLITAIRE.opening, 1, 0, 1),
+            "Outside the board there is '1'",
+        ),
         (SOLITAIRE, rows_of(FRENCH, FRENCH.opening, 1, 0, -1), "the right game"),
         (SOLITAIRE, rows_of(FRENCH, FRENCH.opening, 1, 0), "this one has 3, 5, 7"),
-        (FRENCH, rows_of(SOLITAIRE, SOLITAIRE.opening, 1, 0, -1), "three marks"),
-        (ASYMMETRIC, [row[::-1] for row in LOPSIDED], "three marks"),
+        (FRENCH, rows_of(SOLITAIRE, SOLITAIRE.opening, 1, 0, -1), "one mark for each of peg, hole"),
+        (ASYMMETRIC, [row[::-1] for row in LOPSIDED], "one mark for each of peg, hole"),
         (ASYMMETRIC, joined(" ", "\n")(rows_of(ASYMMETRIC, 1, "1", "0")[::-1]), "rows of"),
     ],
     ids=lambda value: getattr(value, "id", None) or ascii(value)[:30],

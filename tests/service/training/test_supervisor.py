@@ -27,6 +27,7 @@ def ending(make_client, operator, registry, monkeypatch):
                 if model is None and self.killed.wait():
                     raise TrainingFailed("killed")
                 self.model_file.write_bytes(model)
+                self.model_file.with_suffix(".json").write_text("{}")
 
         monkeypatch.setattr(supervisor, "Training", Training)
         make_client(training=True).post("/training-runs", json={"game": GAME.id}, headers=operator)

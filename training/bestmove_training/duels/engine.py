@@ -5,6 +5,7 @@ is that of this last position, which is the kind that a search asks a network ab
 the side that is ahead blunders now and then, so that the pieces come in all proportions.
 """
 
+import re
 from collections.abc import Hashable, Iterator
 from contextlib import suppress
 from typing import Generic
@@ -76,11 +77,13 @@ class Coaching(Generic[S]):
         stronger = rng.choice(list("QRRRBNPPP"), rng.choice([1, 1, 2, 3]))
         weaker = rng.choice(list("rbnppp"), rng.choice([0, 0, 0, 1, 2]))
         pieces = ["K", "k", *stronger.tolist(), *weaker.tolist()]
-        board = pieces + [None] * (len(self.game.cells) - len(pieces))
+        board = pieces + ["."] * (len(self.game.cells) - len(pieces))
         while True:
             rng.shuffle(board)
+            ranks = "/".join("".join(board[at : at + 8]) for at in range(0, len(board), 8))
+            placement = re.sub(r"\.+", lambda gap: str(len(gap[0])), ranks)
             with suppress(InvalidState):
-                return self.game.read(board, "white")
+                return self.game.read(f"{placement} w - -")
 
     def ends(self, state: S, ply: int, lines: list[Line]) -> Iterator[tuple[int, S, float]]:
         """Where each line leads: the ply, the position, and its worth to the side to move there."""

@@ -1,0 +1,50 @@
+"""`marks`, with which a client says what the cells of its board hold."""
+
+import json
+from collections.abc import Callable, Sequence
+
+from bestmove.errors import InvalidRequest, InvalidState, quote
+from bestmove.games.interface import AnyGame, Mark, Marks
+from bestmove.games.reading.shapes import Layout
+from bestmove.games.reading.tokens import spelling, token
+
+Reader = Callable[[Layout], list[Mark]]
+LIKENESSES = (repr, spelling, token)  # the closest decides, so `O` and `o` may be two marks
+
+
+def check_marks(game: AnyGame, marks: Marks | None) -> None:
+    if marks is None:
+        return
+    values = {repr(mark) for mark in marks.values() if isinstance(mark, str | float | int | None)}
+    if len(values) < len(marks) or sorted(map(str.lower, marks)) != sorted(game.mark_names):
+        wanted = game.mark_names and f"a different mark for each of {', '.join(game.mark_names)}"
+        raise InvalidRequest(f"In {game.id}, `marks` has {wanted or 'no use'}.")
+
+
+def read_marks(game: AnyGame, marks: Marks) -> Reader:
+    check_marks(game, marks)
+    meanings = {name.lower(): mark for name, mark in marks.items()}
+
+    def meaning(layout: Layout, cell: int, item: object) -> Mark:
+        for like in LIKENESSES:
+            if len(names := [n for n, mark in meanings.items() if like(mark) == like(item)]) == 1:
+                return game.mark_names[names[0]]
+        raise InvalidState(f"Cell {layout.cells[cell].name} holds {quote(item)}: not in `marks`.")
+
+    def interpret(layout: Layout) -> list[Mark]:
+        layout.check_fillers(*(mark for name, mark in meanings.items() if game.mark_names[name]))
+        return [meaning(layout, *each) for each in enumerate(layout.items)]
+
+    return interpret
+
+
+def unclear(layout: Layout, names: Sequence[str], likely: Sequence[str]) -> InvalidState:
+    """For a board whose marks custom does not settle. Its example gives `names` these kinds."""
+    firsts = {layout.cells[layout.marks.index(kind)].name: kind for kind in layout.commonest[-4:]}
+    found = ", ".join(f"{cell} holds {quote(layout.kinds[kind])}" for cell, kind in firsts.items())
+    sent = [*map(layout.kinds.get, likely), *names[len(likely) :]]
+    example = json.dumps(dict(zip(names, sent, strict=False)), default=str)
+    return InvalidState(
+        f"Cell {found}. Which is which? Send one mark for each of {', '.join(names)}, and say so "
+        f"in `marks`, such as {example}."
+    )
