@@ -3,7 +3,6 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 # pip and not uv: only pip finds a CPU build of torch where a machine offers one.
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
-STARTERS := bestmove/starters
 
 .DEFAULT_GOAL := help
 .DELETE_ON_ERROR:
@@ -30,11 +29,13 @@ train-setup: $(VENV)/.train ## Add torch, for `bestmove train`
 
 dev-setup: $(VENV)/.dev ## Add torch, and the Python packages that lint and test
 
-starters: $(patsubst recipes/%.toml,starter-%,$(wildcard recipes/*.toml)) ## Train and grade the shipped models again
+starters: $(VENV)/.train ## Train and grade the shipped models again
+	$(MAKE) $$($(BIN)/python -c 'from bestmove.games import GAMES; print(*("starter-" + g.id for g in GAMES))')
 
-starter-%: recipes/%.toml $(VENV)/.train
-	$(BIN)/bestmove train $* --config $< --seed 1000 --name starter --out $(STARTERS)/$*.onnx $(ARGS)
-	$(BIN)/bestmove evaluate $* $(STARTERS)/$*.onnx --json > $(STARTERS)/$*.grade.json
+starter-%: FOLDER = $$($(BIN)/python -c 'import bestmove; print(bestmove.find_game("$*").folder)')
+starter-%: $(VENV)/.train
+	$(BIN)/bestmove train $* --config "$(FOLDER)/starter.toml" --seed 1000 --name starter --out "$(FOLDER)/starter.onnx" $(ARGS)
+	$(BIN)/bestmove evaluate $* "$(FOLDER)/starter.onnx" --json > "$(FOLDER)/starter.grade.json"
 
 results: $(VENV)/.train ## Measure docs/results.md again; name some of its tables in ARGS
 	$(BIN)/python -m benchmarks.results $(ARGS)

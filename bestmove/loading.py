@@ -5,7 +5,7 @@ from pathlib import Path
 
 from bestmove.errors import TooLarge
 from bestmove.games.interface import A, Game, S
-from bestmove.network import Network
+from bestmove.network.runtime import Network
 from bestmove.starters import starter
 
 MAX_MODEL_BYTES = 64 * 2**20
@@ -25,6 +25,6 @@ def load_network(game: Game[S, A], path: str | PathLike[str] | None = None) -> N
     """The ONNX file at `path`, checked against the model contract, or else the game's starter."""
     if path is None:
         return Network(game, starter(game).model)
-    from bestmove.contract import check  # keeps onnx out of the service's workers
+    from bestmove.network.contract import check  # keeps onnx out of the service's workers
 
     return check(game, read_model(Path(path)))

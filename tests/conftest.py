@@ -3,15 +3,15 @@ from functools import cache
 import pytest
 from hypothesis import settings
 
-from bestmove.grading.engines import find_engine
-from bestmove_registry import examiner
+from bestmove.matches.uci import find_engine
+from bestmove_registry import grader
 from tests.databases import open_registry, postgres_server
 from tests.processes import program, serving
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
-examine_once = cache(examiner.examine)
+examine_once = cache(grader.examine)
 
 
 def pytest_collection_modifyitems(items):
@@ -22,7 +22,7 @@ def pytest_collection_modifyitems(items):
 @pytest.fixture
 def remembered_exams(monkeypatch):
     """Each model sits its real exam, but only once in a run."""
-    monkeypatch.setattr(examiner, "examine", examine_once)
+    monkeypatch.setattr(grader, "examine", examine_once)
 
 
 @pytest.fixture(scope="session")

@@ -13,7 +13,7 @@ import psycopg
 import pytest
 from sqlalchemy import text
 
-from bestmove_registry.databases import find_database
+from bestmove_registry.db import find_database
 from bestmove_registry.store import SqlRegistry
 from tests.positions import TIC_TAC_TOE
 from tests.processes import children, eventually, free_port, program

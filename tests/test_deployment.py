@@ -7,7 +7,7 @@ import httpx
 import pytest
 import yaml
 
-from bestmove_service.server import STOP_SECONDS
+from bestmove_service.server.gunicorn import STOP_SECONDS
 from tests.processes import BIN, ROOT, environment, free_port, listening
 
 

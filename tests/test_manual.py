@@ -16,7 +16,7 @@ from benchmarks.results.solitaire_training import PLAIN
 from bestmove.starters import starter
 from bestmove_cli.main import main
 from bestmove_cli.train.options import PLAN
-from bestmove_service.problems import STATUS
+from bestmove_service.http.problems import STATUS
 from tests.databases import open_registry
 from tests.positions import GOAL, SOLITAIRE, TIC_TAC_TOE
 from tests.processes import ROOT, environment, node_modules, program, serving
@@ -180,7 +180,7 @@ def usage(command, path="bestmove"):
         ),
         (
             "docs/running.md",
-            re.findall(r'"(bestmove_\w+)"', page("service/bestmove_service/metrics.py")),
+            re.findall(r'"(bestmove_\w+)"', page("service/bestmove_service/telemetry/metrics.py")),
         ),
         ("docs/api.md", list(STATUS)),
         ("docs/python.md", bestmove.__all__),

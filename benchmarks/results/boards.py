@@ -20,10 +20,10 @@ from bestmove.grading.backward import sample
 from bestmove.grading.grades import grade
 from bestmove.starters import starter
 from bestmove_training.fitting import Pupil
-from bestmove_training.lessons import Lesson, Played
+from bestmove_training.learners import Lesson, Played
 from bestmove_training.networks import Upright, ValueNetwork
-from bestmove_training.pegs.td import SelfPlay
 from bestmove_training.settings import PegSelfPlay
+from bestmove_training.solitaire.td import SelfPlay
 
 GAMES = [Solitaire(board) for board in BOARDS]
 SIDE = 9  # of a grid that holds any of the square boards

@@ -7,10 +7,10 @@ from time import process_time
 
 from benchmarks.page import DOCS, PLOTS, Row, count
 from bestmove import best_move, find_game, load_network
-from bestmove_training.duels.qtable import starters_curve
+from bestmove_training.fields import make_plan
 from bestmove_training.methods import start_run
 from bestmove_training.plots import draw_curves
-from bestmove_training.tuning import make_plan
+from bestmove_training.two_player.q_table import starters_curve
 
 PUZZLES = DOCS.parents[1] / "shared/data/chess-puzzles.csv"
 KINDS = {"mateIn1": "mates in one", "mateIn2": "mates in two"}

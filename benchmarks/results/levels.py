@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from benchmarks.page import Row
 from bestmove import find_game, load_network
-from bestmove.grading.matches import match
+from bestmove.matches.levels import match
 from bestmove.search.levels import LEVELS
 
 GAMES = 200

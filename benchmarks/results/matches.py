@@ -7,8 +7,8 @@ from time import process_time
 
 from benchmarks.page import Row, spread
 from bestmove import best_move, find_game, load_network
-from bestmove.grading.duels import play_game, rate, searching
 from bestmove.grading.exams import questions
+from bestmove.matches.play import play_game, rate, searching
 from bestmove_cli.match.players import find_contender
 
 STOCKFISH, MOVETIME = "uci:stockfish,UCI_Elo=1500", 100

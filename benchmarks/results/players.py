@@ -6,7 +6,7 @@ from typing import Any
 import torch
 
 from bestmove.games.interface import AnyGame
-from bestmove.network import Network
+from bestmove.network.runtime import Network
 from bestmove_training.export import export
 from bestmove_training.fitting import Pupil
 from bestmove_training.loop import Run

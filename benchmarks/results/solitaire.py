@@ -17,10 +17,10 @@ from bestmove.games.solitaire.boards import BOARDS
 from bestmove.games.solitaire.rules import Solitaire
 from bestmove.grading.exams import questions
 from bestmove.grading.grades import play_out
-from bestmove.network import Network
+from bestmove.network.runtime import Network
 from bestmove.search.answer import Answer
-from bestmove_training.pegs.arrays import PegArrays
-from bestmove_training.pegs.solver import Solvable
+from bestmove_training.solitaire.arrays import PegArrays
+from bestmove_training.solitaire.solver import Solvable
 
 GAME = Solitaire(BOARDS[0])
 PEGS = PegArrays(GAME)

@@ -11,7 +11,7 @@ from benchmarks.results.players import SEEDS, model_of, trained, untrained
 from bestmove import best_move, find_game, load_network
 from bestmove.grading.exams import questions
 from bestmove.grading.odds import Odds, against_random, alone
-from bestmove.network import Network, Valuer
+from bestmove.network.runtime import Network, Valuer
 from bestmove_training.plots import draw_curves
 from bestmove_training.settings import methods
 

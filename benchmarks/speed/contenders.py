@@ -22,7 +22,6 @@ from benchmarks.speed.positions import GAME, NETWORK, following
 from benchmarks.speed.wrk import Request
 from tests.processes import (
     BIN,
-    ROOT,
     Service,
     environment,
     eventually,
@@ -32,7 +31,7 @@ from tests.processes import (
 )
 
 PEERS = Path(__file__).with_name("peers")
-MODEL = ROOT / "bestmove/starters/solitaire.onnx"
+MODEL = GAME.folder / "starter.onnx"
 COMMON = ("uvicorn[standard]", "orjson", f"onnxruntime=={version('onnxruntime')}")
 EVERYWHERE = {
     "PYTHONDONTWRITEBYTECODE": "",  # pip has compiled the peers, but not this checkout

@@ -11,7 +11,7 @@ import httpx
 
 from benchmarks.page import Row, spread
 from benchmarks.speed.wrk import Load, Request, loading
-from bestmove_registry.scopes import Scope
+from bestmove_registry.auth.scopes import Scope
 from tests.databases import open_registry, postgres_server
 from tests.onnx_models import perfect
 from tests.processes import Service, bearer, eventually, free_port, redis_server, serving

@@ -8,7 +8,7 @@ from bestmove.games.checkers.rules import Checkers
 from bestmove.games.interface import AnyGame
 from bestmove.games.solitaire.boards import BOARDS
 from bestmove.games.solitaire.rules import Solitaire
-from bestmove.games.tic_tac_toe import TicTacToe
+from bestmove.games.tic_tac_toe.rules import TicTacToe
 
 _ENGLISH, *_OTHER_BOARDS = map(Solitaire, BOARDS)
 # Clients may index the list, so a new game goes last.

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from string import ascii_lowercase
 from types import MappingProxyType
 from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
@@ -61,6 +62,7 @@ class Game(ABC, Generic[S, A]):
     id: str
     other_ids: tuple[str, ...] = ()
     title: str
+    folder: Path  # holds its exam, its starter and its training defaults
     players: tuple[str, ...]
     cells: tuple[Cell, ...]  # in reading order
     grid = "square"  # or `triangular`: each row is drawn half a cell left of the one above

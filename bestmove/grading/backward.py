@@ -1,6 +1,6 @@
 """Makes a puzzle's exam by playing backwards from a solution, so that each position has one.
 
-`python -m bestmove.grading.backward GAME` prints the exam that ships in `positions/`.
+`python -m bestmove.grading.backward GAME` prints a game's `exam.csv`.
 """
 
 import random

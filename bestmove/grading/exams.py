@@ -4,7 +4,6 @@ import csv
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
-from importlib.resources import files
 from typing import Generic
 
 import numpy as np
@@ -26,7 +25,7 @@ def questions(game: Game[S, A]) -> tuple[Question[S, A], ...]:
 
 
 def _from_file(game: Game[S, A]) -> Iterator[Question[S, A]]:
-    text = (files("bestmove.grading") / "positions" / f"{game.id}.csv").read_text("utf-8")
+    text = (game.folder / "exam.csv").read_text("utf-8")
     for row in csv.DictReader(text.splitlines()):
         state, winning = game.read(row["state"]), row["winning_actions"].split()
         yield Question(state, frozenset(a for a in game.actions(state) if str(a) in winning))

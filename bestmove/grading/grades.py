@@ -10,7 +10,7 @@ import numpy as np
 from bestmove import search
 from bestmove.games.interface import SOLVED, A, AnyGame, Game, S
 from bestmove.grading.exams import Question, questions
-from bestmove.network import Valuer
+from bestmove.network.runtime import Valuer
 from bestmove.search import best_move
 from bestmove.search.answer import Answer
 

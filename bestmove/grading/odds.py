@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bestmove.games.interface import DRAW, A, Game, S
-from bestmove.network import Valuer
+from bestmove.network.runtime import Valuer
 from bestmove.search import best_move
 
 

@@ -6,7 +6,7 @@ python -m bestmove.grading.tactics chess | python -m bestmove.grading.relabel
 import csv
 import sys
 
-from bestmove.grading.engines import Engine, read_lines
+from bestmove.matches.uci import Engine, read_lines
 
 DEPTH = 9
 MARGIN = 0.15  # of a line's worth: a third of a pawn in a level position, and more in a won one

@@ -1,6 +1,6 @@
 """Makes the exam of a two-player game that is too large to solve.
 
-    python -m bestmove.grading.tactics GAME > bestmove/grading/positions/GAME.csv
+    python -m bestmove.grading.tactics GAME > bestmove/games/GAME/exam.csv
 
 It asks for moves that keep the most material, where at least half of the moves give some away. The
 labels come from a search that counts material, so they owe nothing to any network.
@@ -13,8 +13,8 @@ from random import Random
 
 from bestmove.games import find_game
 from bestmove.games.interface import A, Game, S
-from bestmove.grading.baselines import Material
 from bestmove.grading.exams import Question
+from bestmove.matches.baselines import Material
 from bestmove.search import best_move
 
 POSITIONS = 500

@@ -4,14 +4,14 @@ import math
 
 from bestmove.errors import InvalidRequest, LimitExceeded, quote
 from bestmove.games.interface import A, AnyGame, Puzzle, S
-from bestmove.network import Valuer
-from bestmove.search.allowance import Allowance
-from bestmove.search.alone import rank_alone
-from bestmove.search.alphabeta import AlphaBeta
+from bestmove.network.runtime import Valuer
 from bestmove.search.answer import Answer
-from bestmove.search.beam import BeamSearch
+from bestmove.search.budget import Allowance
 from bestmove.search.levels import choose, settle_level
-from bestmove.search.selective import Selective
+from bestmove.search.puzzle.beam import BeamSearch
+from bestmove.search.puzzle.greedy import rank_alone
+from bestmove.search.two_player.alphabeta import AlphaBeta
+from bestmove.search.two_player.selective import Selective
 
 REVISION = 2
 """Goes up when a change to rules or search alters an answer. Cache keys and grades hold it."""

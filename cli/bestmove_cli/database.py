@@ -8,7 +8,8 @@ import click
 from bestmove_cli.arguments import json_option
 from bestmove_cli.output import describe_time, print_result
 from bestmove_cli.registries import local_database
-from bestmove_registry import backups, schema
+from bestmove_registry import backups
+from bestmove_registry.db import schema
 from bestmove_registry.store import SqlRegistry
 
 

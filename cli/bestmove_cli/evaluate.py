@@ -12,7 +12,7 @@ from bestmove.loading import read_model
 from bestmove_cli.arguments import game_argument, json_option, registry_reference
 from bestmove_cli.output import describe_grade, describe_verdict, print_result
 from bestmove_cli.registries import chosen_registry
-from bestmove_registry import examiner
+from bestmove_registry import grader
 from bestmove_registry.errors import Unauthorized
 from bestmove_registry.gate import Gate
 from bestmove_registry.interface import Registry
@@ -39,7 +39,7 @@ def evaluate(game: AnyGame, model: str, against: str | None, as_json: bool) -> N
         digest, grade = record.digest, _current_grade(registry(), game, record)
     else:
         sent = read_model(Path(model))
-        digest, grade = digest_of(sent), examiner.examine(game, sent)
+        digest, grade = digest_of(sent), grader.examine(game, sent)
     if not against:
         print_result(as_json, grade, describe_grade(grade))
         return
@@ -57,7 +57,7 @@ def _current_grade(registry: Registry, game: AnyGame, record: Record) -> Grade:
     if record.grade["exam"] == exam_id(game):
         return record.grade
     try:
-        return examiner.examine(game, registry.fetch(game, record.version)[1])
+        return grader.examine(game, registry.fetch(game, record.version)[1])
     except BestmoveError as error:
         if error.code == Unauthorized.code:
             error.add_note(

@@ -12,14 +12,14 @@ from bestmove.games.drawing import draw
 from bestmove.games.interface import AnyGame, Marks
 from bestmove.games.reading import MAX_SIZE
 from bestmove.games.reading.marks import check_marks
-from bestmove.network import Network
+from bestmove.network.runtime import Network
 from bestmove.search.levels import BEST, LEVELS, settle_seed
 from bestmove.strict_json import read_json
 from bestmove_cli.arguments import game_argument, json_option, read_by
 from bestmove_cli.output import print_json
 from bestmove_cli.registries import chosen_registry
 from bestmove_registry.records import ACTIVE, read_reference
-from bestmove_service.bodies import Body, describe_answer
+from bestmove_service.http.bodies import Body, describe_answer
 
 DASHED_BOARD = re.compile(r"-([^a-np-wyz]{8,}|[^=]{14,})")  # no flag is that long
 

@@ -11,7 +11,7 @@ from bestmove_registry.interface import Registry
 from bestmove_service.settings import Settings
 
 if TYPE_CHECKING:
-    from bestmove_registry.databases import Database
+    from bestmove_registry.db import Database
     from bestmove_registry.store import SqlRegistry
 
 
@@ -29,7 +29,7 @@ def chosen_registry() -> Registry:
 
 def local_registry() -> "SqlRegistry":
     """For a command that no server will carry out."""
-    from bestmove_registry import schema
+    from bestmove_registry.db import schema
     from bestmove_registry.store import SqlRegistry
 
     settings, database = _settings(), local_database()
@@ -41,7 +41,7 @@ def local_registry() -> "SqlRegistry":
 
 
 def local_database() -> "Database":
-    from bestmove_registry.databases import find_database
+    from bestmove_registry.db import find_database
 
     settings = _settings()
     if settings.url:

@@ -20,7 +20,7 @@ def serve(host: str, port: int, workers: int, training: bool) -> None:
     if training:
         require_train_extra()
     gc.disable()  # for the imports; `Server` turns it on again
-    from bestmove_service.server import Server
+    from bestmove_service.server.gunicorn import Server
 
     settings = replace(Settings.read(os.environ), training=training)
     Server(settings, host=host, port=port, workers=workers).run()

@@ -6,7 +6,7 @@ from bestmove_cli.arguments import json_option, read_by
 from bestmove_cli.output import describe_time, print_json, print_result, print_table
 from bestmove_cli.registries import local_registry
 from bestmove_registry.arguments import check_token_name
-from bestmove_registry.scopes import Scope
+from bestmove_registry.auth.scopes import Scope
 
 
 @click.group()

@@ -15,13 +15,12 @@ from sqlalchemy import Connection, Select, Table, delete, func, insert, select
 
 from bestmove.errors import BestmoveError, InvalidModel
 from bestmove.files import writing
-from bestmove_registry import schema
 from bestmove_registry.arguments import BOOTSTRAP
-from bestmove_registry.databases import Database, find_database
+from bestmove_registry.db import Database, find_database, schema
+from bestmove_registry.db.tables import aliases, barred, events, tokens, training_runs, versions
 from bestmove_registry.errors import Conflict, RegistryUnavailable
 from bestmove_registry.ledger import RECORD, check_digest
 from bestmove_registry.store import SqlRegistry
-from bestmove_registry.tables import aliases, barred, events, tokens, training_runs, versions
 
 Row: TypeAlias = dict[str, Any]
 

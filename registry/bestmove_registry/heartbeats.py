@@ -4,10 +4,9 @@ from datetime import timedelta
 
 from sqlalchemy import delete, insert, select
 
-from bestmove_registry import schema
-from bestmove_registry.databases import Database
+from bestmove_registry.db import Database, schema
+from bestmove_registry.db.tables import database_time, iso, workers
 from bestmove_registry.records import Worker
-from bestmove_registry.tables import database_time, iso, workers
 
 BEAT_SECONDS = 2
 SILENCE = timedelta(seconds=10)  # after which a worker is taken for dead

@@ -8,10 +8,10 @@ from sqlalchemy import Column, Connection, Row, Select, delete, func, insert, se
 from bestmove.errors import InvalidModel
 from bestmove.games.interface import AnyGame
 from bestmove.grading.grades import Grade
+from bestmove_registry.db.tables import LARGEST, aliases, barred, events, iso, versions
 from bestmove_registry.errors import unknown_model
 from bestmove_registry.gate import Gate
 from bestmove_registry.records import ACTIVE, Event, Record, Switch, digest_of
-from bestmove_registry.tables import LARGEST, aliases, barred, events, iso, versions
 
 RECORD = [column for column in versions.c if column is not versions.c.model]
 

@@ -11,10 +11,9 @@ from typing import Any, TypeAlias
 from sqlalchemy import Connection, Row, delete, insert, select, update
 
 from bestmove.errors import BestmoveError, quote
-from bestmove_registry import schema
-from bestmove_registry.databases import Database
+from bestmove_registry.db import Database, schema
+from bestmove_registry.db.tables import LARGEST, database_time, iso, training_runs
 from bestmove_registry.errors import Conflict
-from bestmove_registry.tables import LARGEST, database_time, iso, training_runs
 
 SILENCE = timedelta(seconds=20)  # longer than a wait for the registry's lock
 KEPT = 20

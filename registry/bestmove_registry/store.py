@@ -14,9 +14,11 @@ from bestmove.errors import InvalidModel, InvalidRequest, quote
 from bestmove.games import GAMES
 from bestmove.games.interface import AnyGame
 from bestmove.starters import starter
-from bestmove_registry import examiner, schema
+from bestmove_registry import grader
 from bestmove_registry.arguments import check_alias, check_new_alias, check_reason
-from bestmove_registry.databases import Database
+from bestmove_registry.auth.tokens import Bearer, Tokens, find_bearer
+from bestmove_registry.db import Database, schema
+from bestmove_registry.db.tables import aliases, events, versions
 from bestmove_registry.errors import Conflict, unknown_model
 from bestmove_registry.gate import is_current
 from bestmove_registry.heartbeats import Heartbeats
@@ -33,8 +35,6 @@ from bestmove_registry.records import (
     digest_of,
 )
 from bestmove_registry.runs import Runs
-from bestmove_registry.tables import aliases, events, versions
-from bestmove_registry.tokens import Bearer, Tokens, find_bearer
 
 
 class SqlRegistry:
@@ -65,7 +65,7 @@ class SqlRegistry:
         with self._ledger(game) as ledger:
             stored = ledger.digests().get(digest_of(model))
             known = ledger.record(stored).grade if stored else None
-        grade = known if known and is_current(game, known) else examiner.examine(game, model)
+        grade = known if known and is_current(game, known) else grader.examine(game, model)
         self._regrade_active(game)  # so that the record's `gate` is a verdict
         with self._ledger(game, write=True) as ledger:
             version, new = ledger.store(model, card, grade)
@@ -193,7 +193,7 @@ class SqlRegistry:
         record = self.record(game, model)
         if not is_current(game, record.grade):
             shipped, stored = starter(game), self.fetch(game, record.version)[1]
-            grade = shipped.grade if stored == shipped.model else examiner.examine(game, stored)
+            grade = shipped.grade if stored == shipped.model else grader.examine(game, stored)
             with self._ledger(game, write=True) as ledger:
                 ledger.regrade(record.digest, grade)
 

@@ -8,14 +8,13 @@ from threading import Thread
 
 from bestmove.errors import BestmoveError
 from bestmove.games import MISSING
-from bestmove_registry import schema
 from bestmove_registry.arguments import BOOTSTRAP, SENDABLE
-from bestmove_registry.databases import find_database
+from bestmove_registry.auth.tokens import Tokens
+from bestmove_registry.db import find_database, schema
 from bestmove_registry.errors import InvalidSetting
 from bestmove_registry.store import SqlRegistry
-from bestmove_registry.tokens import Tokens
-from bestmove_service.heartbeat import Heartbeat
-from bestmove_service.models import Models
+from bestmove_service.inference.heartbeat import Heartbeat
+from bestmove_service.inference.models import Models
 from bestmove_service.settings import Settings
 
 log = logging.getLogger(__name__)

@@ -5,10 +5,10 @@ from functools import cache
 from threading import Lock
 
 from bestmove_service.app import create_app
-from bestmove_service.logs import start_log
-from bestmove_service.models import Models
+from bestmove_service.inference.models import Models
 from bestmove_service.settings import Settings
 from bestmove_service.startup import open_registry, start_models
+from bestmove_service.telemetry.logs import start_log
 
 _settings = Settings.read(os.environ)
 start_log(_settings.log_level)

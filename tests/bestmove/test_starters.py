@@ -5,7 +5,6 @@ from statistics import fmean
 import pytest
 
 from bestmove import best_move, load_network
-from bestmove.contract import check
 from bestmove.errors import UnknownModel
 from bestmove.games import GAMES
 from bestmove.games.solitaire.boards import Board
@@ -14,6 +13,7 @@ from bestmove.grading.backward import sample
 from bestmove.grading.exams import questions
 from bestmove.grading.grades import grade, play_out
 from bestmove.grading.odds import against_random, alone
+from bestmove.network.contract import check
 from bestmove.starters import starter
 from tests.oracles import minimax
 from tests.positions import (

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import sync_playwright
 
-from bestmove_registry.scopes import Scope
+from bestmove_registry.auth.scopes import Scope
 from tests.browser.visitor import Visitor
 from tests.processes import SERVE, program, serving
 

@@ -6,7 +6,7 @@ from werkzeug.exceptions import NotFound
 from werkzeug.middleware.dispatcher import DispatcherMiddleware
 
 from bestmove_service.app import create_app
-from bestmove_service.models import Models
+from bestmove_service.inference.models import Models
 from bestmove_service.settings import Settings
 from tests.processes import eventually, serving_app
 

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from bestmove.starters import starter
 from bestmove_cli.train import train
-from bestmove_registry import examiner
+from bestmove_registry import grader
 from tests.databases import roll_back
 from tests.onnx_models import perfect, untrained
 from tests.positions import TIC_TAC_TOE as GAME
@@ -102,7 +102,7 @@ def test_a_run_is_refused_past_a_bound_and_is_found_again_and_stopped(operator, 
 @pytest.fixture
 def ungraded(monkeypatch):
     """What is pushed in this process gets the starter's grade, and sits no exam."""
-    monkeypatch.setattr(examiner, "examine", lambda game, model: starter(game).grade)
+    monkeypatch.setattr(grader, "examine", lambda game, model: starter(game).grade)
 
 
 def test_a_list_that_is_out_of_date_switches_nothing_unawares(operator, registry, ungraded):

@@ -169,5 +169,5 @@ def test_a_table_in_chess_is_rated_every_round_and_plotted(bestmove):
 
 
 def test_without_stockfish_training_chess_says_how_to_get_it(bestmove, monkeypatch):
-    monkeypatch.setattr("bestmove.grading.engines.DEBIAN_GAMES", "")
+    monkeypatch.setattr("bestmove.matches.uci.DEBIAN_GAMES", "")
     assert "apt install stockfish" in bestmove("train", "chess", PATH="").stderr

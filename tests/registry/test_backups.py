@@ -8,9 +8,9 @@ import pytest
 from bestmove.errors import InvalidModel
 from bestmove.games import GAMES
 from bestmove_registry import backups
+from bestmove_registry.auth.scopes import Scope
 from bestmove_registry.backups import InvalidBackup, back_up
 from bestmove_registry.errors import Conflict, Unauthorized
-from bestmove_registry.scopes import Scope
 from tests.databases import both_databases, damage, open_registry, roll_back
 from tests.onnx_models import perfect
 from tests.positions import TIC_TAC_TOE as GAME

@@ -10,11 +10,11 @@ import pytest
 from bestmove import BestmoveError
 from bestmove.games import GAMES
 from bestmove.starters import starter
+from bestmove_registry.auth.scopes import Scope
 from bestmove_registry.client import RemoteRegistry
 from bestmove_registry.records import Switch
-from bestmove_registry.scopes import Scope
 from bestmove_service.app import create_app
-from bestmove_service.models import Models
+from bestmove_service.inference.models import Models
 from bestmove_service.settings import Settings
 from tests.databases import damage, roll_back, sql
 from tests.onnx_models import perfect, untrained

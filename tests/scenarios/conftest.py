@@ -8,7 +8,7 @@ from threading import Event
 import httpx
 import pytest
 
-from bestmove_registry.scopes import Scope
+from bestmove_registry.auth.scopes import Scope
 from tests.positions import TIC_TAC_TOE as GAME
 from tests.positions import open_tic_tac_toe_states
 from tests.processes import bearer, serving

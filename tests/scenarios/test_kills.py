@@ -23,8 +23,8 @@ KILLS = 6
 NO_EXAM = """
 from bestmove.starters import starter
 from bestmove_cli.main import main
-from bestmove_registry import examiner
-examiner.examine = lambda game, model: starter(game).grade
+from bestmove_registry import grader
+grader.examine = lambda game, model: starter(game).grade
 main()
 """
 

@@ -10,8 +10,9 @@ from tests.processes import eventually
 AT = "/models/tic-tac-toe"
 IMPATIENT = """
 from bestmove_cli.main import main
-from bestmove_service import lanes, models
-lanes.REGISTRY_SECONDS, models.SILENT_SECONDS = 2, 1.5
+from bestmove_service import executors
+from bestmove_service.inference import models
+executors.REGISTRY_SECONDS, models.SILENT_SECONDS = 2, 1.5
 main()
 """
 

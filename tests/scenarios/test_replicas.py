@@ -5,7 +5,7 @@ from itertools import cycle, islice
 import pytest
 
 from bestmove import best_move
-from bestmove.network import Network
+from bestmove.network.runtime import Network
 from bestmove_registry.records import digest_of
 from tests.onnx_models import perfect
 from tests.positions import TIC_TAC_TOE as GAME

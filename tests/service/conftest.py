@@ -1,9 +1,9 @@
 import pytest
 
-from bestmove_registry.scopes import Scope
-from bestmove_service import shared
+from bestmove_registry.auth.scopes import Scope
 from bestmove_service.app import create_app
-from bestmove_service.models import Models
+from bestmove_service.cache import redis as redis_cache
+from bestmove_service.inference.models import Models
 from bestmove_service.settings import Settings
 from tests.processes import bearer, free_port, redis_server
 
@@ -19,8 +19,8 @@ def models(registry):
 @pytest.fixture
 def make_client(location, registry, models, monkeypatch):
     # One garbage collection in this large process outlasts the real limits.
-    monkeypatch.setattr(shared, "SOCKET_SECONDS", 1)
-    monkeypatch.setattr(shared, "CALL_SECONDS", 2)
+    monkeypatch.setattr(redis_cache, "SOCKET_SECONDS", 1)
+    monkeypatch.setattr(redis_cache, "CALL_SECONDS", 2)
     return lambda **settings: create_app(
         Settings(location, **settings), registry, models
     ).test_client()

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 import torch
 
-from bestmove.contract import check
 from bestmove.errors import InvalidModel
 from bestmove.games import GAMES
+from bestmove.network.contract import check
 from bestmove_training.export import compare, export
 from bestmove_training.networks import ValueNetwork
 from tests.onnx_models import untrained

@@ -10,8 +10,8 @@ from bestmove.games.interface import A, AnyGame, Floats, Game, S
 from bestmove.games.solitaire.rules import Solitaire
 from bestmove.grading.exams import questions
 from bestmove.grading.solver import Solution
-from bestmove_training.pegs.arrays import PegArrays
-from bestmove_training.pegs.solver import Solvable
+from bestmove_training.solitaire.arrays import PegArrays
+from bestmove_training.solitaire.solver import Solvable
 
 
 def labelled_positions(game: AnyGame, most: int, seed: int) -> tuple[Floats, Floats]:

@@ -11,7 +11,7 @@ import torch
 
 from bestmove.errors import InvalidModel
 from bestmove.games.interface import A, Game, S
-from bestmove.network import Network
+from bestmove.network.runtime import Network
 from bestmove_training.networks import ValueNetwork
 
 OPSET = 18  # named, because the newest that onnx writes is ahead of what ONNX Runtime reads

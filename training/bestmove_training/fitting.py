@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits
 
-from bestmove_training.crew import ALONE, Crew
-from bestmove_training.lessons import Lesson, Played, Teacher
+from bestmove_training.distributed import ALONE, Crew
+from bestmove_training.learners import Lesson, Played, Teacher
 from bestmove_training.muon import Muon
 from bestmove_training.networks import ValueNetwork
 from bestmove_training.settings import Fitting

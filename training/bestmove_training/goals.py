@@ -4,10 +4,10 @@ from statistics import fmean
 from typing import NamedTuple
 
 from bestmove.games.interface import SOLVED, A, AnyGame, S
-from bestmove.grading.duels import at_random, play_game, searching
 from bestmove.grading.grades import play_out
 from bestmove.grading.odds import against_random, alone
-from bestmove.network import Valuer
+from bestmove.matches.play import at_random, play_game, searching
+from bestmove.network.runtime import Valuer
 
 GAMES = 30  # where the odds cannot be worked out
 

@@ -11,8 +11,8 @@ import numpy as np
 import torch
 
 from bestmove_training import goals
-from bestmove_training.crew import ALONE, Crew
-from bestmove_training.lessons import Learner
+from bestmove_training.distributed import ALONE, Crew
+from bestmove_training.learners import Learner
 from bestmove_training.settings import Plan, QLearning, methods
 
 CURVE_POINTS = 40

@@ -6,18 +6,11 @@ import torch
 
 from bestmove.errors import InvalidRequest
 from bestmove.games.solitaire.rules import Solitaire
-from bestmove_training.crew import ALONE, Crew
-from bestmove_training.duels import engine, traces
-from bestmove_training.duels.qtable import QTable
-from bestmove_training.duels.supervised import labelled
-from bestmove_training.duels.table import Table
-from bestmove_training.duels.td import self_play
+from bestmove_training.distributed import ALONE, Crew
 from bestmove_training.fitting import Pupil
-from bestmove_training.lessons import Learner, Teacher
+from bestmove_training.learners import Learner, Teacher
 from bestmove_training.loop import Run
 from bestmove_training.networks import ValueNetwork
-from bestmove_training.pegs.supervised import Coaching
-from bestmove_training.pegs.td import SelfPlay
 from bestmove_training.settings import (
     DuelLabels,
     DuelSelfPlay,
@@ -30,6 +23,13 @@ from bestmove_training.settings import (
     Plan,
     QLearning,
 )
+from bestmove_training.solitaire.supervised import Coaching
+from bestmove_training.solitaire.td import SelfPlay
+from bestmove_training.two_player import engine_labels, td_lambda
+from bestmove_training.two_player.q_table import QTable
+from bestmove_training.two_player.solver_labels import labelled
+from bestmove_training.two_player.td import self_play
+from bestmove_training.two_player.td_table import Table
 
 
 def start_run(plan: Plan, device: str = "cpu", crew: Crew = ALONE) -> Run:
@@ -66,9 +66,9 @@ def _teacher(network: ValueNetwork, settings: Fitting) -> Teacher:
         case Solitaire() as game, PegLabels() as coached:
             return Coaching(game, coached, network.predict)
         case _, LongSelfPlay() as long:
-            return traces.SelfPlay(network, long)
+            return td_lambda.SelfPlay(network, long)
         case _, EngineLabels() as taught:
-            return engine.Coaching(network.game, taught)
+            return engine_labels.Coaching(network.game, taught)
         case game, DuelLabels() as labels:
             return labelled(game, labels)
     assert isinstance(settings, Exploring)

@@ -1,6 +1,7 @@
 """How checkers is played, written and shown to a network."""
 
 from collections.abc import Hashable, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -37,6 +38,7 @@ class State(NamedTuple):
 class Checkers(Game[State, str]):
     id = "checkers"
     title = "Checkers"
+    folder = Path(__file__).parent
     players = ("black", "white")
     cells = tuple(Cell(str(n + 1), n // 4, 2 * (n % 4) + 1 - n // 4 % 2) for n in range(32))
     glyphs = {None: ".", "b": "b", "w": "w", "B": "B", "W": "W"}  # noqa: RUF012

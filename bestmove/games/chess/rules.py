@@ -1,6 +1,7 @@
 """How chess is played, written and shown to a network."""
 
 from collections.abc import Hashable, Sequence
+from pathlib import Path
 from struct import Struct
 
 import numpy as np
@@ -21,6 +22,7 @@ RANKS, MIRRORED_RANKS = Struct("<8Q"), Struct(">8Q")
 class Chess(Game[State, str]):
     id = "chess"
     title = "Chess"
+    folder = Path(__file__).parent
     players = ("white", "black")
     cells = tuple(Cell(name, *divmod(at, 8)) for at, name in enumerate(NAMES))
     glyphs = {None: ".", **{piece: piece for piece in PIECES}}  # noqa: RUF012

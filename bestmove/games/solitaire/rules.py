@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import compress
+from pathlib import Path
 from statistics import fmean
 from typing import NamedTuple
 
@@ -22,8 +23,8 @@ from bestmove.games.interface import (
     Puzzle,
 )
 from bestmove.games.reading import read_board
-from bestmove.games.reading.pegs import read_pegs
 from bestmove.games.solitaire.boards import Board
+from bestmove.games.solitaire.notation import read_pegs
 from bestmove.games.solitaire.proofs import Proofs
 
 OUR_DRAWING = re.compile(r"\ufeff?\s*a +b +c[ d-i]*\r?\n[\s1-9.o\[\]]*")
@@ -43,6 +44,7 @@ class Solitaire(Puzzle[int, int]):
 
     def __init__(self, board: Board) -> None:
         self.id, self.other_ids, self.title = board.id, board.other_ids, board.title
+        self.folder = Path(__file__).with_name(board.id.partition("-")[2] or "english")
         self.grid = "triangular" if board.directions == grids.TRIANGULAR else "square"
         self._places = places = [
             (row, column)

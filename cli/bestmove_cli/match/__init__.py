@@ -14,11 +14,11 @@ from rich.progress import track
 
 from bestmove import search
 from bestmove.games.interface import AnyGame
-from bestmove.games.records import write_record
-from bestmove.grading.duels import Played, play_game, rate
+from bestmove.matches.play import Played, play_game, rate
+from bestmove.matches.records import write_record
 from bestmove_cli.arguments import game_argument, json_option
 from bestmove_cli.files import named
-from bestmove_cli.match.journal import Journal
+from bestmove_cli.match.checkpoint import Journal
 from bestmove_cli.match.players import find_contender
 from bestmove_cli.output import print_result
 from bestmove_cli.registries import chosen_registry

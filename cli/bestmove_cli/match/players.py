@@ -6,13 +6,13 @@ from typing import Any, NamedTuple
 
 import click
 
-from bestmove.contract import check
 from bestmove.games.interface import AnyGame
-from bestmove.grading.baselines import Material
-from bestmove.grading.duels import Player, at_random, searching
-from bestmove.grading.engines import Engine, thinking
 from bestmove.loading import read_model
-from bestmove.network import Network
+from bestmove.matches.baselines import Material
+from bestmove.matches.play import Player, at_random, searching
+from bestmove.matches.uci import Engine, thinking
+from bestmove.network.contract import check
+from bestmove.network.runtime import Network
 from bestmove_cli.arguments import registry_reference
 from bestmove_registry.interface import Registry
 from bestmove_registry.records import digest_of

@@ -83,7 +83,7 @@ def train(
     from bestmove_cli.train.results import describe_run, grade_run, write_run
     from bestmove_cli.train.running import resume_run, run_to_end
     from bestmove_training.card import make_card
-    from bestmove_training.crew import assembled
+    from bestmove_training.distributed import assembled
     from bestmove_training.methods import start_run
 
     with assembled() as crew:

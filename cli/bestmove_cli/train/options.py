@@ -12,8 +12,8 @@ from click import Context, Option, Parameter
 
 from bestmove.errors import InvalidRequest, quote
 from bestmove.games.interface import AnyGame
+from bestmove_training.fields import KNOBS, MAX_LAYERS, MAX_SEED, Knob, flag, make_plan
 from bestmove_training.settings import Method, Plan, Until
-from bestmove_training.tuning import KNOBS, MAX_LAYERS, MAX_SEED, Knob, flag, make_plan
 
 MAX_CONFIG_BYTES = 64 * 1024
 

@@ -6,14 +6,14 @@ from typing import Any
 import click
 
 from bestmove.grading.grades import Grade, grade
-from bestmove.network import Network
+from bestmove.network.runtime import Network
 from bestmove_cli.cards import card_file
 from bestmove_cli.train.outputs import PLOT_TITLE, Outputs
-from bestmove_training.duels.qtable import QTable, starters_curve
 from bestmove_training.export import export
 from bestmove_training.fitting import Pupil
 from bestmove_training.goals import describe_goal
 from bestmove_training.loop import Run
+from bestmove_training.two_player.q_table import QTable, starters_curve
 
 
 def write_run(run: Run, outputs: Outputs, card: dict[str, Any]) -> tuple[bytes, dict[str, str]]:

@@ -13,7 +13,7 @@ from bestmove.games.interface import AnyGame
 from bestmove_cli.train.options import check_same
 from bestmove_cli.train.progress import DISPLAYS
 from bestmove_training.checkpoints import read_checkpoint, write_checkpoint
-from bestmove_training.crew import Crew
+from bestmove_training.distributed import Crew
 from bestmove_training.loop import Run
 from bestmove_training.methods import start_run
 

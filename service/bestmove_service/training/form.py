@@ -9,10 +9,10 @@ from marshmallow.validate import Length, OneOf, Range, Regexp
 from bestmove.errors import InvalidRequest
 from bestmove.games import find_game
 from bestmove.games.interface import AnyGame
-from bestmove_service.bodies import Body
-from bestmove_service.strict import Strict, StrictSchema, narrow
+from bestmove_service.http.bodies import Body
+from bestmove_service.http.schemas import Strict, StrictSchema, narrow
+from bestmove_training.fields import KNOBS, MAX_SEED, SERVED_LAYERS, Knob, make_plan
 from bestmove_training.settings import Fitting, methods
-from bestmove_training.tuning import KNOBS, MAX_SEED, SERVED_LAYERS, Knob, make_plan
 
 NAME_CHARACTERS = 100
 

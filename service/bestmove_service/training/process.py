@@ -9,9 +9,9 @@ from pathlib import Path
 import orjson
 
 from bestmove.errors import BestmoveError
-from bestmove_registry.examiner import child_environment
+from bestmove_registry.grader import child_environment
 from bestmove_registry.runs import Curve, Run
-from bestmove_training.tuning import flag
+from bestmove_training.fields import flag
 
 NICENESS = 10
 

@@ -1,5 +1,3 @@
-from importlib.resources import files
-
 import pytest
 
 from bestmove.grading.backward import write_exam
@@ -10,7 +8,7 @@ from tests.positions import BOARDS, TRIANGLE
 
 @pytest.mark.parametrize("game", BOARDS[1:], ids=lambda game: game.id)
 def test_a_shipped_exam_is_what_its_seed_gives(game):
-    assert (files("bestmove.grading") / f"positions/{game.id}.csv").read_text() == write_exam(game)
+    assert (game.folder / "exam.csv").read_text() == write_exam(game)
     assert len({game.canonical(each.state) for each in questions(game) if each.right}) == 400
 
 

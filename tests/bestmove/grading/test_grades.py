@@ -3,7 +3,7 @@ import numpy as np
 from bestmove import best_move
 from bestmove.grading.exams import questions
 from bestmove.grading.grades import grade
-from bestmove.network import Network
+from bestmove.network.runtime import Network
 from tests.onnx_models import linear, untrained
 from tests.oracles import minimax, result, solvable
 from tests.positions import SOLITAIRE, TIC_TAC_TOE, open_tic_tac_toe_states

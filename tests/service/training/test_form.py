@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from bestmove.errors import BestmoveError
 from bestmove.games import GAMES
 from bestmove_service.training.form import RUN, describe_methods
-from bestmove_training.tuning import KNOBS
+from bestmove_training.fields import KNOBS
 
 
 @pytest.mark.parametrize("game", GAMES, ids=lambda game: game.id)

@@ -1,0 +1,1 @@
+"""Games between two players, and the Elo ratings that they give."""

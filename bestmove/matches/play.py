@@ -1,0 +1,78 @@
+"""Games between two players, over paired openings, and what their results say."""
+
+import math
+from collections.abc import Callable, Sequence
+from random import Random
+from statistics import fmean, stdev
+from typing import Generic, NamedTuple, TypeAlias
+
+from bestmove.games.interface import DRAW, A, Game, S
+from bestmove.network.runtime import Valuer
+from bestmove.search import best_move
+
+Player: TypeAlias = Callable[[S, Sequence[A], int], A]
+"""Picks an action, given an open position, the actions that led there, and a seed."""
+
+
+class Played(NamedTuple, Generic[A]):
+    actions: list[A]
+    score: float  # for the first of the two players, whichever side it had: 1, 0.5 or 0
+
+
+class Rating(NamedTuple):
+    """The first player's lead in Elo, and its 95% interval. An end without bound is infinite."""
+
+    elo: float
+    low: float
+    high: float
+
+
+def searching(valuer: Valuer[S, A], budget: int | None = None) -> Player[S, A]:
+    def choose(state: S, history: Sequence[A], seed: int) -> A:
+        [only, *others] = valuer.game.actions(state)
+        return best_move(valuer, state, budget=budget, seed=seed).line[0] if others else only
+
+    return choose
+
+
+def at_random(game: Game[S, A]) -> Player[S, A]:
+    def choose(state: S, history: Sequence[A], seed: int) -> A:
+        return Random(f"{seed}:{game.key(state)}").choice(game.actions(state))
+
+    return choose
+
+
+def play_game(
+    game: Game[S, A], players: Sequence[Player[S, A]], seed: int, number: int
+) -> Played[A]:
+    """One game of a match. Games 0 and 1 share a random opening and swap sides, and so on."""
+    pair, swapped = divmod(number, 2)
+    dice = Random(f"{seed}:{pair}").getrandbits(62)
+    ours, opener = game.players[swapped], at_random(game)
+    state, actions = game.opening, list[A]()
+    while not (outcome := game.outcome(state)):
+        opening = len(actions) < max(1, game.length // 10)
+        player = opener if opening else players[game.player(state) != ours]
+        actions.append(player(state, actions, dice))
+        state = game.apply(state, actions[-1])
+    return Played(actions, {ours: 1, DRAW: 0.5}.get(outcome, 0))
+
+
+def rate(scores: Sequence[float]) -> Rating:
+    """A pair is one sample, since its two games share their opening's luck.
+
+    The interval is Wilson's, with the variance that was seen. So it has a width even after a sweep.
+    """
+    pairs = [fmean(scores[at : at + 2]) for at in range(0, len(scores), 2)]
+    mean, z = fmean(pairs), 1.96
+    spread = z * z / len(pairs)
+    seen = stdev(pairs) ** 2 if len(pairs) > 1 else mean * (1 - mean)
+    middle = (mean + spread / 2) / (1 + spread)
+    half = math.sqrt(spread * seen + spread**2 / 4) / (1 + spread)
+    return Rating(*map(_elo, (mean, middle - half, middle + half)))
+
+
+def _elo(score: float) -> float:
+    if not 1e-9 < score < 1 - 1e-9:
+        return math.copysign(math.inf, score - 0.5)
+    return 400 * math.log10(score / (1 - score))

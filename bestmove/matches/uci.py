@@ -1,0 +1,141 @@
+"""Talks to a chess program over UCI: a rival in matches, a teacher in training. Never served."""
+
+import re
+import shutil
+import subprocess
+import weakref
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+from threading import Timer
+from typing import NamedTuple
+
+from bestmove.errors import InvalidRequest, quote
+from bestmove.games.interface import Game, S
+from bestmove.matches.play import Player
+
+DEBIAN_GAMES = "/usr/games"  # where Debian keeps Stockfish, off most people's PATH
+GREETING_SECONDS = 10
+INFO = re.compile(r"info depth .* score (cp|mate) (-?\d+) nodes .* pv (.+)")
+HALF_WON = 200  # centipawns
+
+
+class Line(NamedTuple):
+    worth: float  # for the side to move, from -1 to 1
+    moves: list[str]
+
+
+def find_engine(name: str) -> str | None:
+    """The program with this path or name."""
+    return shutil.which(name) or shutil.which(name, path=DEBIAN_GAMES)
+
+
+class Engine:
+    """A running program. It ends when nothing refers to it any more."""
+
+    def __init__(self, program: str, options: Mapping[str, str]) -> None:
+        if not (path := find_engine(program)):
+            raise InvalidRequest(
+                f"There is no program {quote(program)}. On Debian, `apt install stockfish` gives "
+                "an engine. One from elsewhere must be on PATH."
+            )
+        self.name, pipe = Path(path).name, subprocess.PIPE
+        # In a session of its own it outlives a Ctrl-C, until its user has finished a round.
+        self._process = subprocess.Popen(
+            [path], stdin=pipe, stdout=pipe, text=True, errors="replace", start_new_session=True
+        )
+        weakref.finalize(self, _end, self._process)
+        self._set(options, self._greet())
+
+    def new_game(self) -> None:
+        """Have it forget what it has worked out."""
+        self._ask("ucinewgame\nisready", "readyok")
+
+    def think(self, start: str, moves: Sequence[str], limit: str) -> tuple[str, list[str]]:
+        """Its move after these from a FEN, and what it said on the way."""
+        position = " ".join(["position fen", start, *["moves"] * bool(moves), *moves])
+        *said, last = self._ask(f"{position}\ngo {limit}", "bestmove")
+        return [*last.split(), ""][1], said
+
+    def _greet(self) -> dict[str, list[str]]:
+        """What it says of each of its options, by name in lower case."""
+        patience = Timer(GREETING_SECONDS, self._process.kill)
+        patience.start()
+        try:
+            said = self._ask("uci", "uciok")
+        finally:
+            patience.cancel()
+        self.name = next(_after("id name ", said), self.name)
+        described = (line.partition(" type ") for line in _after("option name ", said))
+        return {name.lower(): words.split() for name, _, words in described}
+
+    def _set(self, options: Mapping[str, str], known: dict[str, list[str]]) -> None:
+        """An engine passes over a wrong option in silence, and would play at full strength."""
+        if "uci_elo" in map(str.lower, options):  # which counts only with this
+            options = {"UCI_LimitStrength": "true", **options}
+        for name, value in options.items():
+            if not (words := known.get(name.lower())):
+                raise InvalidRequest(
+                    f"{self.name} has no option {quote(name)}. It has {', '.join(known)}."
+                )
+            if wanted := _unless_fit(value, words):
+                raise InvalidRequest(f"{name} in {self.name} is {wanted}, not {quote(value)}.")
+            self._ask(f"setoption name {name} value {value}\nisready", "readyok")
+
+    def _ask(self, command: str, last_word: str) -> list[str]:
+        """The lines of its reply, up to the one that starts with `last_word`."""
+        assert self._process.stdin
+        assert self._process.stdout
+        lines = []
+        with suppress(BrokenPipeError):
+            print(command, file=self._process.stdin, flush=True)
+            for line in self._process.stdout:
+                lines.append(line.strip())
+                if line.startswith(last_word):
+                    return lines
+        raise InvalidRequest(f"{self.name} did not answer with `{last_word}`. Is it a UCI engine?")
+
+
+def read_lines(said: list[str]) -> Iterator[Line]:
+    """The lines that an engine has reported while it thought."""
+    for found in filter(None, map(INFO.fullmatch, said)):
+        score = int(found[2])
+        yield Line(score / (abs(score) + HALF_WON * (found[1] == "cp")), found[3].split())
+
+
+def thinking(game: Game[S, str], engine: Engine, milliseconds: int) -> Player[S, str]:
+    """Unlike other players, it may choose differently each time."""
+    plies = 0  # when it last moved
+
+    def choose(state: S, history: Sequence[str], seed: int) -> str:
+        nonlocal plies
+        if len(history) <= plies:
+            engine.new_game()
+        plies = len(history)
+        action, _ = engine.think(game.write(game.opening), history, f"movetime {milliseconds}")
+        if action not in game.actions(state):
+            raise InvalidRequest(f"{engine.name} played {quote(action)} in {game.write(state)}.")
+        return action
+
+    return choose
+
+
+def _after(prefix: str, lines: list[str]) -> Iterator[str]:
+    return (line.removeprefix(prefix) for line in lines if line.startswith(prefix))
+
+
+def _unless_fit(value: str, words: list[str]) -> str | None:
+    """What an option that is described in these words takes, if that is not this value."""
+    match words:
+        case ["spin", *_, "min", least, "max", most]:
+            whole = value.removeprefix("-").isdecimal() and value.isascii() and len(value) < 12
+            fits = whole and int(least) <= int(value) <= int(most)
+            return None if fits else f"a whole number from {least} to {most}"
+        case ["check", *_]:
+            return None if value in ("true", "false") else "true or false"
+    return None if value.isprintable() else "one line of text"
+
+
+def _end(process: "subprocess.Popen[str]") -> None:
+    process.kill()
+    process.communicate()

@@ -1,0 +1,1 @@
+"""Value networks: the contract that a model keeps, and what runs it."""

@@ -1,0 +1,136 @@
+"""Checks that a file from elsewhere is a model for a game, and says what is wrong if it is not."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import onnx
+from google.protobuf.message import DecodeError, Message
+from numpy.typing import NDArray
+
+from bestmove.errors import InvalidModel, quote
+from bestmove.games.interface import A, AnyGame, Game, S
+from bestmove.grading.exams import questions
+from bestmove.network.runtime import BATCH, Network
+
+STANDARD_DOMAINS = ("", "ai.onnx", "ai.onnx.ml")  # scikit-learn's trees and scalers use the last
+ROUNDING = 0.01  # of the outputs' spread: how far the rest of its batch may move one of them
+SINGLES = 16  # positions that are also rated one at a time
+
+
+def check(game: Game[S, A], model: bytes) -> Network[S, A]:
+    """The loaded network, if `model` keeps the contract. Otherwise `InvalidModel`."""
+    proto = _parse(model)
+    _check_self_contained(proto)
+    _check_signature(game, proto.graph)
+    network = Network(game, model)
+    _check_outputs(network)
+    return network
+
+
+def _parse(model: bytes) -> onnx.ModelProto:
+    problem = (
+        f"This is not a whole ONNX file: it is cut off, or in another format. It has "
+        f"{len(model):,} bytes. Check that the file came whole, or export it again."
+    )
+    try:
+        proto = onnx.load_model_from_string(model)
+    except DecodeError:
+        raise InvalidModel(problem) from None
+    # A file that is cut between two fields still parses.
+    if not proto.HasField("graph") or not proto.opset_import:
+        raise InvalidModel(problem)
+    return proto
+
+
+def _parts(message: Message) -> Iterator[Message]:
+    """Every message inside this one, so that subgraphs and functions hide nothing."""
+    yield message
+    for field, value in message.ListFields():
+        if field.message_type is not None:
+            for part in [value] if isinstance(value, Message) else value:
+                yield from _parts(part)
+
+
+def _check_self_contained(proto: onnx.ModelProto) -> None:
+    functions = {(function.domain, function.name) for function in proto.functions}
+    for part in _parts(proto):
+        # ONNX Runtime would look for such data in whatever folder the service runs in.
+        if isinstance(part, onnx.TensorProto) and part.data_location == part.EXTERNAL:
+            raise InvalidModel(
+                f"The tensor {quote(part.name)} is kept as external data. Export one "
+                "self-contained file; in torch, pass external_data=False."
+            )
+        if (
+            isinstance(part, onnx.NodeProto)
+            and part.domain not in STANDARD_DOMAINS
+            and (part.domain, part.op_type) not in functions
+        ):
+            raise InvalidModel(
+                f"The operator {quote(part.op_type)} is from the custom domain "
+                f"{quote(part.domain)}. Use only those of ai.onnx and ai.onnx.ml."
+            )
+
+
+def _check_signature(game: AnyGame, graph: onnx.GraphProto) -> None:
+    weights = {tensor.name for tensor in graph.initializer}  # older exporters list them as inputs
+    inputs = [value for value in graph.input if value.name not in weights]
+    if len(inputs) != 1 or len(graph.output) != 1:
+        raise InvalidModel(
+            f"A model has one input and one output; this one has {len(inputs)} and "
+            f"{len(graph.output)}. Export a regressor that gives one value for each position."
+        )
+
+    tensor = inputs[0].type.tensor_type
+    if tensor.elem_type != onnx.TensorProto.FLOAT:
+        found = "float64" if tensor.elem_type == onnx.TensorProto.DOUBLE else "of another type"
+        raise InvalidModel(
+            f"The input must be float32, but is {found}. With skl2onnx, give to_onnx a sample "
+            "made with .astype(numpy.float32)."
+        )
+    if not tensor.HasField("shape"):
+        return  # left open: running the model will tell
+    shape = [dim.dim_value if dim.dim_value > 0 else "N" for dim in tensor.shape.dim]
+    if len(shape) != 2 or shape[1] not in (game.features, "N"):
+        raise InvalidModel(
+            f"A {game.id} model takes an input of shape [N, {game.features}]; this one takes "
+            f"[{', '.join(map(str, shape[:8]))}]. Is it for another game?"
+        )
+    if shape[0] != "N":
+        raise InvalidModel(
+            f"The input's batch size is fixed at {shape[0]}. Export with the first axis free; "
+            "in torch, pass dynamic_shapes."
+        )
+
+
+def _check_outputs(network: Network[S, A]) -> None:
+    """Run the model on the exam's positions, and on all that one move leads to from them."""
+    game = network.game
+    asked = [game.opening, *(question.state for question in questions(game))]
+    after = [game.apply(state, action) for state in asked for action in game.actions(state)]
+    states = [state for state in dict.fromkeys(asked + after) if not game.outcome(state)]
+    for batch in (states[:1], states):
+        outputs = network.evaluate(batch)
+        for index in np.flatnonzero(~np.isfinite(outputs)):
+            found = "NaN" if np.isnan(outputs[index]) else "infinite"
+            raise InvalidModel(
+                f"The output must be finite, but is {found} for the position "
+                f"{game.write(batch[index])!r}. Did training diverge?"
+            )
+    _check_repeatable(network, states, outputs)
+
+
+def _check_repeatable(network: Network[S, A], states: list[S], first: NDArray[np.float64]) -> None:
+    """Answers are cached, so a position's output may depend neither on chance nor on its batch."""
+    singles = [network.evaluate([state])[0] for state in states[:SINGLES]]
+    rounding = ROUNDING * np.ptp(first) + 1e-5 * np.abs(first).max()
+    for again, tolerance in (
+        (network.evaluate(states[:BATCH]), 0),
+        (network.evaluate(states[::-1])[::-1], rounding),
+        (np.array(singles), rounding),
+    ):
+        for index in np.flatnonzero(~(abs(again - first[: len(again)]) <= tolerance)):
+            raise InvalidModel(
+                f"The model gives different outputs for one input: {first[index]:.6g} and then "
+                f"{again[index]:.6g} for {network.game.write(states[index])!r}. Export it for "
+                "inference, with no dropout, noise or batch statistics; in torch, call eval()."
+            )

@@ -1,0 +1,1 @@
+"""The search for games of two players."""

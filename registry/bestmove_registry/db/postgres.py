@@ -1,0 +1,99 @@
+"""A registry that several hosts share."""
+
+import re
+from importlib.util import find_spec
+
+from sqlalchemy import Connection, create_engine
+
+from bestmove_registry.db.base import LOCK_SECONDS, Database
+from bestmove_registry.errors import InvalidSetting, RegistryUnavailable
+
+LOCK = int.from_bytes(b"bestmove")  # the key of our advisory lock
+# Unless the URL says otherwise. Without them, libpq waits many minutes for a host that has gone.
+PATIENCE = {
+    "connect_timeout": "3",
+    "keepalives_idle": "5",
+    "keepalives_interval": "2",
+    "keepalives_count": "3",
+    "tcp_user_timeout": "10000",
+}
+# After a slip in the address, libpq takes part of the password for another option, which is shown.
+MISREAD = {"host": r"(?<!^)@|[&=;]", "port": r"[^0-9,]", "dbname": r"[@&=]"}
+BEGIN_READ = "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY"
+# A snapshot would date from before the wait for the lock, and miss what its holder wrote.
+# A holder that goes silent is cut off, so that one lost replica cannot stop the others.
+BEGIN_WRITE = f"""
+    SET TRANSACTION ISOLATION LEVEL READ COMMITTED;
+    SET LOCAL lock_timeout = '{LOCK_SECONDS}s';
+    SET LOCAL idle_in_transaction_session_timeout = '{3 * LOCK_SECONDS}s';
+    SELECT pg_advisory_xact_lock({LOCK})
+"""
+
+
+class Postgres(Database):
+    def __init__(self, address: str) -> None:
+        if not find_spec("psycopg"):
+            raise InvalidSetting(
+                "PostgreSQL needs the `postgres` extra. In a clone of bestmove, run "
+                '`pip install ".[postgres]"`.'
+            )
+        options = _read_options(address)
+        engine = create_engine(
+            "postgresql+psycopg://",
+            pool_pre_ping=True,  # after a restart of the server, no request meets a dead connection
+            pool_size=2,
+            max_overflow=-1,  # the callers' threads are the bound
+            # A pooler such as PgBouncer may give each transaction another session.
+            connect_args={
+                **PATIENCE,
+                **options,
+                "prepare_threshold": None,
+                "client_encoding": "utf8",
+            },
+        )
+        super().__init__(
+            f"postgresql://{options.get('host', '')}/{options.get('dbname', '')}", engine
+        )
+
+    def exists(self) -> bool:
+        return True  # or else the first transaction says why not
+
+    def create(self) -> None:
+        """The operator creates the database."""
+
+    def drop_if_empty(self) -> None:
+        """And only the operator drops it."""
+
+    def keep_private(self) -> None:
+        """The server's roles do that."""
+
+    def _begin(self, connection: Connection, write: bool) -> None:
+        connection.exec_driver_sql(BEGIN_WRITE if write else BEGIN_READ)
+
+    def _unavailable(self, cause: str) -> RegistryUnavailable:
+        error = RegistryUnavailable(
+            "The registry's database cannot be used at present. Try again shortly."
+        )
+        error.add_note(f"PostgreSQL: {cause}")  # it names hosts and users
+        return error
+
+
+def _read_options(address: str) -> dict[str, str]:
+    """A URL or a list of `key=value`, as psql takes. A fault in it is never quoted."""
+    from psycopg import ProgrammingError
+    from psycopg.conninfo import conninfo_to_dict
+
+    problem = InvalidSetting(
+        "BESTMOVE_REGISTRY must be the path of a SQLite file, or what psql connects with, such as "
+        "postgresql://user:password@host/bestmove?sslmode=require. In a URL's password, write @ "
+        "as %40, / as %2F and % as %25."
+    )
+    address = re.sub(r"^postgres(ql)?\+\w+://", "postgresql://", address)  # SQLAlchemy's form
+    try:
+        options = {name: str(value) for name, value in conninfo_to_dict(address).items()}
+    except (ProgrammingError, UnicodeError):
+        raise problem from None
+    for name, value in options.items():
+        if "password" not in name and re.search(MISREAD.get(name, r"(?i)password *=|://"), value):
+            raise problem
+    return options

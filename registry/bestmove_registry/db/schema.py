@@ -1,0 +1,87 @@
+"""Brings a database up to this release's schema, or leaves a newer one as it is.
+
+Old and new replicas run side by side during an upgrade. So a release uses a schema that is newer
+than its own, unless a migration has raised `oldest_release` past it.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from packaging.version import Version
+from sqlalchemy import Connection, column, inspect, select, table
+
+import bestmove
+from bestmove_registry.db import Database
+from bestmove_registry.db.tables import about
+from bestmove_registry.errors import InvalidSetting, RegistryUnavailable
+
+MIGRATIONS = Path(__file__).with_name("migrations")
+HEAD = "0003"  # the newest migration; their ids are numbers of four digits, so they sort
+
+
+def holds_registry(database: Database) -> bool:
+    if not database.exists():
+        return False
+    with database.transaction() as connection:
+        return bool(revision(connection))
+
+
+def require_registry(database: Database) -> None:
+    """For a place that someone has named, and may have mistyped."""
+    if not holds_registry(database):
+        raise InvalidSetting(
+            f"There is no registry at {database.name}. Check BESTMOVE_REGISTRY and BESTMOVE_HOME. "
+            "To make a new one there, run `bestmove init`."
+        )
+
+
+def upgrade(database: Database) -> None:
+    with database.transaction() as connection:
+        if revision(connection) >= HEAD:
+            return
+    with database.transaction(write=True) as connection:
+        migrate(connection)
+
+
+@contextmanager
+def transaction(database: Database, *, write: bool = False) -> Iterator[Connection]:
+    """Checks each time, because a newer release may have migrated it since it was opened."""
+    with database.transaction(write=write) as connection:
+        identify(connection)
+        yield connection
+
+
+def identify(connection: Connection) -> str:
+    """The registry's id, if this release may use it."""
+    row = connection.execute(select(about)).one()
+    if Version(bestmove.__version__) < Version(row.oldest_release):
+        raise RegistryUnavailable(
+            f"The registry needs bestmove {row.oldest_release} or later, and this is "
+            f"{bestmove.__version__}. Upgrade bestmove."
+        )
+    return str(row.id)
+
+
+def revision(connection: Connection) -> str:
+    """The latest migration that the database has had; empty if it holds nothing."""
+    tables = inspect(connection).get_table_names()
+    if not tables:
+        return ""
+    if not {"alembic_version", about.name} <= set(tables):
+        raise RegistryUnavailable(
+            "The database holds something other than a bestmove registry. Choose a new file or "
+            "an empty database."
+        )
+    return str(connection.scalar(select(table("alembic_version", column("version_num")))))
+
+
+def migrate(connection: Connection) -> None:
+    """`connection` holds the lock, which another process may have been quicker to take."""
+    if revision(connection) >= HEAD:
+        return
+    from alembic import command, config  # slow to import, and most starts have nothing to migrate
+
+    settings = config.Config(attributes={"connection": connection})
+    settings.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
+    command.upgrade(settings, "head")

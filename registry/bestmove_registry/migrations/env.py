@@ -1,6 +1,0 @@
-"""Alembic's entry point. `bestmove_registry.schema` hands it a connection that holds the lock."""
-
-from alembic import context
-
-context.configure(connection=context.config.attributes["connection"], render_as_batch=True)
-context.run_migrations()

@@ -1,0 +1,1 @@
+"""The two tiers of the cache: a worker's memory, and Redis."""

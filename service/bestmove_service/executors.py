@@ -1,0 +1,72 @@
+"""Threads for the work that must not hold up the event loop."""
+
+import asyncio
+from collections.abc import Callable, Hashable
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextvars import copy_context
+from dataclasses import dataclass
+from threading import RLock
+from typing import Any, TypeVar
+
+from bestmove_registry.db.base import LOCK_SECONDS
+from bestmove_registry.errors import Overloaded, RegistryUnavailable
+
+T = TypeVar("T")
+
+REGISTRY_SECONDS = LOCK_SECONDS + 2
+
+
+@dataclass
+class Job:
+    future: Future[Any]
+    callers: int = 0
+
+
+class Lane:
+    """A bounded queue of one kind of job, which runs one job a key however many ask for it.
+
+    A job leaves the queue when its last caller gives up, so clients that have gone cost nothing.
+    """
+
+    def __init__(self, name: str, *, threads: int, capacity: int) -> None:
+        self._name, self._capacity = name, capacity
+        self._threads = ThreadPoolExecutor(threads, thread_name_prefix=name)
+        self._jobs: dict[Hashable, Job] = {}
+        self._lock = RLock()  # a future may call `_forget` while the lock is held
+
+    async def run(self, work: Callable[[], T], key: Hashable = None) -> T:
+        """The work's result. With no `key`, the job is this caller's alone."""
+        key = key or object()
+        with self._lock:
+            job = self._jobs.get(key) or self._submit(key, work)
+            job.callers += 1
+        try:
+            result: T = await asyncio.shield(asyncio.wrap_future(job.future))
+            return result
+        finally:
+            with self._lock:
+                job.callers -= 1
+                if not job.callers:
+                    job.future.cancel()  # does nothing to one that has started
+
+    def _submit(self, key: Hashable, work: Callable[[], object]) -> Job:
+        if len(self._jobs) >= self._capacity:
+            raise Overloaded(f"Too many {self._name} are waiting. Try again shortly.")
+        job = self._jobs[key] = Job(self._threads.submit(copy_context().run, work))
+        job.future.add_done_callback(lambda _: self._forget(key))
+        return job
+
+    def _forget(self, key: Hashable) -> None:
+        with self._lock:
+            del self._jobs[key]
+
+
+class RegistryLane(Lane):
+    """For quick calls to the registry. A frozen database holds their threads, but no client."""
+
+    async def run(self, work: Callable[[], T], key: Hashable = None) -> T:
+        try:
+            async with asyncio.timeout(REGISTRY_SECONDS):
+                return await super().run(work, key)
+        except TimeoutError:
+            raise RegistryUnavailable("The registry's database does not answer.") from None

@@ -1,0 +1,30 @@
+"""Checks the token that a request shows."""
+
+from functools import partial
+
+from flask import request
+
+from bestmove_registry.auth.scopes import Scope
+from bestmove_registry.auth.tokens import Bearer, Tokens
+from bestmove_registry.errors import Unauthorized
+from bestmove_service.executors import Lane
+from bestmove_service.telemetry.requests import observation
+
+
+async def admit_bearer(tokens: Tokens, lane: Lane, scope: Scope | None = None) -> Bearer:
+    """The caller, if its token is live and has this scope. With no `scope`, any will do."""
+    bearer = await lane.run(partial(tokens.identify, _shown_token()))
+    observation(request).actor = bearer.name
+    if scope:
+        bearer.require(scope)
+    return bearer
+
+
+def _shown_token() -> str:
+    scheme, _, token = request.headers.get("Authorization", "").partition(" ")
+    if scheme.lower() != "bearer" or not token.strip():
+        raise Unauthorized(
+            "This needs a token, as in `Authorization: Bearer TOKEN`. The command line takes "
+            "it from BESTMOVE_TOKEN. An operator can make one with `bestmove tokens create`."
+        )
+    return token.strip()

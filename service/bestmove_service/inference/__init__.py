@@ -1,0 +1,1 @@
+"""From a request to a move: the loaded models, the cache look-up and the search queue."""

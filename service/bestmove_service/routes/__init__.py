@@ -1,0 +1,1 @@
+"""The views. Each parses a request, calls the library or the registry, and replies."""

@@ -1,0 +1,56 @@
+"""The routes that say what the service offers, and whether it is well."""
+
+from typing import TYPE_CHECKING
+
+from flask import Blueprint, Response
+
+from bestmove.games import GAMES
+from bestmove_registry.errors import RegistryUnavailable
+from bestmove_service.executors import Lane
+from bestmove_service.http.bodies import Body, describe_game
+from bestmove_service.inference.models import Models
+from bestmove_service.telemetry import metrics
+from bestmove_service.training.form import describe_methods
+
+if TYPE_CHECKING:
+    from bestmove_service.cache.redis import SharedCache
+
+
+def routes(models: Models, shared: "SharedCache | None", *, training: bool) -> Blueprint:
+    status = Blueprint("status", __name__)
+    scrapes = Lane("scrapes", threads=1, capacity=1)
+
+    @status.get("/games")
+    def games() -> Body:
+        versions = models.serving.versions
+        return {"games": [describe_game(game, versions.get(game.id)) for game in GAMES]}
+
+    @status.get("/training-methods")
+    def training_methods() -> Body:
+        offered = [{"game": game.id, "methods": describe_methods(game)} for game in GAMES]
+        return {"enabled": training, "games": offered}
+
+    @status.get("/healthz")
+    def healthz() -> Body:
+        return {"alive": True}
+
+    @status.get("/readyz")
+    async def readyz() -> Body:
+        serving = models.serving
+        if len(serving.active) < len(GAMES):
+            raise RegistryUnavailable(" ".join(["Not every game has a model.", *models.faults]))
+        return {
+            "ready": True,
+            "serving": serving.versions,
+            "registry_id": serving.pointers.registry_id,
+            "registry": "up" if models.registry_up else "down",
+            "redis": "off" if shared is None else "up" if await shared.is_up() else "down",
+            "faults": models.faults,
+        }
+
+    @status.get("/metrics")
+    async def figures() -> Response:
+        text = await scrapes.run(metrics.scrape, key="all")
+        return Response(text, content_type=metrics.CONTENT_TYPE)
+
+    return status

@@ -1,0 +1,58 @@
+"""The routes that a game's frontend calls."""
+
+import hashlib
+from http import HTTPStatus
+
+from flask import Blueprint, Request, Response
+
+from bestmove_service.http.bodies import describe_position, describe_step
+from bestmove_service.http.dispatch import this_request
+from bestmove_service.http.play_schemas import (
+    Position,
+    PositionSchema,
+    Search,
+    SearchSchema,
+    Step,
+    StepSchema,
+)
+from bestmove_service.http.requests import read_request
+from bestmove_service.inference.answers import Answers, Found
+from bestmove_service.telemetry.requests import observation
+
+POSITION, STEP, SEARCH = PositionSchema(), StepSchema(), SearchSchema()
+
+
+def routes(answers: Answers) -> Blueprint:
+    play = Blueprint("play", __name__)
+
+    @play.route("/valid-actions", methods=["GET", "POST"])
+    async def valid_actions() -> Response:
+        asked: Position = await read_request(request := this_request(), POSITION)
+        return reply(request, answers.position(describe_position, asked.game, asked.state))
+
+    @play.route("/step", methods=["GET", "POST"])
+    async def step() -> Response:
+        asked: Step = await read_request(request := this_request(), STEP)
+        after = asked.game.step(asked.state, asked.action)
+        return reply(request, answers.position(describe_step, asked.game, after))
+
+    @play.route("/best-move", methods=["GET", "POST"])
+    async def best_move() -> Response:
+        asked: Search = await read_request(request := this_request(), SEARCH)
+        return reply(request, await answers.best_move(asked))
+
+    return play
+
+
+def reply(request: Request, found: Found) -> Response:
+    observation(request).tier = found.source.name.lower()
+    response = Response([found.body], content_type="application/json")
+    response.headers.add("Content-Length", len(found.body))
+    response.headers.add("Cache-Status", found.source)
+    if request.method != "POST":
+        # The body names its model, so a switch changes the tag.
+        tag = hashlib.blake2b(found.body, digest_size=16).hexdigest()
+        response.headers.add("ETag", f'"{tag}"')
+        if "HTTP_IF_NONE_MATCH" in request.environ and request.if_none_match.contains_weak(tag):
+            response.status_code = HTTPStatus.NOT_MODIFIED
+    return response

@@ -1,0 +1,1 @@
+"""What `bestmove serve` runs the Flask app on."""

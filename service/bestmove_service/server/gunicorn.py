@@ -1,0 +1,93 @@
+"""Runs the service under gunicorn."""
+
+import gc
+import logging
+import shutil
+import sys
+from itertools import count
+from tempfile import mkdtemp
+
+from gunicorn.app.base import BaseApplication
+from gunicorn.arbiter import Arbiter
+from gunicorn.config import Config
+from gunicorn.glogging import Logger
+from prometheus_client.multiprocess import mark_process_dead
+
+from bestmove_service.app import create_app
+from bestmove_service.inference.models import Models
+from bestmove_service.server.asgi import Front
+from bestmove_service.server.worker import Worker
+from bestmove_service.settings import Settings
+from bestmove_service.startup import open_registry, start_models
+from bestmove_service.telemetry import metrics
+from bestmove_service.telemetry.logs import start_log
+
+STOP_SECONDS = 300  # to finish the requests that have started, a queue of pushes among them
+
+
+class OurLog(Logger):  # type: ignore[misc]
+    access_log_enabled = False  # we write our own
+
+    def setup(self, cfg: Config) -> None:
+        """`start_log` has done it."""
+
+
+class Server(BaseApplication):  # type: ignore[misc]
+    def __init__(self, settings: Settings, *, host: str, port: int, workers: int) -> None:
+        start_log(settings.log_level, "gunicorn.error", "asyncio", "py.warnings", "psycopg")
+        logging.captureWarnings(True)
+        # Opened before the fork, so that a worker can be replaced while the database is down.
+        self.registry = open_registry(settings)
+        self.registry.database.disconnect()
+        self.models = Models(self.registry)
+        self.front = Front(create_app(settings, self.registry, self.models), self.models)
+        gc.freeze()  # the workers then share these pages, since no collection writes to them
+        gc.enable()
+        self.options = {
+            "bind": f"[{host.strip('[]')}]:{port}" if ":" in host else f"{host}:{port}",
+            "workers": workers,
+            "worker_class": Worker,
+            "logger_class": OurLog,
+            "http_parser": "python",  # `Shortcut` asks it where it is; the C one is no faster
+            "asgi_lifespan": "off",
+            "asgi_disconnect_grace_period": 0,  # a client that leaves gives up its place in a lane
+            "control_socket_disable": True,
+            "keepalive": 5,
+            "graceful_timeout": STOP_SECONDS,
+            "limit_request_line": 16384,  # room for a long `history` in a GET
+            "proc_name": "bestmove",
+        } | _metrics_hooks()
+        super().__init__()
+
+    def load_config(self) -> None:
+        for name, value in self.options.items():
+            self.cfg.set(name, value)
+
+    def load(self) -> Front:
+        """Runs in each worker after the fork, which threads and ONNX sessions would not survive."""
+        sys.setswitchinterval(0.001)  # so that a search hands the interpreter back to the loop soon
+        start_models(self.registry, self.models)
+        gc.freeze()  # what exists by now lives on, and need not be scanned during a search
+        return self.front
+
+
+def _metrics_hooks() -> dict[str, object]:
+    """The workers share a folder that lasts as long as the service, and each has a slot in it."""
+
+    def when_ready(arbiter: Arbiter) -> None:
+        arbiter.metrics_folder = mkdtemp(prefix="bestmove-metrics-")
+
+    def pre_fork(arbiter: Arbiter, worker: Worker) -> None:
+        taken = {each.slot for each in arbiter.WORKERS.values()}
+        worker.slot = next(slot for slot in count() if slot not in taken)
+
+    def post_fork(arbiter: Arbiter, worker: Worker) -> None:
+        metrics.share(arbiter.metrics_folder, worker.slot)
+
+    def child_exit(arbiter: Arbiter, worker: Worker) -> None:
+        mark_process_dead(worker.slot, arbiter.metrics_folder)  # type: ignore[no-untyped-call]
+
+    def on_exit(arbiter: Arbiter) -> None:
+        shutil.rmtree(arbiter.metrics_folder, ignore_errors=True)
+
+    return {hook.__name__: hook for hook in (when_ready, pre_fork, post_fork, child_exit, on_exit)}

@@ -1,0 +1,59 @@
+"""The log: one JSON object a line, on standard error."""
+
+import logging
+import os
+import re
+from contextlib import suppress
+from contextvars import ContextVar
+from datetime import UTC, datetime
+
+import orjson
+
+from bestmove_registry.auth.tokens import PREFIX
+
+log = logging.getLogger(__name__)
+
+request_id: ContextVar[str | None] = ContextVar("request_id", default=None)
+
+STDERR = 2
+# We log no header and no query. This is for a token that a client puts where it does not belong.
+SECRET = re.compile(rf"{PREFIX}[0-9a-f]{{32,}}|[Bb]earer [^\s\"\\]+")
+
+
+def hide_secrets(text: str) -> str:
+    return SECRET.sub("[hidden]", text)
+
+
+class JsonFormatter(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        # The message may have a traceback, and a path's bytes that are no UTF-8.
+        message = hide_secrets(super().format(record)).encode(errors="backslashreplace").decode()
+        return _line(record.levelname.lower(), message, {}).decode().rstrip()
+
+
+def log_request(fields: dict[str, object]) -> None:
+    """Written past `logging`, whose record of a cached reply would cost as much as the reply."""
+    if log.isEnabledFor(logging.INFO):
+        with suppress(OSError):  # a full disk must not stop play
+            os.write(STDERR, _line("info", "request", fields))
+
+
+def start_log(level: str, *loggers: str) -> None:
+    """Send our own loggers there, and any others that are named."""
+    handler = logging.StreamHandler()
+    handler.setFormatter(JsonFormatter())
+    for name in ("bestmove_service", *loggers):
+        logger = logging.getLogger(name)
+        logger.handlers, logger.propagate = [handler], False
+        logger.setLevel(level.upper())
+
+
+def _line(level: str, message: str, fields: dict[str, object]) -> bytes:
+    entry = {
+        "time": datetime.now(UTC),
+        "level": level,
+        "message": message,
+        "request_id": request_id.get(),
+        **fields,
+    }
+    return orjson.dumps(entry, option=orjson.OPT_APPEND_NEWLINE | orjson.OPT_UTC_Z)

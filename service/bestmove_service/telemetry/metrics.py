@@ -1,0 +1,104 @@
+"""What Prometheus scrapes. No label holds a client's text."""
+
+import math
+import os
+from collections.abc import Mapping, Sequence
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, generate_latest, values
+from prometheus_client.multiprocess import MultiProcessCollector
+
+from bestmove.games.interface import A, S
+from bestmove.network.runtime import Network
+
+CONTENT_TYPE = "text/plain; version=0.0.4; charset=utf-8"
+FOLDER = "PROMETHEUS_MULTIPROC_DIR"
+BUCKETS = (0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10, 60)
+
+# Each has labels, so none stores a value until it is used, which is after `share`.
+OURS = CollectorRegistry()
+REQUESTS = Counter(
+    "bestmove_requests_total", "Requests answered.", ["route", "method", "status"], registry=OURS
+)
+LATENCY = Histogram(
+    "bestmove_request_duration_seconds",
+    "From a request's headers to its reply.",
+    ["route"],
+    buckets=BUCKETS,
+    registry=OURS,
+)
+HITS = Counter("bestmove_cache_hits_total", "Play replies from a cache.", ["tier"], registry=OURS)
+MISSES = Counter(
+    "bestmove_cache_misses_total", "Play replies that were worked out.", ["route"], registry=OURS
+)
+SERVING = Gauge(
+    "bestmove_serving_workers",
+    "Workers that serve this version as the active one.",
+    ["game", "version"],
+    multiprocess_mode="livesum",
+    registry=OURS,
+)
+FAILED_LOADS = Counter(
+    "bestmove_failed_loads_total",
+    "Tries to load a stored model that failed.",
+    ["game"],
+    registry=OURS,
+)
+NOT_FINITE = Counter(
+    "bestmove_non_finite_outputs_total",
+    "Positions for which a model gave NaN or infinity in play.",
+    ["game"],
+    registry=OURS,
+)
+
+
+def share(folder: str, slot: int) -> None:
+    """Keep this worker's values in a folder, from which any worker can sum them all.
+
+    A worker takes over the slot of the one that it replaces, so dead workers' files do not pile up.
+    """
+    os.environ[FOLDER] = folder
+    values.ValueClass = values.MultiProcessValue(lambda: slot)  # type: ignore[no-untyped-call]
+
+
+def scrape() -> bytes:
+    if FOLDER in os.environ:
+        return generate_latest(MultiProcessCollector(None))  # type: ignore[no-untyped-call]
+    return generate_latest(OURS)
+
+
+def note_request(route: str, method: str, status: int, tier: str | None, seconds: float) -> None:
+    """`tier` is `memory`, `redis` or `miss` for a play reply."""
+    latency, counters = _series(route, method, status, tier)
+    latency.observe(seconds)
+    for counter in counters:
+        counter.inc()
+
+
+@cache  # to look up labels costs more than to count
+def _series(
+    route: str, method: str, status: int, tier: str | None
+) -> tuple[Histogram, list[Counter]]:
+    counters = [REQUESTS.labels(route, method, status)]
+    if tier:
+        counters.append(MISSES.labels(route) if tier == "miss" else HITS.labels(tier))
+    return LATENCY.labels(route), counters
+
+
+def note_serving(before: Mapping[str, int], after: Mapping[str, int]) -> None:
+    for game, version in before.items() - after.items():
+        SERVING.labels(game, version).set(0)
+    for game, version in after.items():
+        SERVING.labels(game, version).set(1)
+        for counter in (FAILED_LOADS, NOT_FINITE):
+            counter.labels(game)  # an alert on an increase needs to have seen the zero
+
+
+class WatchedNetwork(Network[S, A]):
+    def evaluate(self, states: Sequence[S]) -> NDArray[np.float64]:
+        outputs = super().evaluate(states)
+        if not math.isfinite(sum(outputs.tolist())):
+            NOT_FINITE.labels(self.game.id).inc(int(np.count_nonzero(~np.isfinite(outputs))))
+        return outputs

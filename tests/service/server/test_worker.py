@@ -1,0 +1,131 @@
+import os
+import signal
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, suppress
+from pathlib import Path
+
+import httpx
+
+from tests.onnx_models import perfect, untrained
+from tests.positions import SOLITAIRE
+from tests.processes import children, eventually, serving
+
+HEAD = b"POST /valid-actions HTTP/1.1\r\nHost: x\r\nContent-Length: 21\r\n\r\n"
+IMPATIENT = """
+import bestmove_service.server.worker
+from bestmove_cli.main import main
+bestmove_service.server.worker.STALL_SECONDS = 1
+main()
+"""
+
+
+def refuses_connections(service):
+    try:
+        service.connect().close()
+    except ConnectionError:
+        return True
+
+
+def test_stalled_clients_hold_up_nobody_and_are_dropped(tmp_path):
+    command = [sys.executable, "-c", IMPATIENT, "serve"]
+    with serving(tmp_path, command=command) as service, ExitStack() as stack:
+        stalled = [stack.enter_context(service.connect()) for _ in range(201)]
+        for connection, start in zip(stalled, [b"", HEAD[:30], HEAD + b"{"] * 67, strict=True):
+            connection.sendall(start)
+        assert service.get("/best-move?game=solitaire").status_code == 200
+        for connection in stalled:
+            with suppress(ConnectionResetError):
+                assert connection.recv(1) == b""
+
+
+def test_a_client_that_reads_no_reply_is_dropped(tmp_path):
+    command = [sys.executable, "-c", IMPATIENT, "serve"]
+    with serving(tmp_path, command=command) as service, service.connect() as deaf:
+
+        def dropped():
+            try:
+                deaf.sendall(b"GET /docs/swagger-ui-bundle.js HTTP/1.1\r\nHost: x\r\n\r\n")
+            except ConnectionError:
+                return True
+
+        eventually(dropped)
+        assert service.get("/healthz").status_code == 200
+
+
+def test_the_searches_of_clients_that_have_gone_are_not_run(live):
+    def address(number):  # a position whose search spends its whole budget
+        return f"/best-move?game=solitaire&state=0{'1' * 32}&budget={60_000 + number}"
+
+    with ExitStack() as stack:
+        for number in range(6):
+            request = f"GET {address(number)} HTTP/1.1\r\nHost: x\r\n\r\n"
+            stack.enter_context(live.connect()).sendall(request.encode())
+        live.get("/healthz")
+    assert live.get(address(6)).status_code == 200  # searches run in turn, so the others are over
+    assert live.get(address(5)).headers["Cache-Status"] == "bestmove; fwd=miss"
+
+
+def test_a_stop_finishes_a_started_request_and_waits_for_no_idle_socket(tmp_path):
+    with serving(tmp_path) as service, service.connect() as idle, service.connect() as busy:
+        busy.sendall(HEAD)
+        service.get("/healthz")  # by its reply, the worker has read what came before
+        service.process.terminate()
+        assert idle.recv(1) == b""
+        busy.sendall(b'{"game": "solitaire"}')
+        assert busy.recv(12) == b"HTTP/1.1 200"
+        assert service.process.wait(30) == 0
+
+
+def test_a_stop_finishes_a_push_and_a_request_that_is_still_in_its_headers(
+    tmp_path, registry, operator
+):
+    with serving(tmp_path) as service, service.connect() as slow, ThreadPoolExecutor() as pool:
+        push = pool.submit(service.post, "/models/tictactoe", content=perfect(2), headers=operator)
+        slow.sendall(HEAD[:30])
+        eventually(lambda: children(service.workers()[0]))
+        os.killpg(service.process.pid, signal.SIGTERM)  # to the exam's process too
+        assert push.result().status_code == 201
+        eventually(lambda: refuses_connections(service))
+        slow.sendall(HEAD[30:] + b'{"game": "solitaire"}')
+        assert slow.recv(12) == b"HTTP/1.1 200"
+        assert service.process.wait(30) == 0
+    assert registry.workers() == []
+    assert not list(tmp_path.glob("bestmove-metrics-*"))
+
+
+def test_neither_a_steady_upload_nor_a_wait_for_the_exam_is_a_stall(tmp_path, operator):
+    def slowly():
+        for _ in range(8):
+            yield bytes(100_000)
+            time.sleep(0.4)
+
+    command = [sys.executable, "-c", IMPATIENT, "serve"]
+    with serving(tmp_path, command=command) as service:
+        for body, status in [(slowly(), 422), (untrained(SOLITAIRE), 201)]:
+            response = service.post("/models/solitaire", content=body, headers=operator)
+            assert response.status_code == status
+
+
+def test_a_killed_worker_is_replaced_even_while_the_registry_is_away(tmp_path):
+    with serving(tmp_path) as service:
+
+        def readiness():
+            with suppress(httpx.TransportError):
+                return service.get("/readyz").status_code
+
+        away = (tmp_path / "registry.sqlite").rename(tmp_path / "away")
+        [worker] = service.workers()
+        os.kill(worker, signal.SIGKILL)
+        eventually(lambda: readiness() == 503)
+        away.rename(tmp_path / "registry.sqlite")
+        eventually(lambda: readiness() == 200)
+
+
+def test_a_worker_loads_neither_torch_nor_onnx(live):
+    [worker] = live.workers()
+    libraries = Path(f"/proc/{worker}/maps").read_text()
+    assert "/onnxruntime/" in libraries
+    assert "/torch/" not in libraries
+    assert "/onnx/" not in libraries

@@ -1,0 +1,55 @@
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+import pytest
+
+from bestmove.grading.exams import questions
+from bestmove.grading.grades import play_out
+from bestmove_training.settings import methods
+from bestmove_training.solitaire.td import DOUBT, NEAR_MISS, SelfPlay, back_up
+from tests.positions import GOAL, TRIANGLE, pegs
+from tests.positions import SOLITAIRE as GAME
+from tests.training.runs import finished, started
+
+RNG = np.random.default_rng(0)
+
+
+def self_play(game=GAME, **tuning):
+    settings = replace(methods(game)["td"], **tuning)
+    return SelfPlay(game, settings, lambda positions: np.full(len(positions), 0.5, np.float32))
+
+
+@pytest.mark.parametrize(("trace", "two_jumps_away"), [(1, 1), (0, DOUBT * 0.5)])
+def test_a_game_teaches_its_real_result_or_with_no_trace_the_next_estimate(trace, two_jumps_away):
+    starts = np.array([pegs("d2", "c3", "b3"), pegs("c1", "d1"), pegs("c1", "d1", "a5")])
+    targets = back_up(list(self_play().play(starts, RNG)), trace)
+    assert targets[0].tolist() == pytest.approx([two_jumps_away, NEAR_MISS, NEAR_MISS / 2])
+
+
+def test_the_plain_learner_plays_one_line_as_it_is():
+    plain = self_play(openings=1, opening_beam=1, games=0, exploration=0.5, symmetry=False)
+    states = [GAME.read(row) for row in plain(RNG, 0).positions.tolist()]
+    assert states[0] == GAME.opening
+    for state, following in pairwise(states):
+        assert following in [GAME.apply(state, action) for action in GAME.actions(state)]
+
+
+def test_no_exam_position_or_mirror_image_of_one_is_taught():
+    exam = {TRIANGLE.canonical(question.state) for question in questions(TRIANGLE)}
+    teacher = self_play(TRIANGLE)
+    met = {board for ply in teacher.play(teacher.starts(RNG), RNG) for board in ply.boards.tolist()}
+    taught = {TRIANGLE.canonical(TRIANGLE.read(row)) for row in teacher(RNG, 0).positions}
+    assert exam & met
+    assert not exam & taught
+
+
+@pytest.mark.parametrize("symmetry", [True, False])
+def test_a_reported_solution_solves_the_real_board(symmetry):
+    solution = self_play(TRIANGLE, opening_beam=500, symmetry=symmetry)(RNG, 0).played.solution
+    assert TRIANGLE.outcome(TRIANGLE.replay(TRIANGLE.opening, solution)) == "solved"
+
+
+def test_the_defaults_learn_to_solve_all_four_first_moves_alone():
+    ending = play_out(finished(started(GAME, "td", seed=5)).learner)
+    assert [ending(GAME.step(GAME.opening, action)) for action in (7, 31, 44, 68)] == [GOAL] * 4

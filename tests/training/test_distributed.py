@@ -1,0 +1,35 @@
+import subprocess
+
+import torch
+
+from bestmove_training.distributed import ALONE, Crew
+from tests.processes import BIN, environment, free_port
+
+SCRIPT = """
+import sys, torch
+from bestmove import find_game
+from bestmove_training.distributed import assembled
+from bestmove_training.methods import start_run
+from bestmove_training.fields import make_plan
+
+plan = make_plan(find_game("checkers"), {"rounds": 1, "games": 8, "hidden": (8,)}, str)
+with assembled() as crew:
+    [progress] = run = start_run(plan, crew=crew)
+    saved = run.learner.save()["network"], progress.curve[0]["plies"]
+    torch.save(saved, f"{sys.argv[1]}/{crew.rank}")
+"""
+
+
+def test_processes_play_different_games_and_end_with_the_same_weights(tmp_path):
+    (script := tmp_path / "script.py").write_text(SCRIPT)
+    meeting = ["--master-addr", "127.0.0.1", "--master-port", str(free_port())]
+    command = [BIN / "torchrun", *meeting, "--nproc-per-node", "2", script, tmp_path]
+    subprocess.run(command, env=environment(tmp_path, GLOO_SOCKET_IFNAME="lo"), check=True)
+    (weights, plies), (others, other_plies) = (torch.load(tmp_path / rank) for rank in "01")
+    assert plies != other_plies
+    torch.testing.assert_close(weights, others, rtol=0, atol=0)
+
+
+def test_games_are_dealt_out_whole():
+    assert [Crew(rank, 3).part(8) for rank in range(3)] == [3, 3, 2]
+    assert (Crew(2, 3).part(1), ALONE.part(0)) == (1, 0)

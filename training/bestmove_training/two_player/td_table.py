@@ -1,0 +1,43 @@
+"""Tabular TD: one number for each position that self-play has met. A baseline, never served."""
+
+from collections.abc import Sequence
+from statistics import fmean
+from typing import Any, Generic
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bestmove.games.interface import A, Game, S
+from bestmove_training.learners import Played
+from bestmove_training.settings import Exploring
+from bestmove_training.two_player.td import play
+
+
+class Table(Generic[S, A]):
+    """A `Learner` that takes a position it has never met for a draw."""
+
+    def __init__(self, game: Game[S, A], settings: Exploring) -> None:
+        self.game, self.settings = game, settings
+        self.values: dict[str, float] = {}  # for the side to move
+
+    def evaluate(self, states: Sequence[S]) -> NDArray[np.float64]:
+        return np.array([self.values.get(self._key(state), 0.0) for state in states])
+
+    def learn(self, rng: np.random.Generator, progress: float) -> Played:
+        targets, played = play(self, self.settings, rng, progress)
+        errors = []
+        for state, target in targets.items():
+            key = self._key(state)
+            errors.append(target - self.values.setdefault(key, 0.0))
+            self.values[key] += self.settings.learning_rate * errors[-1]
+        figures = {"loss": fmean(error**2 for error in errors), "entries": len(self.values)}
+        return played._replace(figures=figures | played.figures)
+
+    def save(self) -> dict[str, Any]:
+        return dict(self.values)
+
+    def load(self, saved: dict[str, Any]) -> None:
+        self.values = dict(saved)
+
+    def _key(self, state: S) -> str:
+        return self.game.write(self.game.canonical(state) if self.settings.symmetry else state)
