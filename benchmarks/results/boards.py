@@ -19,15 +19,15 @@ from bestmove.games.solitaire.rules import Solitaire
 from bestmove.grading.backward import sample
 from bestmove.grading.grades import grade
 from bestmove.starters import starter
-from bestmove_training.fitting import Pupil
-from bestmove_training.learners import Lesson, Played
-from bestmove_training.networks import Upright, ValueNetwork
-from bestmove_training.settings import PegSelfPlay
+from bestmove_training.fitting import NetworkLearner
+from bestmove_training.learners import RoundReport, TrainingData
+from bestmove_training.networks import CanonicalImage, ValueNetwork
+from bestmove_training.settings import SolitaireSelfPlay
 from bestmove_training.solitaire.td import SelfPlay
 
 GAMES = [Solitaire(board) for board in BOARDS]
 SIDE = 9  # of a grid that holds any of the square boards
-SETTINGS = PegSelfPlay(
+SETTINGS = SolitaireSelfPlay(
     hidden=(160, 160, 160), rounds=120, learning_rate=0.015, batch_size=768, games=192, noise=0.2
 )
 
@@ -56,7 +56,7 @@ class OnGrid:
     """One board's view of a network whose input is the whole grid, with 0.5 where no hole is."""
 
     def __init__(self, game: Solitaire, network: ValueNetwork) -> None:
-        self.game, self.network, self.upright = game, network, Upright(game.symmetries)
+        self.game, self.network, self.upright = game, network, CanonicalImage(game.symmetries)
         margin = (SIDE - game.cells[-1].row - 1) // 2
         self.places = [SIDE * (cell.row + margin) + cell.column + margin for cell in game.cells]
 
@@ -82,13 +82,13 @@ def train_together(games: Sequence[Solitaire]) -> list[OnGrid]:
         (view := OnGrid(game, network)): SelfPlay(game, SETTINGS, view.predict) for game in games
     }
 
-    def teach(rng: np.random.Generator, progress: float) -> Lesson:
-        lessons = {view: teacher(rng, progress) for view, teacher in views.items()}
+    def make_data(rng: np.random.Generator, progress: float) -> TrainingData:
+        lessons = {view: source(rng, progress) for view, source in views.items()}
         positions = np.concatenate([view.place(each.positions) for view, each in lessons.items()])
         values = np.concatenate([each.values for each in lessons.values()])
-        return Lesson(positions, values, Played({}))
+        return TrainingData(positions, values, RoundReport({}))
 
-    pupil, rng = Pupil(network, SETTINGS, teach), np.random.default_rng(0)
+    pupil, rng = NetworkLearner(network, SETTINGS, make_data), np.random.default_rng(0)
     for number in range(SETTINGS.rounds):
         pupil.learn(rng, (number + 0.5) / SETTINGS.rounds)
     return list(views)

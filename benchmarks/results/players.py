@@ -8,7 +8,7 @@ import torch
 from bestmove.games.interface import AnyGame
 from bestmove.network.runtime import Network
 from bestmove_training.export import export
-from bestmove_training.fitting import Pupil
+from bestmove_training.fitting import NetworkLearner
 from bestmove_training.loop import Run
 from bestmove_training.methods import start_run
 from bestmove_training.networks import ValueNetwork
@@ -28,7 +28,7 @@ def trained(
 
 
 def model_of(run: Run) -> bytes:
-    assert isinstance(run.learner, Pupil)
+    assert isinstance(run.learner, NetworkLearner)
     return export(run.learner.network)
 
 

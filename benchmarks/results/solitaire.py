@@ -19,11 +19,11 @@ from bestmove.grading.exams import questions
 from bestmove.grading.grades import play_out
 from bestmove.network.runtime import Network
 from bestmove.search.answer import Answer
-from bestmove_training.solitaire.arrays import PegArrays
+from bestmove_training.solitaire.arrays import BoardArrays
 from bestmove_training.solitaire.solver import Solvable
 
 GAME = Solitaire(BOARDS[0])
-PEGS = PegArrays(GAME)
+PEGS = BoardArrays(GAME)
 EXAM = [question.state for question in questions(GAME)]
 IN_GAME, SET_UP, LOST = EXAM[:1000], EXAM[1000:2000], EXAM[2000:]
 FRESH = 100_000

@@ -11,7 +11,7 @@ from benchmarks.results.players import SEEDS, model_of, trained, untrained
 from bestmove import best_move, find_game, load_network
 from bestmove.grading.exams import questions
 from bestmove.grading.odds import Odds, against_random, alone
-from bestmove.network.runtime import Network, Valuer
+from bestmove.network.runtime import Evaluator, Network
 from bestmove_training.plots import draw_curves
 from bestmove_training.settings import methods
 
@@ -23,12 +23,12 @@ PUBLISHED = {
 LIMIT = (Odds(191 / 192, 1 / 192, 0), Odds(866 / 945, 79 / 945, 0))
 
 
-def odds(player: Valuer[Any, Any] | None) -> list[Odds]:
+def odds(player: Evaluator[Any, Any] | None) -> list[Odds]:
     choices = alone(player) if player else GAME.actions
     return [against_random(GAME, choices, side, GAME.opening) for side in GAME.players]
 
 
-def moves(player: Valuer[Any, Any]) -> list[Any]:
+def moves(player: Evaluator[Any, Any]) -> list[Any]:
     """Where its move leads in each open position, up to symmetry."""
     states = (question.state for question in questions(GAME))
     return [GAME.canonical(GAME.apply(each, best_move(player, each).action)) for each in states]

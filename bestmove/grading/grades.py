@@ -10,7 +10,7 @@ import numpy as np
 from bestmove import search
 from bestmove.games.interface import SOLVED, A, AnyGame, Game, S
 from bestmove.grading.exams import Question, questions
-from bestmove.network.runtime import Valuer
+from bestmove.network.runtime import Evaluator
 from bestmove.search import best_move
 from bestmove.search.answer import Answer
 
@@ -46,7 +46,7 @@ def exam_id(game: AnyGame) -> str:
     return f"{game.id}/exam-{REVISION}/search-{search.REVISION}"
 
 
-def grade(network: Valuer[S, A]) -> Grade:
+def grade(network: Evaluator[S, A]) -> Grade:
     game, ending = network.game, play_out(network)
     exam = [question for question in questions(game) if question.right]
     sample = exam[:: len(exam) // SEARCHES][:SEARCHES]
@@ -78,7 +78,7 @@ def grade(network: Valuer[S, A]) -> Grade:
     )
 
 
-def play_out(network: Valuer[S, A]) -> Callable[[S], S]:
+def play_out(network: Evaluator[S, A]) -> Callable[[S], S]:
     """Tells where the network alone ends up. It remembers, since games run into each other."""
 
     @cache

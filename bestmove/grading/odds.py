@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bestmove.games.interface import DRAW, A, Game, S
-from bestmove.network.runtime import Valuer
+from bestmove.network.runtime import Evaluator
 from bestmove.search import best_move
 
 
@@ -32,6 +32,6 @@ def against_random(
     return odds(start)
 
 
-def alone(network: Valuer[S, A]) -> Callable[[S], Sequence[A]]:
+def alone(network: Evaluator[S, A]) -> Callable[[S], Sequence[A]]:
     """The one choice of a network with no search."""
     return lambda state: best_move(network, state, budget=0).line[:1]

@@ -26,12 +26,12 @@ def sample(game: Game[S, A], seed: int) -> Iterator[Question[S, A]]:
     """One position from each of a series of careless games, where it has one to ask about."""
     counter, asked = Material(game), set()
     for number in count(seed):
-        dice, state, passed = Random(number), game.opening, list[S]()
+        rng, state, passed = Random(number), game.opening, list[S]()
         while not game.outcome(state) and len(passed) < LONGEST:
             passed.append(game.read(game.write(state)))
             answer = best_move(counter, state, budget=PLAY, level="hard", seed=number)
             state = game.apply(state, answer.line[0])
-        for state in dice.sample(passed, len(passed)):
+        for state in rng.sample(passed, len(passed)):
             if state not in asked and _keeping(counter, state, SIFT):
                 if right := _keeping(counter, state, LABEL):
                     asked.add(state)

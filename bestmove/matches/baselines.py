@@ -10,7 +10,7 @@ from bestmove.games.interface import A, Game, S
 
 
 class Material(Generic[S, A]):
-    """A `Valuer` that counts the pieces, and knows nothing else."""
+    """An `Evaluator` that counts the pieces, and knows nothing else."""
 
     UNIT = 1 / 128  # for a man or a pawn: no lead reaches 1, and sums are exact
 

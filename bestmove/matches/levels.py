@@ -3,12 +3,12 @@
 from collections import Counter
 
 from bestmove.games.interface import DRAW, SOLVED, STUCK, A, S
-from bestmove.network.runtime import Valuer
+from bestmove.network.runtime import Evaluator
 from bestmove.search import best_move
 
 
 def match(
-    network: Valuer[S, A], level: str, rival: str | None = None, *, games: int
+    network: Evaluator[S, A], level: str, rival: str | None = None, *, games: int
 ) -> Counter[str]:
     """The `wins`, `draws` and `losses` of `level`. Sides swap; a puzzle has no rival."""
     game, results = network.game, Counter[str]()

@@ -7,14 +7,14 @@ from statistics import fmean, stdev
 from typing import Generic, NamedTuple, TypeAlias
 
 from bestmove.games.interface import DRAW, A, Game, S
-from bestmove.network.runtime import Valuer
+from bestmove.network.runtime import Evaluator
 from bestmove.search import best_move
 
 Player: TypeAlias = Callable[[S, Sequence[A], int], A]
 """Picks an action, given an open position, the actions that led there, and a seed."""
 
 
-class Played(NamedTuple, Generic[A]):
+class GameRecord(NamedTuple, Generic[A]):
     actions: list[A]
     score: float  # for the first of the two players, whichever side it had: 1, 0.5 or 0
 
@@ -27,10 +27,10 @@ class Rating(NamedTuple):
     high: float
 
 
-def searching(valuer: Valuer[S, A], budget: int | None = None) -> Player[S, A]:
+def searching(evaluator: Evaluator[S, A], budget: int | None = None) -> Player[S, A]:
     def choose(state: S, history: Sequence[A], seed: int) -> A:
-        [only, *others] = valuer.game.actions(state)
-        return best_move(valuer, state, budget=budget, seed=seed).line[0] if others else only
+        [only, *others] = evaluator.game.actions(state)
+        return best_move(evaluator, state, budget=budget, seed=seed).line[0] if others else only
 
     return choose
 
@@ -44,18 +44,18 @@ def at_random(game: Game[S, A]) -> Player[S, A]:
 
 def play_game(
     game: Game[S, A], players: Sequence[Player[S, A]], seed: int, number: int
-) -> Played[A]:
+) -> GameRecord[A]:
     """One game of a match. Games 0 and 1 share a random opening and swap sides, and so on."""
     pair, swapped = divmod(number, 2)
-    dice = Random(f"{seed}:{pair}").getrandbits(62)
+    rng = Random(f"{seed}:{pair}").getrandbits(62)
     ours, opener = game.players[swapped], at_random(game)
     state, actions = game.opening, list[A]()
     while not (outcome := game.outcome(state)):
         opening = len(actions) < max(1, game.length // 10)
         player = opener if opening else players[game.player(state) != ours]
-        actions.append(player(state, actions, dice))
+        actions.append(player(state, actions, rng))
         state = game.apply(state, actions[-1])
-    return Played(actions, {ours: 1, DRAW: 0.5}.get(outcome, 0))
+    return GameRecord(actions, {ours: 1, DRAW: 0.5}.get(outcome, 0))
 
 
 def rate(scores: Sequence[float]) -> Rating:

@@ -18,7 +18,7 @@ BATCH = 1024  # the most rows in one run, so that play needs no more memory than
 _FATAL_ONLY = 4  # failures reach the caller as exceptions, and need no second copy on stderr
 
 
-class Valuer(Protocol[S, A]):
+class Evaluator(Protocol[S, A]):
     """What search and grading need of a network. One that is still in training has it too."""
 
     @property

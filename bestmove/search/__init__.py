@@ -4,12 +4,12 @@ import math
 
 from bestmove.errors import InvalidRequest, LimitExceeded, quote
 from bestmove.games.interface import A, AnyGame, Puzzle, S
-from bestmove.network.runtime import Valuer
+from bestmove.network.runtime import Evaluator
 from bestmove.search.answer import Answer
-from bestmove.search.budget import Allowance
+from bestmove.search.budget import NodeBudget
 from bestmove.search.levels import choose, settle_level
 from bestmove.search.puzzle.beam import BeamSearch
-from bestmove.search.puzzle.greedy import rank_alone
+from bestmove.search.puzzle.greedy import rank_greedily
 from bestmove.search.two_player.alphabeta import AlphaBeta
 from bestmove.search.two_player.selective import Selective
 
@@ -28,7 +28,7 @@ def settle_budget(game: AnyGame, budget: int | None) -> int:
 
 
 def best_move(
-    network: Valuer[S, A],
+    network: Evaluator[S, A],
     state: S,
     *,
     budget: int | None = None,
@@ -44,14 +44,14 @@ def best_move(
     `time.monotonic`, is a backstop: an answer that it cuts short is `truncated`.
     """
     game, level = network.game, settle_level(level)
-    allowance = Allowance(settle_budget(game, budget), deadline)
+    spending = NodeBudget(settle_budget(game, budget), deadline)
     if game.outcome(state):
         return Answer(ranking=(), chosen=None, nodes=0, truncated=False)
     if not isinstance(game, Puzzle):
-        ranking = (Selective if game.wide else AlphaBeta)(network, allowance).rank(state)
-    elif allowance.budget:
-        ranking = BeamSearch(game, network, allowance).rank(state)
+        ranking = (Selective if game.wide else AlphaBeta)(network, spending).rank(state)
+    elif spending.limit:
+        ranking = BeamSearch(game, network, spending).rank(state)
     else:
-        ranking = rank_alone(game, network, allowance, state)
+        ranking = rank_greedily(game, network, spending, state)
     chosen = choose(game, state, ranking, level, seed)
-    return Answer(tuple(ranking), chosen, allowance.nodes, allowance.truncated)
+    return Answer(tuple(ranking), chosen, spending.nodes, spending.truncated)

@@ -5,8 +5,8 @@ from time import monotonic
 
 
 @dataclass
-class Allowance:
-    budget: int  # positions
+class NodeBudget:
+    limit: int  # positions
     deadline: float  # on the clock of `time.monotonic`
     nodes: int = 0
     truncated: bool = False
@@ -18,7 +18,7 @@ class Allowance:
         would be no answer.
         """
         if self.nodes:
-            if self.nodes + positions > self.budget:
+            if self.nodes + positions > self.limit:
                 return False
             if monotonic() > self.deadline:
                 self.truncated = True

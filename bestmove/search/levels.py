@@ -42,7 +42,7 @@ def choose(
     best = {result(choice) for choice in ranking if worth(choice) == worth(ranking[0])}
     equal = [choice for choice in ranking if result(choice) in best]
     worse = [choice for choice in ranking if choice not in equal]
-    # The position is part of the dice, so that one seed serves a whole game.
-    dice = Random(f"{seed or 0}:{game.write(state)}")
-    slips = dice.random() < LEVELS[level] / game.length
-    return dice.choice(worse if slips and worse else equal)
+    # The position is part of the random seed, so that a client's one `seed` serves a whole game.
+    rng = Random(f"{seed or 0}:{game.write(state)}")
+    slips = rng.random() < LEVELS[level] / game.length
+    return rng.choice(worse if slips and worse else equal)

@@ -39,7 +39,7 @@ LIVE = (State.RUNNING, State.STOPPING, State.SAVING)
 
 
 @dataclass(frozen=True)
-class Run:
+class RunRecord:
     id: int
     game: str
     name: str
@@ -59,8 +59,8 @@ class Runs:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def start(self, plan: dict[str, Any], actor: str) -> Run:
-        """`plan` has the fields of a `Run` from `game` to `hyperparameters`."""
+    def start(self, plan: dict[str, Any], actor: str) -> RunRecord:
+        """`plan` has the fields of a `RunRecord` from `game` to `hyperparameters`."""
         with schema.transaction(self._database, write=True) as connection:
             latest = next(iter(_recent(connection)), None)
             if latest and latest.state in LIVE:
@@ -76,16 +76,16 @@ class Runs:
             connection.execute(delete(training_runs).where(training_runs.c.id <= run_id - KEPT))
             return _find(connection, run_id)
 
-    def recent(self) -> list[Run]:
+    def recent(self) -> list[RunRecord]:
         """Newest first."""
         with schema.transaction(self._database) as connection:
             return _recent(connection)
 
-    def find(self, run_id: int | str) -> Run:
+    def find(self, run_id: int | str) -> RunRecord:
         with schema.transaction(self._database) as connection:
             return _find(connection, run_id)
 
-    def advance(self, run_id: int | str, state: State) -> Run:
+    def advance(self, run_id: int | str, state: State) -> RunRecord:
         """Move a run on to `stopping` or `saving`, unless it is past `running`."""
         with schema.transaction(self._database, write=True) as connection:
             if (run := _find(connection, run_id)).state is State.RUNNING:
@@ -101,14 +101,14 @@ class Runs:
             return state
 
 
-def _recent(connection: Connection) -> list[Run]:
+def _recent(connection: Connection) -> list[RunRecord]:
     now, newest_first = database_time(connection), training_runs.c.id.desc()
     return [
         _run(row, now) for row in connection.execute(select(training_runs).order_by(newest_first))
     ]
 
 
-def _find(connection: Connection, run_id: int | str) -> Run:
+def _find(connection: Connection, run_id: int | str) -> RunRecord:
     possible = isinstance(run_id, int) and run_id <= LARGEST
     row = possible and connection.execute(select(training_runs).filter_by(id=run_id)).first()
     if not row:
@@ -116,9 +116,9 @@ def _find(connection: Connection, run_id: int | str) -> Run:
     return _run(row, database_time(connection))
 
 
-def _run(row: Row[Any], now: datetime) -> Run:
+def _run(row: Row[Any], now: datetime) -> RunRecord:
     abandoned = row.state in LIVE and row.seen_at < now - SILENCE
-    return Run(
+    return RunRecord(
         id=row.id,
         **row.plan,
         actor=row.actor,

@@ -3,7 +3,7 @@
 from flask import Response
 
 from bestmove_registry.store import SqlRegistry
-from bestmove_service.http.cors import BrowserPolicy
+from bestmove_service.http.cors import CorsPolicy
 from bestmove_service.http.dispatch import AwaitableFlask, this_request
 from bestmove_service.http.problems import handle_errors
 from bestmove_service.inference.answers import Answers
@@ -19,9 +19,9 @@ def create_app(settings: Settings, registry: SqlRegistry, models: Models) -> Awa
     """It starts no thread and opens no connection, so it may be made before a fork."""
     shared = None
     if settings.redis_url:
-        from bestmove_service.cache.redis import SharedCache  # redis is slow to import
+        from bestmove_service.cache.redis import RedisCache  # redis is slow to import
 
-        shared = SharedCache(settings.redis_url)
+        shared = RedisCache(settings.redis_url)
     app = AwaitableFlask(__name__, static_folder=None)
     app.url_map.merge_slashes = False  # its redirect is absolute, and would leave a sub-path
     app.url_map.converters["model"] = model_routes.ModelConverter
@@ -33,7 +33,7 @@ def create_app(settings: Settings, registry: SqlRegistry, models: Models) -> Awa
     app.register_blueprint(docs.routes)
     app.register_blueprint(page.routes)
     handle_errors(app)
-    policy = BrowserPolicy(settings.cors_origins)
+    policy = CorsPolicy(settings.cors_origins)
 
     @app.before_request
     def begin() -> None:

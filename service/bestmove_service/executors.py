@@ -22,7 +22,7 @@ class Job:
     callers: int = 0
 
 
-class Lane:
+class Executor:
     """A bounded queue of one kind of job, which runs one job a key however many ask for it.
 
     A job leaves the queue when its last caller gives up, so clients that have gone cost nothing.
@@ -61,7 +61,7 @@ class Lane:
             del self._jobs[key]
 
 
-class RegistryLane(Lane):
+class RegistryExecutor(Executor):
     """For quick calls to the registry. A frozen database holds their threads, but no client."""
 
     async def run(self, work: Callable[[], T], key: Hashable = None) -> T:

@@ -1,14 +1,14 @@
 import asyncio
 from threading import Event
 
-from bestmove_service.executors import Lane
+from bestmove_service.executors import Executor
 
 
 def test_a_waiting_job_is_dropped_only_when_all_its_callers_have_gone():
-    lane, gate, done = Lane("jobs", threads=1, capacity=3), Event(), []
+    executor, gate, done = Executor("jobs", threads=1, capacity=3), Event(), []
 
     def ask(key):
-        return asyncio.create_task(lane.run(lambda: gate.wait(30) and done.append(key), key))
+        return asyncio.create_task(executor.run(lambda: gate.wait(30) and done.append(key), key))
 
     async def scene():
         running, abandoned, leaving, staying = map(ask, ["first", "second", "third", "third"])

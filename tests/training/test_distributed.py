@@ -2,21 +2,21 @@ import subprocess
 
 import torch
 
-from bestmove_training.distributed import ALONE, Crew
+from bestmove_training.distributed import SINGLE_PROCESS, ProcessGroup
 from tests.processes import BIN, environment, free_port
 
 SCRIPT = """
 import sys, torch
 from bestmove import find_game
-from bestmove_training.distributed import assembled
+from bestmove_training.distributed import joined_group
 from bestmove_training.methods import start_run
 from bestmove_training.fields import make_plan
 
 plan = make_plan(find_game("checkers"), {"rounds": 1, "games": 8, "hidden": (8,)}, str)
-with assembled() as crew:
-    [progress] = run = start_run(plan, crew=crew)
+with joined_group() as group:
+    [progress] = run = start_run(plan, group=group)
     saved = run.learner.save()["network"], progress.curve[0]["plies"]
-    torch.save(saved, f"{sys.argv[1]}/{crew.rank}")
+    torch.save(saved, f"{sys.argv[1]}/{group.rank}")
 """
 
 
@@ -31,5 +31,5 @@ def test_processes_play_different_games_and_end_with_the_same_weights(tmp_path):
 
 
 def test_games_are_dealt_out_whole():
-    assert [Crew(rank, 3).part(8) for rank in range(3)] == [3, 3, 2]
-    assert (Crew(2, 3).part(1), ALONE.part(0)) == (1, 0)
+    assert [ProcessGroup(rank, 3).part(8) for rank in range(3)] == [3, 3, 2]
+    assert (ProcessGroup(2, 3).part(1), SINGLE_PROCESS.part(0)) == (1, 0)

@@ -35,7 +35,7 @@ def test_the_seed_decides_a_run_whether_or_not_it_is_resumed(game, method, tmp_p
 
 def test_a_learner_that_slips_from_its_goal_is_taken_back_to_it(monkeypatch):
     reached = iter([True, False, False, True, False, False])
-    monkeypatch.setattr(goals, "measure", lambda learner: goals.Standing(next(reached), {}))
+    monkeypatch.setattr(goals, "measure", lambda learner: goals.GoalCheck(next(reached), {}))
     run = started(TRIANGLE, "td", rounds=6)
     seen = [values(run)[0] for _ in run]
     run.finish()
@@ -43,7 +43,7 @@ def test_a_learner_that_slips_from_its_goal_is_taken_back_to_it(monkeypatch):
 
 
 def test_the_defaults_fail_if_they_miss_their_goal_and_an_experiment_does_not(monkeypatch):
-    monkeypatch.setattr(goals, "measure", lambda learner: goals.Standing(False, {}))
+    monkeypatch.setattr(goals, "measure", lambda learner: goals.GoalCheck(False, {}))
     assert finished(started(TRIANGLE, "td")).failed
     assert not finished(started(TRIANGLE, "td", rounds=1)).failed
 

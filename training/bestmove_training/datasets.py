@@ -10,7 +10,7 @@ from bestmove.games.interface import A, AnyGame, Floats, Game, S
 from bestmove.games.solitaire.rules import Solitaire
 from bestmove.grading.exams import questions
 from bestmove.grading.solver import Solution
-from bestmove_training.solitaire.arrays import PegArrays
+from bestmove_training.solitaire.arrays import BoardArrays
 from bestmove_training.solitaire.solver import Solvable
 
 
@@ -46,7 +46,7 @@ def _pegs(game: Solitaire, most: int, rng: np.random.Generator) -> tuple[Floats,
 
     Each number of pegs gets the same share. An even sample would have hardly any endgames.
     """
-    pegs = PegArrays(game)
+    pegs = BoardArrays(game)
     solvable = Solvable(pegs)
     share = 1 + most // len(solvable.layers)
     boards = np.concatenate([rng.choice(layer, share) for layer in solvable.layers])

@@ -1,6 +1,6 @@
-"""The processes that share one run under `torchrun`. Without it, a crew is one process.
+"""The processes that share one run under `torchrun`. Without it, a group is one process.
 
-Each gathers its own part of every lesson, and all take the same step along the mean of their
+Each gathers its own part of each round's data, and all take the same step along the mean of their
 gradients. The first one leads: it alone reads and writes files.
 """
 
@@ -16,7 +16,7 @@ T = TypeVar("T")
 
 
 @dataclass(frozen=True)
-class Crew:
+class ProcessGroup:
     rank: int = 0
     size: int = 1
 
@@ -50,16 +50,16 @@ class Crew:
                 part.copy_(mean.view_as(part))
 
 
-ALONE = Crew()
+SINGLE_PROCESS = ProcessGroup()
 
 
 @contextmanager
-def assembled() -> Iterator[Crew]:
+def joined_group() -> Iterator[ProcessGroup]:
     if not distributed.is_torchelastic_launched():
-        yield ALONE
+        yield SINGLE_PROCESS
         return
     distributed.init_process_group("gloo")
     try:
-        yield Crew(distributed.get_rank(), distributed.get_world_size())
+        yield ProcessGroup(distributed.get_rank(), distributed.get_world_size())
     finally:
         distributed.destroy_process_group()

@@ -10,7 +10,7 @@ from bestmove_training.settings import Plan, methods
 
 
 @dataclass(frozen=True)
-class Knob:
+class Field:
     kind: Literal["integer", "number", "widths", "boolean", "choice"]
     meaning: str
     least: float = 0
@@ -20,28 +20,28 @@ class Knob:
     choices: tuple[str, ...] = ()
 
 
-KNOBS = {
-    "rounds": Knob("integer", "How long to train.", 1, served=2000),
-    "learning_rate": Knob("number", "For a network, at its peak.", most=1, positive=True),
-    "symmetry": Knob("boolean", "Count mirror images as one position."),
-    "hidden": Knob("widths", "The hidden layers' widths.", 1, 2048, served=256),
-    "batch_size": Knob("integer", "Positions for each step of the optimiser.", 1, served=8192),
-    "optimiser": Knob("choice", "For the hidden layers' weights.", choices=("muon", "adam")),
-    "games": Knob(
+FIELDS = {
+    "rounds": Field("integer", "How long to train.", 1, served=2000),
+    "learning_rate": Field("number", "For a network, at its peak.", most=1, positive=True),
+    "symmetry": Field("boolean", "Count mirror images as one position."),
+    "hidden": Field("widths", "The hidden layers' widths.", 1, 2048, served=256),
+    "batch_size": Field("integer", "Positions for each step of the optimiser.", 1, served=8192),
+    "optimiser": Field("choice", "For the hidden layers' weights.", choices=("muon", "adam")),
+    "games": Field(
         "integer", "Games a round; in solitaire, apart from the openings.", 0, 100_000, served=2048
     ),
-    "exploration": Knob("number", "The chance of a random move.", most=1),
-    "final_exploration": Knob("number", "What that chance falls to by the last round.", most=1),
-    "discount": Knob("number", "What a result is worth one ply earlier.", most=1, positive=True),
-    "depth": Knob("integer", "How many plies Stockfish looks ahead for a label.", 1, 20, served=4),
-    "traps": Knob("number", "The worth of a draw that is easily lost.", most=0.5),
-    "openings": Knob("integer", "Games a round from the opening.", 1, 10_000, served=64),
-    "opening_beam": Knob(
+    "exploration": Field("number", "The chance of a random move.", most=1),
+    "final_exploration": Field("number", "What that chance falls to by the last round.", most=1),
+    "discount": Field("number", "What a result is worth one ply earlier.", most=1, positive=True),
+    "depth": Field("integer", "How many plies Stockfish looks ahead for a label.", 1, 20, served=4),
+    "traps": Field("number", "The worth of a draw that is easily lost.", most=0.5),
+    "openings": Field("integer", "Games a round from the opening.", 1, 10_000, served=64),
+    "opening_beam": Field(
         "integer", "The first opening's beam; it halves for each next.", 1, 10_000, served=256
     ),
-    "beam": Knob("integer", "The beam of the other games.", 1, 10_000, served=4),
-    "noise": Knob("number", "How much chance reorders a beam.", most=100),
-    "trace": Knob("number", "λ, where 0 is one-step TD.", most=1),
+    "beam": Field("integer", "The beam of the other games.", 1, 10_000, served=4),
+    "noise": Field("number", "How much chance reorders a beam.", most=100),
+    "trace": Field("number", "λ, where 0 is one-step TD.", most=1),
 }
 MAX_LAYERS, SERVED_LAYERS = 16, 4
 MAX_SEED = 2**63 - 1
@@ -54,7 +54,7 @@ def flag(name: str) -> str:
 def make_plan(game: AnyGame, given: dict[str, Any], spell: Callable[[str], str]) -> Plan:
     """The method's defaults, with what was `given` in their place.
 
-    Each value is within its knob's range already. `spell` writes a name as its user did.
+    Each value is within its field's range already. `spell` writes a name as its user did.
     """
     tuning, offered = dict(given), methods(game)
     method = tuning.pop("method", next(iter(offered)))

@@ -1,4 +1,4 @@
-"""Fits a network to whatever its teacher sets it."""
+"""Fits a network to the data that each round gives it."""
 
 from collections.abc import Sequence
 from copy import deepcopy
@@ -12,25 +12,29 @@ from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits
 
-from bestmove_training.distributed import ALONE, Crew
-from bestmove_training.learners import Lesson, Played, Teacher
+from bestmove_training.distributed import SINGLE_PROCESS, ProcessGroup
+from bestmove_training.learners import DataSource, RoundReport, TrainingData
 from bestmove_training.muon import Muon
 from bestmove_training.networks import ValueNetwork
-from bestmove_training.settings import Fitting
+from bestmove_training.settings import NetworkSettings
 
 WARM_UP = 0.02  # of the rounds
 CHOICE_WEIGHT = 0.3  # of the loss on choices, beside that on values
 LOGIT_LIMIT = 30  # keeps an exponential within float32
 
 
-class Pupil:
+class NetworkLearner:
     """A `Learner` that is a network."""
 
     def __init__(
-        self, network: ValueNetwork, settings: Fitting, teacher: Teacher, crew: Crew = ALONE
+        self,
+        network: ValueNetwork,
+        settings: NetworkSettings,
+        source: DataSource,
+        group: ProcessGroup = SINGLE_PROCESS,
     ) -> None:
         self.game, self.network = network.game, network
-        self.settings, self.teacher, self.crew = settings, teacher, crew
+        self.settings, self.source, self.group = settings, source, group
         others = list(network.parameters())
         self.optimisers: list[torch.optim.Optimizer] = []
         if settings.optimiser == "muon":
@@ -41,32 +45,32 @@ class Pupil:
     def evaluate(self, states: Sequence[Any]) -> NDArray[np.float64]:
         return self.network.evaluate(states)
 
-    def learn(self, rng: np.random.Generator, progress: float) -> Played:
-        lesson, losses = self.teacher(rng, progress), []
+    def learn(self, rng: np.random.Generator, progress: float) -> RoundReport:
+        data, losses = self.source(rng, progress), []
         pace = min(progress / WARM_UP, (1 + cos(pi * progress)) / 2)
-        steps = max(1, sum(self.crew.gather(len(lesson.values))) // self.settings.batch_size)
-        batches = _batches(lesson, steps, rng)
-        for batch in batches[: min(self.crew.gather(len(batches)))]:  # all must step together
-            loss = self._loss(lesson, batch)
+        steps = max(1, sum(self.group.gather(len(data.values))) // self.settings.batch_size)
+        batches = _batches(data, steps, rng)
+        for batch in batches[: min(self.group.gather(len(batches)))]:  # all must step together
+            loss = self._loss(data, batch)
             self.network.zero_grad()
             torch.autograd.backward(loss)
-            self.crew.average(p.grad for p in self.network.parameters() if p.grad is not None)
+            self.group.average(p.grad for p in self.network.parameters() if p.grad is not None)
             for optimiser in self.optimisers:
                 optimiser.param_groups[0]["lr"] = pace * self.settings.learning_rate
                 optimiser.step()
             losses.append(loss.item())
-        figures = {"loss": fmean(losses or [0]), **lesson.played.figures}
-        return lesson.played._replace(figures=figures)
+        figures = {"loss": fmean(losses or [0]), **data.played.figures}
+        return data.played._replace(figures=figures)
 
-    def _loss(self, lesson: Lesson, batch: NDArray[np.intp]) -> Tensor:
+    def _loss(self, data: TrainingData, batch: NDArray[np.intp]) -> Tensor:
         """Cross-entropy, which unlike squared error still pulls where the output saturates."""
         network = self.network
-        logits = network.logits(network.tensor(lesson.positions[batch])).squeeze(1)
-        shares = network.tensor((lesson.values[batch] - network.lowest) / (1 - network.lowest))
+        logits = network.logits(network.tensor(data.positions[batch])).squeeze(1)
+        shares = network.tensor((data.values[batch] - network.lowest) / (1 - network.lowest))
         loss = binary_cross_entropy_with_logits(logits, shares)
-        if lesson.siblings is None:
+        if data.siblings is None:
             return loss
-        _, moves = np.unique(lesson.siblings[batch], return_inverse=True)
+        _, moves = np.unique(data.siblings[batch], return_inverse=True)
         return loss + CHOICE_WEIGHT * _choice_loss(logits, shares, network.tensor(moves))
 
     def save(self) -> dict[str, Any]:
@@ -79,10 +83,10 @@ class Pupil:
             optimiser.load_state_dict(state)
 
 
-def _batches(lesson: Lesson, count: int, rng: np.random.Generator) -> list[NDArray[np.intp]]:
-    """A lesson's rows, dealt at random into batches that keep siblings together."""
-    rows = len(lesson.values)
-    families = np.arange(rows) if lesson.siblings is None else lesson.siblings
+def _batches(data: TrainingData, count: int, rng: np.random.Generator) -> list[NDArray[np.intp]]:
+    """The rows, dealt at random into batches that keep siblings together."""
+    rows = len(data.values)
+    families = np.arange(rows) if data.siblings is None else data.siblings
     hands = rng.permutation(families.max(initial=0) + 1)[families] % count
     return [*filter(len, np.split(hands.argsort(kind="stable"), np.bincount(hands).cumsum()))]
 

@@ -7,12 +7,12 @@ from bestmove.games.interface import SOLVED, A, AnyGame, S
 from bestmove.grading.grades import play_out
 from bestmove.grading.odds import against_random, alone
 from bestmove.matches.play import at_random, play_game, searching
-from bestmove.network.runtime import Valuer
+from bestmove.network.runtime import Evaluator
 
 GAMES = 30  # where the odds cannot be worked out
 
 
-class Standing(NamedTuple):
+class GoalCheck(NamedTuple):
     reached: bool
     figures: dict[str, float]  # for the learning curve
 
@@ -23,38 +23,40 @@ def describe_goal(game: AnyGame) -> str:
     return "never lose" if game.small else "win nine games in ten against a random player"
 
 
-def measure(valuer: Valuer[S, A]) -> Standing:
-    if not valuer.game.players:
-        return _measure_puzzle(valuer)
-    return _measure_whole(valuer) if valuer.game.small else _measure_sample(valuer)
+def measure(evaluator: Evaluator[S, A]) -> GoalCheck:
+    if not evaluator.game.players:
+        return _measure_puzzle(evaluator)
+    return _measure_whole(evaluator) if evaluator.game.small else _measure_sample(evaluator)
 
 
-def _measure_sample(valuer: Valuer[S, A]) -> Standing:
-    players = searching(valuer, budget=0), at_random(valuer.game)
-    played = [play_game(valuer.game, players, 0, number) for number in range(GAMES)]
+def _measure_sample(evaluator: Evaluator[S, A]) -> GoalCheck:
+    players = searching(evaluator, budget=0), at_random(evaluator.game)
+    played = [play_game(evaluator.game, players, 0, number) for number in range(GAMES)]
     first, second = (fmean(each.score == 1 for each in played[side::2]) for side in (0, 1))
     losses = fmean(each.score == 0 for each in played)
     figures = {"wins_first": first, "wins_second": second, "losses": losses}
-    return Standing((first + second) / 2 >= 0.9, figures)
+    return GoalCheck((first + second) / 2 >= 0.9, figures)
 
 
-def _measure_whole(valuer: Valuer[S, A]) -> Standing:
+def _measure_whole(evaluator: Evaluator[S, A]) -> GoalCheck:
     """A random opponent tries every line, so what never loses to it never loses at all."""
-    game = valuer.game
+    game = evaluator.game
     first, second = (
-        against_random(game, alone(valuer), side, game.opening) for side in game.players
+        against_random(game, alone(evaluator), side, game.opening) for side in game.players
     )
     losses = (first.losses + second.losses) / 2
     figures = {"wins_first": first.wins, "wins_second": second.wins, "losses": losses}
-    return Standing(not losses, figures)
+    return GoalCheck(not losses, figures)
 
 
-def _measure_puzzle(valuer: Valuer[S, A]) -> Standing:
+def _measure_puzzle(evaluator: Evaluator[S, A]) -> GoalCheck:
     """Play on from its own first move, and from each mirror image of that."""
-    game = valuer.game
-    [first] = alone(valuer)(game.opening)
+    game = evaluator.game
+    [first] = alone(evaluator)(game.opening)
     own = game.canonical(game.apply(game.opening, first))
     starts = (game.apply(game.opening, action) for action in game.actions(game.opening))
-    endings = list(map(play_out(valuer), (each for each in starts if game.canonical(each) == own)))
+    endings = list(
+        map(play_out(evaluator), (each for each in starts if game.canonical(each) == own))
+    )
     pegs = max(game.board(ending).count(1) for ending in endings)
-    return Standing(all(game.outcome(each) == SOLVED for each in endings), {"pegs_left": pegs})
+    return GoalCheck(all(game.outcome(each) == SOLVED for each in endings), {"pegs_left": pegs})

@@ -11,7 +11,7 @@ import numpy as np
 import torch
 
 from bestmove_training import goals
-from bestmove_training.distributed import ALONE, Crew
+from bestmove_training.distributed import SINGLE_PROCESS, ProcessGroup
 from bestmove_training.learners import Learner
 from bestmove_training.settings import Plan, QLearning, methods
 
@@ -38,7 +38,7 @@ class Progress:
 class Run:
     plan: Plan
     learner: Learner
-    crew: Crew = ALONE
+    group: ProcessGroup = SINGLE_PROCESS
     progress: Progress = field(default_factory=Progress)
 
     @property
@@ -71,7 +71,7 @@ class Run:
             while not self.over:
                 started = process_time()
                 self._do_round()
-                self.progress.seconds += sum(self.crew.gather(process_time() - started))
+                self.progress.seconds += sum(self.group.gather(process_time() - started))
                 yield self.progress
 
     def finish(self) -> None:
@@ -81,22 +81,22 @@ class Run:
 
     def _do_round(self) -> None:
         plan, progress, total = self.plan, self.progress, self.plan.settings.rounds
-        # A round has its own dice, so a resumed run needs none from before.
-        helping = [] if self.crew.leads else [self.crew.rank]
+        # Each round's generator is seeded afresh, so a checkpoint need not hold its state.
+        helping = [] if self.group.leads else [self.group.rank]
         rng = np.random.default_rng([plan.seed, progress.rounds, *helping])
         played = self.learner.learn(rng, (progress.rounds + 0.5) / total)
         progress.rounds += 1
-        for part in self.crew.gather(played):
+        for part in self.group.gather(played):
             progress.episodes += part.episodes
             progress.solution = progress.solution or part.solution
         if (total - progress.rounds) % math.ceil(total / CURVE_POINTS) and not self.over:
             if self._baseline:
                 progress.curve.append({"round": progress.rounds, **played.figures})
             return
-        standing = self.crew.from_leader(lambda: goals.measure(self.learner))
-        progress.curve.append({"round": progress.rounds, **played.figures, **standing.figures})
+        check = self.group.from_leader(lambda: goals.measure(self.learner))
+        progress.curve.append({"round": progress.rounds, **played.figures, **check.figures})
         # An early success is luck, and would be a poor trade for the later, stronger network.
-        if standing.reached and (plan.until == "goal" or 2 * progress.rounds > total):
+        if check.reached and (plan.until == "goal" or 2 * progress.rounds > total):
             progress.kept, progress.kept_round = self.learner.save(), progress.rounds
 
 

@@ -6,24 +6,24 @@ import torch
 
 from bestmove.errors import InvalidRequest
 from bestmove.games.solitaire.rules import Solitaire
-from bestmove_training.distributed import ALONE, Crew
-from bestmove_training.fitting import Pupil
-from bestmove_training.learners import Learner, Teacher
+from bestmove_training.distributed import SINGLE_PROCESS, ProcessGroup
+from bestmove_training.fitting import NetworkLearner
+from bestmove_training.learners import DataSource, Learner
 from bestmove_training.loop import Run
 from bestmove_training.networks import ValueNetwork
 from bestmove_training.settings import (
-    DuelLabels,
-    DuelSelfPlay,
     EngineLabels,
     Exploring,
-    Fitting,
-    LongSelfPlay,
-    PegLabels,
-    PegSelfPlay,
+    MinimaxLabels,
+    NetworkSettings,
+    OneStepSelfPlay,
     Plan,
     QLearning,
+    SolitaireLabels,
+    SolitaireSelfPlay,
+    TraceSelfPlay,
 )
-from bestmove_training.solitaire.supervised import Coaching
+from bestmove_training.solitaire.supervised import SolverLabelled
 from bestmove_training.solitaire.td import SelfPlay
 from bestmove_training.two_player import engine_labels, td_lambda
 from bestmove_training.two_player.q_table import QTable
@@ -32,8 +32,8 @@ from bestmove_training.two_player.td import self_play
 from bestmove_training.two_player.td_table import Table
 
 
-def start_run(plan: Plan, device: str = "cpu", crew: Crew = ALONE) -> Run:
-    return Run(plan, _learner(plan, _find_device(device), crew), crew)
+def start_run(plan: Plan, device: str = "cpu", group: ProcessGroup = SINGLE_PROCESS) -> Run:
+    return Run(plan, _learner(plan, _find_device(device), group), group)
 
 
 def _find_device(name: str) -> torch.device:
@@ -44,32 +44,35 @@ def _find_device(name: str) -> torch.device:
     return found if name == "auto" else torch.device(name)
 
 
-def _learner(plan: Plan, device: torch.device, crew: Crew) -> Learner:
+def _learner(plan: Plan, device: torch.device, group: ProcessGroup) -> Learner:
     game, settings = plan.game, plan.settings
-    if not isinstance(settings, Fitting):
+    if not isinstance(settings, NetworkSettings):
         assert isinstance(settings, Exploring)
-        if crew.size > 1:
+        if group.size > 1:
             raise InvalidRequest("A table learns in one process. Run it without torchrun.")
         table = QTable if isinstance(settings, QLearning) else Table
         return table(game, settings)
-    if isinstance(settings, DuelSelfPlay | LongSelfPlay | EngineLabels | PegLabels | PegSelfPlay):
-        settings = replace(settings, games=crew.part(settings.games))
+    if isinstance(
+        settings,
+        OneStepSelfPlay | TraceSelfPlay | EngineLabels | SolitaireLabels | SolitaireSelfPlay,
+    ):
+        settings = replace(settings, games=group.part(settings.games))
     torch.manual_seed(plan.seed)
     network = ValueNetwork(game, settings.hidden, symmetry=settings.symmetry).to(device)
-    return Pupil(network, settings, _teacher(network, settings), crew)
+    return NetworkLearner(network, settings, _data_source(network, settings), group)
 
 
-def _teacher(network: ValueNetwork, settings: Fitting) -> Teacher:
+def _data_source(network: ValueNetwork, settings: NetworkSettings) -> DataSource:
     match network.game, settings:
-        case Solitaire() as game, PegSelfPlay() as playing:
+        case Solitaire() as game, SolitaireSelfPlay() as playing:
             return SelfPlay(game, playing, network.predict)
-        case Solitaire() as game, PegLabels() as coached:
-            return Coaching(game, coached, network.predict)
-        case _, LongSelfPlay() as long:
+        case Solitaire() as game, SolitaireLabels() as coached:
+            return SolverLabelled(game, coached, network.predict)
+        case _, TraceSelfPlay() as long:
             return td_lambda.SelfPlay(network, long)
-        case _, EngineLabels() as taught:
-            return engine_labels.Coaching(network.game, taught)
-        case game, DuelLabels() as labels:
-            return labelled(game, labels)
+        case _, EngineLabels() as labels:
+            return engine_labels.EngineLabelled(network.game, labels)
+        case game, MinimaxLabels() as minimax:
+            return labelled(game, minimax)
     assert isinstance(settings, Exploring)
     return self_play(network, settings)

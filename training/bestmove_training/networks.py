@@ -12,7 +12,7 @@ from torch import Tensor, nn
 from bestmove.games.interface import AnyGame, Floats
 
 
-class Upright(nn.Module):
+class CanonicalImage(nn.Module):
     """Turns each position to one of its mirror images, always the same one.
 
     The layers after it then have one image to learn, and rate all of them alike. It takes the
@@ -35,7 +35,7 @@ class Upright(nn.Module):
         return positions.gather(1, self.orders[(positions @ self.weights).argmax(1)])
 
 
-class BothSides(nn.Module):
+class TwoPerspectives(nn.Module):
     """The first layer for chess, which shares weights so as to learn more from each position.
 
     Half of its units see the board as the mover does, and their twins as the opponent does. A
@@ -60,14 +60,16 @@ class ValueNetwork(nn.Module):
     def __init__(self, game: AnyGame, hidden: Sequence[int], *, symmetry: bool = True) -> None:
         super().__init__()
         self.game, self.lowest = game, -1 if game.players else 0
-        self.upright = Upright(game.symmetries) if symmetry and game.symmetries else nn.Identity()
+        self.upright = (
+            CanonicalImage(game.symmetries) if symmetry and game.symmetries else nn.Identity()
+        )
         self.layers = nn.Sequential()
         for inputs, outputs in pairwise([game.features, *hidden]):
             self.layers += nn.Sequential(nn.Linear(inputs, outputs), nn.ReLU())
         self.layers.append(nn.Linear(hidden[-1], 1))
         self.chess = game.id == "chess"
         if self.chess:
-            self.layers[0] = BothSides(hidden[0])
+            self.layers[0] = TwoPerspectives(hidden[0])
 
     def forward(self, positions: Tensor) -> Tensor:
         return self.lowest + (1 - self.lowest) * self.logits(positions).sigmoid()

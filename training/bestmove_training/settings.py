@@ -19,14 +19,14 @@ class Hyperparameters:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Fitting(Hyperparameters):
+class NetworkSettings(Hyperparameters):
     hidden: tuple[int, ...]  # the width of each hidden layer
     batch_size: int
     optimiser: Literal["muon", "adam"] = "muon"
 
 
 @dataclass(frozen=True, kw_only=True)
-class PegSelfPlay(Fitting):
+class SolitaireSelfPlay(NetworkSettings):
     openings: int = 12  # games a round from the opening
     opening_beam: int = 24  # for the first of them; it halves for each next one, down to 1
     games: int = 48  # a round, from positions found by playing backwards
@@ -37,7 +37,7 @@ class PegSelfPlay(Fitting):
 
 
 @dataclass(frozen=True, kw_only=True)
-class PegLabels(Fitting):
+class SolitaireLabels(NetworkSettings):
     games: int = 2048  # a round, from solvable positions
 
 
@@ -54,12 +54,12 @@ class Exploring(Hyperparameters):
 
 
 @dataclass(frozen=True, kw_only=True)
-class DuelSelfPlay(Fitting, Exploring):
+class OneStepSelfPlay(NetworkSettings, Exploring):
     pass
 
 
 @dataclass(frozen=True, kw_only=True)
-class LongSelfPlay(Fitting, Exploring):
+class TraceSelfPlay(NetworkSettings, Exploring):
     games: int = 64
     exploration: float = 0.1
     final_exploration: float = 0.03
@@ -75,7 +75,7 @@ class QLearning(Exploring):
 
 
 @dataclass(frozen=True, kw_only=True)
-class EngineLabels(Fitting):
+class EngineLabels(NetworkSettings):
     optimiser: Literal["muon", "adam"] = "adam"  # Muon makes too much of rare inputs
     games: int = 64  # a round
     depth: int = 2  # of the engine's search, in plies
@@ -83,7 +83,7 @@ class EngineLabels(Fitting):
 
 
 @dataclass(frozen=True, kw_only=True)
-class DuelLabels(Fitting):
+class MinimaxLabels(NetworkSettings):
     traps: float = 0.5  # the worth of a drawn position in which a random player is sure to lose
 
 
@@ -102,23 +102,25 @@ def methods(game: AnyGame) -> dict[Method, Hyperparameters]:
     """The methods that can train a game, each with its defaults. The first is the default one."""
     if game.players and not game.small:
         learned: dict[Method, Hyperparameters] = {
-            "td": LongSelfPlay(hidden=(128, 32), rounds=60, learning_rate=0.01, batch_size=256),
+            "td": TraceSelfPlay(hidden=(128, 32), rounds=60, learning_rate=0.01, batch_size=256),
             "table": QLearning(rounds=350, learning_rate=0.1),
         }
         taught = EngineLabels(hidden=(128, 32), rounds=40, learning_rate=0.01, batch_size=1024)
         return {"supervised": taught, **learned} if game.id == "chess" else learned
     if game.players:
         return {
-            "supervised": DuelLabels(
+            "supervised": MinimaxLabels(
                 hidden=(64, 64), rounds=400, learning_rate=0.02, batch_size=128
             ),
-            "td": DuelSelfPlay(hidden=(64, 64), rounds=300, learning_rate=0.02, batch_size=64),
+            "td": OneStepSelfPlay(hidden=(64, 64), rounds=300, learning_rate=0.02, batch_size=64),
             "table": Exploring(rounds=200, learning_rate=0.5, final_exploration=0.1),
         }
-    td = PegSelfPlay(hidden=(128, 128), rounds=40, learning_rate=0.02, batch_size=512)
+    td = SolitaireSelfPlay(hidden=(128, 128), rounds=40, learning_rate=0.02, batch_size=512)
     if len(game.cells) > SOLVED_HOLES:
         return {"td": replace(td, rounds=300, opening_beam=128)}
     return {
         "td": td,
-        "supervised": PegLabels(hidden=(128, 128), rounds=50, learning_rate=0.02, batch_size=2048),
+        "supervised": SolitaireLabels(
+            hidden=(128, 128), rounds=50, learning_rate=0.02, batch_size=2048
+        ),
     }

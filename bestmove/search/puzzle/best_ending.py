@@ -4,18 +4,18 @@ from heapq import nlargest
 from typing import Generic
 
 from bestmove.games.interface import A, S
-from bestmove.network.runtime import Valuer
+from bestmove.network.runtime import Evaluator
 from bestmove.search.puzzle.graph import WIDENING, Graph, Node, back_up
 from bestmove.search.puzzle.values import LOST, estimate
 
 
-class Salvage(Generic[S, A]):
+class BestEnding(Generic[S, A]):
     """Leaves each node that it meets with the merit of the best ending found below it."""
 
-    def __init__(self, graph: Graph[S, A], network: Valuer[S, A], root: Node[S]) -> None:
+    def __init__(self, graph: Graph[S, A], network: Evaluator[S, A], root: Node[S]) -> None:
         self.game, self.graph, self.network, self.root = graph.game, graph, network, root
         self.estimates: dict[Node[S], float] = {}
-        self.finished = False  # the allowance has run out, or no better ending is to be had
+        self.finished = False  # the budget has run out, or no better ending is to be had
 
     def run(self) -> None:
         for child in self.root.children or ():  # so that each move is ranked by a real ending
@@ -53,4 +53,4 @@ class Salvage(Generic[S, A]):
         return list(dict.fromkeys(liked + near))
 
     def judge(self, node: Node[S]) -> None:
-        node.standing = (LOST, self.game.merit(node.state))
+        node.value = (LOST, self.game.merit(node.state))

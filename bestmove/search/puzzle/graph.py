@@ -7,8 +7,8 @@ from operator import attrgetter
 from typing import Generic
 
 from bestmove.games.interface import A, Puzzle, S
-from bestmove.search.budget import Allowance
-from bestmove.search.puzzle.values import OPEN, Standing
+from bestmove.search.budget import NodeBudget
+from bestmove.search.puzzle.values import OPEN, Value
 
 WIDENING = 3  # of the beam, from one sweep to the next
 
@@ -16,23 +16,23 @@ WIDENING = 3  # of the beam, from one sweep to the next
 @dataclass(slots=True, eq=False)
 class Node(Generic[S]):
     state: S
-    standing: Standing = (OPEN, -math.inf)  # once it has children: that of the best of them
+    value: Value = (OPEN, -math.inf)  # once it has children: that of the best of them
     children: "list[Node[S]] | None" = None  # None until it is expanded
 
 
-by_standing = attrgetter("standing")
+by_value = attrgetter("value")
 
 
 class Graph(Generic[S, A]):
-    def __init__(self, game: Puzzle[S, A], allowance: Allowance) -> None:
-        self.game, self.allowance = game, allowance
+    def __init__(self, game: Puzzle[S, A], budget: NodeBudget) -> None:
+        self.game, self.budget = game, budget
         self.nodes: dict[S, Node[S]] = {}
 
     def expand(self, node: Node[S], judge: Callable[[Node[S]], None]) -> bool:
-        """Give a node its children and have the new ones judged, if the allowance covers them."""
+        """Give a node its children and have the new ones judged, if the budget covers them."""
         if node.children is not None:
             return True
-        if not self.allowance.spend(0):  # spares a search that is over the work below
+        if not self.budget.spend(0):  # spares a search that is over the work below
             return False
         game, nodes = self.game, self.nodes
         after: dict[S, S] = {}
@@ -40,7 +40,7 @@ class Graph(Generic[S, A]):
             state = game.apply(node.state, action)
             after.setdefault(game.canonical(state), state)
         new = [key for key in after if key not in nodes]
-        if not self.allowance.spend(len(new)):
+        if not self.budget.spend(len(new)):
             return False
         for key in new:
             nodes[key] = Node(after[key])
@@ -61,7 +61,7 @@ class Graph(Generic[S, A]):
             (action, self.nodes[self.game.canonical(self.game.apply(state, action))])
             for action in self.game.actions(state)
         ]
-        return sorted(options, key=lambda option: option[1].standing, reverse=True)
+        return sorted(options, key=lambda option: option[1].value, reverse=True)
 
     def line(self, state: S, action: A, node: Node[S]) -> Iterator[A]:
         """An action, which leads to `node`, and the best that is known to follow it."""
@@ -74,7 +74,7 @@ class Graph(Generic[S, A]):
 
 
 def back_up(visited: list[Node[S]]) -> None:
-    """Give each node, listed from the root down, the standing of its best child."""
+    """Give each node, listed from the root down, the value of its best child."""
     for node in reversed(visited):
         if node.children:
-            node.standing = max(map(by_standing, node.children))
+            node.value = max(map(by_value, node.children))

@@ -5,15 +5,15 @@ from collections.abc import Sequence
 from typing import TypeAlias
 
 from bestmove.games.interface import A, S
-from bestmove.network.runtime import Valuer
+from bestmove.network.runtime import Evaluator
 from bestmove.search.answer import Choice
 
 LOST, OPEN, WON = range(3)
-Standing: TypeAlias = tuple[int, float]
+Value: TypeAlias = tuple[int, float]
 """LOST with the best merit that it is known to reach, OPEN with the network's estimate, or WON."""
 
 
-def estimate(network: Valuer[S, A], states: Sequence[S]) -> list[float]:
+def estimate(network: Evaluator[S, A], states: Sequence[S]) -> list[float]:
     """The network's outputs, with any that is not finite below all the others."""
     outputs: list[float] = network.evaluate(states).tolist() if states else []
     if math.isfinite(sum(outputs)):
@@ -21,7 +21,7 @@ def estimate(network: Valuer[S, A], states: Sequence[S]) -> list[float]:
     return [each if math.isfinite(each) else -math.inf for each in outputs]
 
 
-def choices(lines: Sequence[tuple[Standing, tuple[A, ...]]]) -> list[Choice[A]]:
+def choices(lines: Sequence[tuple[Value, tuple[A, ...]]]) -> list[Choice[A]]:
     """Estimates keep the network's own scale; wins go above them and losses below."""
     finite = [0.0, *[value for (kind, value), _ in lines if kind == OPEN and value > -math.inf]]
     top, bottom = max(finite), min(finite)

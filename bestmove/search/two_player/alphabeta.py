@@ -8,10 +8,17 @@ from collections.abc import Hashable
 from typing import Generic, NamedTuple
 
 from bestmove.games.interface import A, S
-from bestmove.network.runtime import Valuer
+from bestmove.network.runtime import Evaluator
 from bestmove.search.answer import Choice
-from bestmove.search.budget import Allowance
-from bestmove.search.two_player.scores import MAX_PLIES, WIN, Result, Spent, as_ranking, estimate
+from bestmove.search.budget import NodeBudget
+from bestmove.search.two_player.scores import (
+    MAX_PLIES,
+    WIN,
+    BudgetSpent,
+    Result,
+    as_ranking,
+    estimate,
+)
 
 
 class Move(NamedTuple, Generic[S, A]):
@@ -23,8 +30,8 @@ class Move(NamedTuple, Generic[S, A]):
 
 
 class AlphaBeta(Generic[S, A]):
-    def __init__(self, network: Valuer[S, A], allowance: Allowance) -> None:
-        self.network, self.game, self.allowance = network, network.game, allowance
+    def __init__(self, network: Evaluator[S, A], budget: NodeBudget) -> None:
+        self.network, self.game, self.budget = network, network.game, budget
         self.moves: dict[S, list[Move[S, A]]] = {}
         self.estimates: dict[Hashable, float] = {}  # by position, for the side that has just moved
         # This round's results by state and ply, each with the window that it was searched in.
@@ -33,10 +40,10 @@ class AlphaBeta(Generic[S, A]):
 
     def rank(self, state: S) -> list[Choice[A]]:
         moves = self.expand(state, self.game.actions(state))
-        self.allowance.spend(len(moves))
+        self.budget.spend(len(moves))
         results: dict[A, Result[A]] = {}
         undecided = moves
-        horizons = range(MAX_PLIES if self.allowance.budget else 1)
+        horizons = range(MAX_PLIES if self.budget.limit else 1)
         for self.horizon in horizons:
             self.table.clear()
             deeper: dict[A, Result[A]] = {}
@@ -44,7 +51,7 @@ class AlphaBeta(Generic[S, A]):
                 for move in undecided:
                     # A full window for each, so that the ranking holds values and not bounds.
                     deeper[move.action] = self.play(move, 1, -math.inf, math.inf)
-            except Spent:
+            except BudgetSpent:
                 # Estimates from different depths do not compare, but a proof stands.
                 results |= {action: found for action, found in deeper.items() if found.proven}
                 break
@@ -76,8 +83,8 @@ class AlphaBeta(Generic[S, A]):
         # A position met again costs one, which bounds the work in games that go round in circles.
         moves = self.moves.get(state)
         actions = [] if moves else self.game.actions(state)
-        if not self.allowance.spend(len(actions) or 1):
-            raise Spent
+        if not self.budget.spend(len(actions) or 1):
+            raise BudgetSpent
         moves = moves or self.expand(state, actions)
         best: Result[A] = Result(-math.inf, (), sure=True)
         sure, leader = True, 0

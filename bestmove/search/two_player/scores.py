@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import Generic, NamedTuple
 
 from bestmove.games.interface import A, S
-from bestmove.network.runtime import Valuer
+from bestmove.network.runtime import Evaluator
 from bestmove.search.answer import Choice, Proof
 
 # Scores, for the side to move. The network's lie within ±1; a finished game's lie far outside.
@@ -26,11 +26,11 @@ class Result(NamedTuple, Generic[A]):
         return "draw" if self.sure else None
 
 
-class Spent(Exception):
-    """The allowance ran out in the middle of a round."""
+class BudgetSpent(Exception):
+    """The budget ran out in the middle of a round."""
 
 
-def estimate(network: Valuer[S, A], states: Sequence[S]) -> list[float]:
+def estimate(network: Evaluator[S, A], states: Sequence[S]) -> list[float]:
     """What each is worth to the side that has just moved, from one batch."""
     return [
         -output if -1 <= output <= 1 else _strayed(output)

@@ -12,16 +12,23 @@ from operator import attrgetter
 from typing import Generic
 
 from bestmove.games.interface import A, S
-from bestmove.network.runtime import Valuer
+from bestmove.network.runtime import Evaluator
 from bestmove.search.answer import Choice
-from bestmove.search.budget import Allowance
-from bestmove.search.two_player.scores import MAX_PLIES, WIN, Result, Spent, as_ranking, estimate
+from bestmove.search.budget import NodeBudget
+from bestmove.search.two_player.scores import (
+    MAX_PLIES,
+    WIN,
+    BudgetSpent,
+    Result,
+    as_ranking,
+    estimate,
+)
 
 FULL_ROUNDS = 3  # in these no first move is cut short, so that any win in two is found
 STEP = 1e-4  # between the values of moves that are only known not to be best
 REVISIT = 2  # what it costs, in positions, to go through moves that are rated already
 # How many plies less a move gets, by its place in the order.
-CUTS = [0] * 2 + [1] * 6 + [2] * 250
+REDUCTIONS = [0] * 2 + [1] * 6 + [2] * 250
 
 
 @dataclass(slots=True)
@@ -36,8 +43,8 @@ class Move(Generic[S, A]):
 
 
 class Selective(Generic[S, A]):
-    def __init__(self, network: Valuer[S, A], allowance: Allowance) -> None:
-        self.network, self.game, self.allowance = network, network.game, allowance
+    def __init__(self, network: Evaluator[S, A], budget: NodeBudget) -> None:
+        self.network, self.game, self.budget = network, network.game, budget
         self.estimates: dict[Hashable, float] = {}  # by position, for the side that has just moved
         # Results, each with the depth and the window that it was searched in. They are kept by
         # position and ply, since a longer way to a position is nearer to a draw by the clock.
@@ -46,10 +53,10 @@ class Selective(Generic[S, A]):
     def rank(self, state: S) -> list[Choice[A]]:
         moves = self.expand(state, self.game.actions(state))
         results = {
-            move.action: self.play(move, 1, 0, 0, 0) if move.over else self.stand(move)
+            move.action: self.play(move, 1, 0, 0, 0) if move.over else self.stand_pat(move)
             for move in moves
         }
-        for depth in range(MAX_PLIES if self.allowance.budget else 0):
+        for depth in range(MAX_PLIES if self.budget.limit else 0):
             moves = [move for move in moves if not results[move.action].proven]
             moves.sort(key=lambda move: -results[move.action].score)
             won = max(result.score for result in results.values()) >= WIN - depth
@@ -67,10 +74,10 @@ class Selective(Generic[S, A]):
         below, spent = -math.inf, False  # just under the best score of the round
         for place, move in enumerate(moves):
             earlier, alpha = results[move.action], below if depth else -math.inf
-            cut = min(CUTS[place], 1) if depth >= FULL_ROUNDS else 0
+            cut = min(REDUCTIONS[place], 1) if depth >= FULL_ROUNDS else 0
             try:
                 found = earlier if spent else self.attempt(move, 1, depth, cut, alpha, math.inf)
-            except Spent:
+            except BudgetSpent:
                 found, spent = earlier, True
             if not spent and (found.score > alpha or found.proven == "loss"):
                 results[move.action] = found
@@ -91,7 +98,7 @@ class Selective(Generic[S, A]):
                 return result
         return self.play(move, ply, depth, alpha, beta)
 
-    def stand(self, move: Move[S, A]) -> Result[A]:
+    def stand_pat(self, move: Move[S, A]) -> Result[A]:
         return Result(move.value, (move.action,), False)
 
     def play(self, move: Move[S, A], ply: int, depth: int, alpha: float, beta: float) -> Result[A]:
@@ -103,9 +110,9 @@ class Selective(Generic[S, A]):
         if depth > 0 or (ply < MAX_PLIES and self.game.unsettled(move.after)):
             reply = self.negamax(move, ply + 1, depth, -beta, -alpha)
         elif move.value <= alpha:  # too little, even if nothing is captured in return
-            return self.stand(move)
+            return self.stand_pat(move)
         else:
-            reply = self.exchange(move, ply + 1, -beta, -alpha)
+            reply = self.quiescence(move, ply + 1, -beta, -alpha)
         return Result(-reply.score, (move.action, *reply.line), reply.sure)
 
     def negamax(
@@ -125,7 +132,7 @@ class Selective(Generic[S, A]):
             self.revisit(last.replies)
         best: Result[A] = Result(-math.inf, (), True)
         sure, floor = True, alpha
-        for move, cut in zip(last.replies, CUTS, strict=False):
+        for move, cut in zip(last.replies, REDUCTIONS, strict=False):
             result = self.attempt(move, ply, depth - 1, cut, floor, beta)
             move.promise = result.score + (result.score > floor)
             sure &= result.sure
@@ -139,7 +146,7 @@ class Selective(Generic[S, A]):
             self.table[key] = best, depth, alpha, beta
         return best
 
-    def exchange(self, last: Move[S, A], ply: int, alpha: float, beta: float) -> Result[A]:
+    def quiescence(self, last: Move[S, A], ply: int, alpha: float, beta: float) -> Result[A]:
         """The better of standing and the best capture."""
         if last.captures is None:
             last.captures = self.expand(last.after, self.game.captures(last.after))
@@ -156,14 +163,14 @@ class Selective(Generic[S, A]):
         return best
 
     def revisit(self, moves: list[Move[S, A]]) -> None:
-        if not self.allowance.spend(REVISIT):
-            raise Spent
+        if not self.budget.spend(REVISIT):
+            raise BudgetSpent
         moves.sort(key=attrgetter("promise"), reverse=True)
 
     def expand(self, state: S, actions: list[A]) -> list[Move[S, A]]:
         """These moves, rated in one batch, with the most promising first."""
-        if not self.allowance.spend(len(actions) or 1):
-            raise Spent
+        if not self.budget.spend(len(actions) or 1):
+            raise BudgetSpent
         game, estimates = self.game, self.estimates
         after = [game.apply(state, action) for action in actions]
         positions = [None if game.outcome(child) else game.position(child) for child in after]

@@ -14,11 +14,11 @@ from rich.progress import track
 
 from bestmove import search
 from bestmove.games.interface import AnyGame
-from bestmove.matches.play import Played, play_game, rate
+from bestmove.matches.play import GameRecord, play_game, rate
 from bestmove.matches.records import write_record
 from bestmove_cli.arguments import game_argument, json_option
 from bestmove_cli.files import named
-from bestmove_cli.match.checkpoint import Journal
+from bestmove_cli.match.checkpoint import MatchCheckpoint
 from bestmove_cli.match.players import find_contender
 from bestmove_cli.output import print_result
 from bestmove_cli.registries import chosen_registry
@@ -68,21 +68,21 @@ def match(
     budget, registry = search.settle_budget(game, budget), cache(chosen_registry)
     found = (find_contender(game, word, budget, movetime, registry) for word in (first, second))
     names, identities, players = zip(*found, strict=True)
-    journal = Journal(game.id, identities, budget, seed, search.REVISION)
-    if done := len(journal.games):
-        click.echo(f"Resuming after game {done}, from {journal.path}.", err=True)
+    checkpoint = MatchCheckpoint(game.id, identities, budget, seed, search.REVISION)
+    if done := len(checkpoint.games):
+        click.echo(f"Resuming after game {done}, from {checkpoint.path}.", err=True)
     for number in track(range(done, games), "Playing", console=Console(stderr=True)):
-        journal.add(play_game(game, players, seed, number))
+        checkpoint.add(play_game(game, players, seed, number))
 
-    played = journal.games[:games]
+    played = checkpoint.games[:games]
     if output:
         output.write(_records(game, names, played).encode())
     _report(names, budget, [each.score for each in played], as_json)
-    if len(journal.games) == games:  # or else it belongs to a longer match
-        journal.path.unlink()
+    if len(checkpoint.games) == games:  # or else it belongs to a longer match
+        checkpoint.path.unlink()
 
 
-def _records(game: AnyGame, names: Sequence[str], played: Sequence[Played[Any]]) -> str:
+def _records(game: AnyGame, names: Sequence[str], played: Sequence[GameRecord[Any]]) -> str:
     records = []
     event = {"Event": "bestmove match", "Site": "?", "Date": time.strftime("%Y.%m.%d")}
     for number, each in enumerate(played):

@@ -83,14 +83,14 @@ def train(
     from bestmove_cli.train.results import describe_run, grade_run, write_run
     from bestmove_cli.train.running import resume_run, run_to_end
     from bestmove_training.card import make_card
-    from bestmove_training.distributed import assembled
+    from bestmove_training.distributed import joined_group
     from bestmove_training.methods import start_run
 
-    with assembled() as crew:
+    with joined_group() as group:
         if plan:
-            run = start_run(plan, device, crew)
+            run = start_run(plan, device, group)
         else:
-            run = resume_run(outputs.checkpoint, game, given, device, crew)
+            run = resume_run(outputs.checkpoint, game, given, device, group)
         run_to_end(run, outputs.checkpoint, progress)
     if not leads:
         return

@@ -12,7 +12,7 @@ from click import Context, Option, Parameter
 
 from bestmove.errors import InvalidRequest, quote
 from bestmove.games.interface import AnyGame
-from bestmove_training.fields import KNOBS, MAX_LAYERS, MAX_SEED, Knob, flag, make_plan
+from bestmove_training.fields import FIELDS, MAX_LAYERS, MAX_SEED, Field, flag, make_plan
 from bestmove_training.settings import Method, Plan, Until
 
 MAX_CONFIG_BYTES = 64 * 1024
@@ -45,26 +45,26 @@ def _choice(*names: str) -> click.ParamType[str]:
     return click.Choice(names, case_sensitive=False)
 
 
-def _turn(name: str, knob: Knob) -> Option:
-    if knob.kind == "boolean":
-        return _option(f"{flag(name)}/{flag(f'no_{name}')}", click.BOOL, knob.meaning)
+def _turn(name: str, field: Field) -> Option:
+    if field.kind == "boolean":
+        return _option(f"{flag(name)}/{flag(f'no_{name}')}", click.BOOL, field.meaning)
     whole: click.ParamType[int] = click.IntRange(
-        int(knob.least), None if knob.most is None else int(knob.most)
+        int(field.least), None if field.most is None else int(field.most)
     )
     kinds: dict[str, click.ParamType[Any]] = {
         "integer": whole,
-        "number": Number(knob.least, knob.most, min_open=knob.positive),
+        "number": Number(field.least, field.most, min_open=field.positive),
         "widths": Widths(whole),
-        "choice": _choice(*knob.choices),
+        "choice": _choice(*field.choices),
     }
-    return _option(flag(name), kinds[knob.kind], knob.meaning)
+    return _option(flag(name), kinds[field.kind], field.meaning)
 
 
 PLAN = [
     _option("--method", _choice(*get_args(Method)), "[default: td; or supervised, by game]"),
     _option("--seed", click.IntRange(0, MAX_SEED), "Same seed, same file.  [default: 0]"),
     _option("--until", _choice(*get_args(Until)), "Stop there; fail if --rounds come first."),
-    *starmap(_turn, KNOBS.items()),
+    *starmap(_turn, FIELDS.items()),
 ]
 
 

@@ -10,7 +10,7 @@ from bestmove.network.runtime import Network
 from bestmove_cli.cards import card_file
 from bestmove_cli.train.outputs import PLOT_TITLE, Outputs
 from bestmove_training.export import export
-from bestmove_training.fitting import Pupil
+from bestmove_training.fitting import NetworkLearner
 from bestmove_training.goals import describe_goal
 from bestmove_training.loop import Run
 from bestmove_training.two_player.q_table import QTable, starters_curve
@@ -18,7 +18,7 @@ from bestmove_training.two_player.q_table import QTable, starters_curve
 
 def write_run(run: Run, outputs: Outputs, card: dict[str, Any]) -> tuple[bytes, dict[str, str]]:
     """The model, which is empty for a table, and the files that were written."""
-    model = export(run.learner.network) if isinstance(run.learner, Pupil) else b""
+    model = export(run.learner.network) if isinstance(run.learner, NetworkLearner) else b""
     plot = _plot(run, card, outputs.plot.path.suffix[1:]) if outputs.plot else b""
     files = {}
     try:

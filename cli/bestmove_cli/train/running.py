@@ -13,7 +13,7 @@ from bestmove.games.interface import AnyGame
 from bestmove_cli.train.options import check_same
 from bestmove_cli.train.progress import DISPLAYS
 from bestmove_training.checkpoints import read_checkpoint, write_checkpoint
-from bestmove_training.distributed import Crew
+from bestmove_training.distributed import ProcessGroup
 from bestmove_training.loop import Run
 from bestmove_training.methods import start_run
 
@@ -22,13 +22,13 @@ STOPS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
 
 def resume_run(
-    checkpoint: Path, game: AnyGame, given: dict[str, Any], device: str, crew: Crew
+    checkpoint: Path, game: AnyGame, given: dict[str, Any], device: str, group: ProcessGroup
 ) -> Run:
-    plan, learned, progress = read_checkpoint(checkpoint, crew.from_leader(checkpoint.read_bytes))
+    plan, learned, progress = read_checkpoint(checkpoint, group.from_leader(checkpoint.read_bytes))
     check_same(plan, game, given)
-    if crew.leads:
+    if group.leads:
         click.echo(f"Resuming after round {progress.rounds} of {plan.settings.rounds}.", err=True)
-    run = start_run(plan, device, crew)
+    run = start_run(plan, device, group)
     run.learner.load(learned)
     run.progress = progress
     return run
@@ -37,12 +37,12 @@ def resume_run(
 def run_to_end(run: Run, checkpoint: Path, display: str) -> None:
     """The last checkpoint is left, for the caller to delete once the result is safe."""
     total, due = run.plan.settings.rounds, monotonic() + CHECKPOINT_SECONDS
-    leads, stopped = run.crew.leads, False
+    leads, stopped = run.group.leads, False
     showing = DISPLAYS[display](run) if leads else nullcontext(lambda: None)
     with _noting_stops() as stops, showing as show:
         for _ in run:
             show()
-            if stopped := any(run.crew.gather(bool(stops))):
+            if stopped := any(run.group.gather(bool(stops))):
                 break
             if leads and monotonic() > due:
                 write_checkpoint(checkpoint, run)

@@ -11,7 +11,7 @@ V = TypeVar("V")
 ENTRY_BYTES = 600  # roughly what Python spends on an entry, beyond its text
 
 
-class Memory(Generic[V]):
+class MemoryCache(Generic[V]):
     """Forgets the least recently used entries once it holds `capacity` bytes. Thread-safe."""
 
     def __init__(self, capacity: int = 32 * 2**20) -> None:

@@ -13,7 +13,7 @@ from redis.backoff import NoBackoff
 from redis.retry import Retry
 
 from bestmove_registry.errors import InvalidSetting, Overloaded
-from bestmove_service.executors import Lane
+from bestmove_service.executors import Executor
 
 log = logging.getLogger(__name__)
 
@@ -46,10 +46,10 @@ def connect(url: str) -> Redis:
     return redis
 
 
-class SharedCache:
+class RedisCache:
     def __init__(self, url: str) -> None:
         self._redis = connect(url)
-        self._lane = Lane("Redis calls", threads=4, capacity=256)
+        self._executor = Executor("Redis calls", threads=4, capacity=256)
         self._resting_until = self._quiet_until = 0.0
 
     async def get(self, key: str) -> bytes | None:
@@ -71,7 +71,7 @@ class SharedCache:
             return None
         try:
             async with asyncio.timeout(CALL_SECONDS):
-                return await self._lane.run(command, key)
+                return await self._executor.run(command, key)
         except (ResponseError, Overloaded) as error:
             # The server is there, but the key holds a list, say, or its memory is full.
             self._complain(error)

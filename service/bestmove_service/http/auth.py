@@ -7,13 +7,13 @@ from flask import request
 from bestmove_registry.auth.scopes import Scope
 from bestmove_registry.auth.tokens import Bearer, Tokens
 from bestmove_registry.errors import Unauthorized
-from bestmove_service.executors import Lane
+from bestmove_service.executors import Executor
 from bestmove_service.telemetry.requests import observation
 
 
-async def admit_bearer(tokens: Tokens, lane: Lane, scope: Scope | None = None) -> Bearer:
+async def authenticate(tokens: Tokens, executor: Executor, scope: Scope | None = None) -> Bearer:
     """The caller, if its token is live and has this scope. With no `scope`, any will do."""
-    bearer = await lane.run(partial(tokens.identify, _shown_token()))
+    bearer = await executor.run(partial(tokens.identify, _shown_token()))
     observation(request).actor = bearer.name
     if scope:
         bearer.require(scope)

@@ -15,7 +15,7 @@ PREFLIGHT = {
 }
 
 
-class BrowserPolicy:
+class CorsPolicy:
     """Flask-CORS would add a tenth to the time of an uncached answer."""
 
     def __init__(self, origins: Iterable[str]) -> None:
@@ -38,6 +38,6 @@ class BrowserPolicy:
 
 def _takes_token(request: Request) -> bool:
     """No other site's page may call such a route. A push shares its address with a listing."""
-    if request.blueprint == "catalogue":
+    if request.blueprint == "models":
         return request.headers.get("Access-Control-Request-Method") == "POST"
-    return request.blueprint in ("guarded", "training")
+    return request.blueprint in ("admin", "training")

@@ -21,7 +21,7 @@ def this_request() -> Request:
 
 
 class AwaitableFlask(Flask):
-    """A view that has to wait is `async`, and awaits a job in a `Lane`. No view may block."""
+    """A view that has to wait is `async`, and awaits a job in an `Executor`. No view may block."""
 
     def ensure_sync(self, func: Callable[..., Any]) -> Callable[..., Any]:
         if not is_async(func) or ON_LOOP in request.environ:

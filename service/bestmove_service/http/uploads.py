@@ -12,7 +12,7 @@ from werkzeug.exceptions import RequestEntityTooLarge
 from bestmove.errors import InvalidRequest, TooLarge, quote
 from bestmove.loading import MAX_MODEL_BYTES, MODEL_TOO_LARGE
 from bestmove_registry.cards import MAX_CARD_BYTES, parse_card
-from bestmove_service.executors import Lane
+from bestmove_service.executors import Executor
 from bestmove_service.http.problems import MalformedRequest
 from bestmove_service.http.requests import CUT_SHORT, await_body
 
@@ -35,7 +35,7 @@ class Upload:
             return self.file.read()
 
 
-async def read_upload(request: Request, lane: Lane) -> Upload:
+async def read_upload(request: Request, executor: Executor) -> Upload:
     if request.args:
         raise InvalidRequest(
             f"A push takes no query, and this has {quote(min(request.args))}. A name goes in the "
@@ -48,7 +48,7 @@ async def read_upload(request: Request, lane: Lane) -> Upload:
         await await_body(request, MAX_MODEL_BYTES, MODEL_TOO_LARGE)
         read = _from_raw
     try:
-        upload = await lane.run(lambda: read(request))
+        upload = await executor.run(lambda: read(request))
     except RequestEntityTooLarge:
         raise TooLarge(FORM_TOO_LARGE) from None
     if upload.file.seek(0, os.SEEK_END) > MAX_MODEL_BYTES:

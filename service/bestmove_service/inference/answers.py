@@ -12,14 +12,14 @@ import bestmove
 from bestmove.games.interface import AnyGame
 from bestmove.search import REVISION, best_move
 from bestmove_registry.errors import Overloaded
-from bestmove_service.cache.memory import Memory
+from bestmove_service.cache.memory import MemoryCache
 from bestmove_service.http.bodies import Body, describe_answer
 from bestmove_service.http.play_schemas import Search
 from bestmove_service.inference.models import Model, Models
 from bestmove_service.inference.searches import FAIR_SHARE, REVIEW_SECONDS, Searches, Ticket
 
 if TYPE_CHECKING:
-    from bestmove_service.cache.redis import SharedCache
+    from bestmove_service.cache.redis import RedisCache
 
 DEADLINE_SECONDS = 10.0  # for a search, its time in the queue included
 CHEAP_BYTES = 6 * 2**20
@@ -40,11 +40,11 @@ class Found(NamedTuple):
 
 
 class Answers:
-    def __init__(self, models: Models, shared: "SharedCache | None") -> None:
+    def __init__(self, models: Models, shared: "RedisCache | None") -> None:
         self._models, self._shared = models, shared
         # Apart, so that a flood of cheap answers pushes out no search.
-        self._cheap: Memory[bytes] = Memory(CHEAP_BYTES)
-        self._searched: Memory[bytes] = Memory()
+        self._cheap: MemoryCache[bytes] = MemoryCache(CHEAP_BYTES)
+        self._searched: MemoryCache[bytes] = MemoryCache()
         self._searches = Searches()
 
     def position(
@@ -110,7 +110,7 @@ class Answers:
             return Found(orjson.dumps(described), Source.MISS, repeatable=False)
         return _keep(self._memory(asked), key, orjson.dumps(described), Source.MISS)
 
-    def _memory(self, asked: Search) -> Memory[bytes]:
+    def _memory(self, asked: Search) -> MemoryCache[bytes]:
         return self._searched if asked.budget else self._cheap
 
 
@@ -120,7 +120,7 @@ def _fair_part(ticket: Ticket, asked: Search) -> float:
     return FAIR_SHARE * (asked.budget if waited else min(asked.budget, asked.game.budget.default))
 
 
-def _keep(memory: Memory[bytes], key: str, body: bytes, source: Source) -> Found:
+def _keep(memory: MemoryCache[bytes], key: str, body: bytes, source: Source) -> Found:
     # orjson's result sits in a buffer of several KiB, and a copy takes only what it needs.
     memory.put(key, bytes(memoryview(body)), len(key) + len(body))
     return Found(body, source)

@@ -15,7 +15,7 @@ from bestmove.network.runtime import Network
 from bestmove_registry.errors import RegistryUnavailable, explain
 from bestmove_registry.records import ACTIVE, Pointers
 from bestmove_registry.store import SqlRegistry
-from bestmove_service.executors import RegistryLane
+from bestmove_service.executors import RegistryExecutor
 from bestmove_service.telemetry import metrics
 
 log = logging.getLogger(__name__)
@@ -54,7 +54,7 @@ class Models:
         self.faults: list[str] = []  # what went wrong in the latest refresh
         self.changed = Event()  # set when either of those changes
         self._registry, self._up_until = registry, 0.0
-        self._lane = RegistryLane("models", threads=1, capacity=64)
+        self._executor = RegistryExecutor("models", threads=1, capacity=64)
         self._spares: LRUCache[tuple[str, str | None], Model] = LRUCache(SPARE_MODELS)
         self._spares_lock = Lock()
 
@@ -84,7 +84,7 @@ class Models:
             model = self._spares.get((game.id, pointers.digests.get((game.id, version or 0))))
         if model is None or model.version != version:
             wanted = version or reference  # an alias may be newer than the latest poll
-            model = await self._lane.run(lambda: self._load(game, wanted), (game.id, wanted))
+            model = await self._executor.run(lambda: self._load(game, wanted), (game.id, wanted))
             with self._spares_lock:
                 self._spares[game.id, model.digest] = model
         return model

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from bestmove.search.answer import Answer
 from bestmove_registry.errors import Overloaded
-from bestmove_service.executors import Lane
+from bestmove_service.executors import Executor
 from bestmove_service.inference.garbage import full_collections_postponed
 
 T = TypeVar("T")
@@ -41,14 +41,14 @@ class Ticket:
 class Searches:
     def __init__(self) -> None:
         # One thread: searches are bound by the interpreter's lock, and more would starve the loop.
-        self._lane = Lane("searches", threads=1, capacity=WAITING_SEARCHES)
+        self._executor = Executor("searches", threads=1, capacity=WAITING_SEARCHES)
         self._tickets: list[Ticket] = []  # in the order of their coming
         self._running: Ticket | None = None
         self._paces: dict[tuple[str, int], float] = {}
 
     async def run(self, ticket: Ticket, search: Callable[[], T]) -> T:
         self._tickets.append(ticket)
-        job = asyncio.create_task(self._lane.run(lambda: self._run(ticket, search), ticket.key))
+        job = asyncio.create_task(self._executor.run(lambda: self._run(ticket, search), ticket.key))
         try:
             while not (await asyncio.wait([job], timeout=REVIEW_SECONDS))[0]:
                 if self._too_late(ticket):

@@ -10,8 +10,8 @@ from bestmove_registry.auth.scopes import Scope
 from bestmove_registry.cards import card_warning
 from bestmove_registry.records import ACTIVE
 from bestmove_registry.store import SqlRegistry
-from bestmove_service.executors import Lane, RegistryLane
-from bestmove_service.http.auth import admit_bearer
+from bestmove_service.executors import Executor, RegistryExecutor
+from bestmove_service.http.auth import authenticate
 from bestmove_service.http.registry_schemas import NO_FIELDS, PAGE, ROLLBACK, SWITCH
 from bestmove_service.http.requests import read_request
 from bestmove_service.http.uploads import read_upload
@@ -21,17 +21,17 @@ WAITING_PUSHES = 64
 
 
 def routes(registry: SqlRegistry) -> Blueprint:
-    guarded = Blueprint("guarded", __name__)
+    admin = Blueprint("admin", __name__)
     # An exam takes seconds, and a rollback must never wait behind one.
-    quick = RegistryLane("registry calls", threads=4, capacity=256)
-    pushes = Lane("pushes", threads=1, capacity=WAITING_PUSHES)
-    gates = Lane("switches", threads=1, capacity=64)  # a stale grade is measured again
-    uploads = Lane("uploads", threads=2, capacity=WAITING_PUSHES)
-    admit = partial(admit_bearer, registry.tokens, quick)
+    quick = RegistryExecutor("registry calls", threads=4, capacity=256)
+    pushes = Executor("pushes", threads=1, capacity=WAITING_PUSHES)
+    gates = Executor("switches", threads=1, capacity=64)  # a stale grade is measured again
+    uploads = Executor("uploads", threads=2, capacity=WAITING_PUSHES)
+    authenticated = partial(authenticate, registry.tokens, quick)
 
-    @guarded.post("/models/<game>")
+    @admin.post("/models/<game>")
     async def push(game: str) -> Response:
-        acting = registry.acting_for(await admit(Scope.PUBLISH))
+        acting = registry.acting_for(await authenticated(Scope.PUBLISH))
         found, upload = find_game(game), await read_upload(request, uploads)
         record, new = await pushes.run(lambda: acting.push(found, upload.model(), upload.card))
         pushed = vars(record) | card_warning(upload.card, record)
@@ -39,44 +39,44 @@ def routes(registry: SqlRegistry) -> Blueprint:
         response.location = f"{found.id}/{record.version}"
         return response
 
-    @guarded.put("/models/<game>/aliases/<alias>")
+    @admin.put("/models/<game>/aliases/<alias>")
     async def switch(game: str, alias: str) -> Response:
-        bearer = await admit(Scope.to_move(alias))
+        bearer = await authenticated(Scope.to_move(alias))
         found, asked = find_game(game), await read_request(request, SWITCH)
         if force := asked.get("force"):
             bearer.require(Scope.OPERATE)
-        lane = gates if alias.lower() == ACTIVE and not force else quick
+        executor = gates if alias.lower() == ACTIVE and not force else quick
         return reply(
-            await lane.run(partial(registry.acting_for(bearer).switch, found, alias, **asked))
+            await executor.run(partial(registry.acting_for(bearer).switch, found, alias, **asked))
         )
 
-    @guarded.delete("/models/<game>/aliases/<alias>")
+    @admin.delete("/models/<game>/aliases/<alias>")
     async def remove_alias(game: str, alias: str) -> Response:
-        acting = registry.acting_for(await admit(Scope.OPERATE))
+        acting = registry.acting_for(await authenticated(Scope.OPERATE))
         await read_request(request, NO_FIELDS)
         return reply(await quick.run(partial(acting.remove_alias, find_game(game), alias)))
 
-    @guarded.post("/models/<game>/rollback")
+    @admin.post("/models/<game>/rollback")
     async def rollback(game: str) -> Response:
-        acting = registry.acting_for(await admit(Scope.OPERATE))
+        acting = registry.acting_for(await authenticated(Scope.OPERATE))
         found, asked = find_game(game), await read_request(request, ROLLBACK)
         return reply(await quick.run(partial(acting.rollback, found, **asked)))
 
-    @guarded.get("/models/<game>/<model:version>/model.onnx")
+    @admin.get("/models/<game>/<model:version>/model.onnx")
     async def download(game: str, version: int | str) -> Response:
-        await admit()
+        await authenticated()
         _, model = await quick.run(partial(registry.fetch, find_game(game), version))
         return Response(model, mimetype="application/octet-stream")
 
-    @guarded.get("/models/<game>/history")
+    @admin.get("/models/<game>/history")
     async def history(game: str) -> Response:
-        await admit()
+        await authenticated()
         found, page = find_game(game), await read_request(request, PAGE)
         return reply({"events": await quick.run(partial(registry.history, found, **page))})
 
-    @guarded.get("/status")
+    @admin.get("/status")
     async def status() -> Response:
-        await admit()
+        await authenticated()
         return reply({"workers": await quick.run(registry.workers)})
 
-    return guarded
+    return admin

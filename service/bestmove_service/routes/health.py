@@ -6,35 +6,35 @@ from flask import Blueprint, Response
 
 from bestmove.games import GAMES
 from bestmove_registry.errors import RegistryUnavailable
-from bestmove_service.executors import Lane
+from bestmove_service.executors import Executor
 from bestmove_service.http.bodies import Body, describe_game
 from bestmove_service.inference.models import Models
 from bestmove_service.telemetry import metrics
 from bestmove_service.training.form import describe_methods
 
 if TYPE_CHECKING:
-    from bestmove_service.cache.redis import SharedCache
+    from bestmove_service.cache.redis import RedisCache
 
 
-def routes(models: Models, shared: "SharedCache | None", *, training: bool) -> Blueprint:
-    status = Blueprint("status", __name__)
-    scrapes = Lane("scrapes", threads=1, capacity=1)
+def routes(models: Models, shared: "RedisCache | None", *, training: bool) -> Blueprint:
+    health = Blueprint("health", __name__)
+    scrapes = Executor("scrapes", threads=1, capacity=1)
 
-    @status.get("/games")
+    @health.get("/games")
     def games() -> Body:
         versions = models.serving.versions
         return {"games": [describe_game(game, versions.get(game.id)) for game in GAMES]}
 
-    @status.get("/training-methods")
+    @health.get("/training-methods")
     def training_methods() -> Body:
         offered = [{"game": game.id, "methods": describe_methods(game)} for game in GAMES]
         return {"enabled": training, "games": offered}
 
-    @status.get("/healthz")
+    @health.get("/healthz")
     def healthz() -> Body:
         return {"alive": True}
 
-    @status.get("/readyz")
+    @health.get("/readyz")
     async def readyz() -> Body:
         serving = models.serving
         if len(serving.active) < len(GAMES):
@@ -48,9 +48,9 @@ def routes(models: Models, shared: "SharedCache | None", *, training: bool) -> B
             "faults": models.faults,
         }
 
-    @status.get("/metrics")
+    @health.get("/metrics")
     async def figures() -> Response:
         text = await scrapes.run(metrics.scrape, key="all")
         return Response(text, content_type=metrics.CONTENT_TYPE)
 
-    return status
+    return health

@@ -10,7 +10,7 @@ from werkzeug.routing import BaseConverter
 from bestmove.games import GAMES, find_game
 from bestmove_registry.records import read_reference
 from bestmove_registry.store import SqlRegistry
-from bestmove_service.executors import RegistryLane
+from bestmove_service.executors import RegistryExecutor
 from bestmove_service.http.registry_schemas import NO_FIELDS, PAGE
 from bestmove_service.http.requests import read_request
 
@@ -31,13 +31,13 @@ def reply(result: object, status: HTTPStatus = HTTPStatus.OK) -> Response:
 
 
 def routes(registry: SqlRegistry) -> Blueprint:
-    catalogue = Blueprint("catalogue", __name__)
-    lane = RegistryLane("look-ups", threads=2, capacity=64)
+    models = Blueprint("models", __name__)
+    executor = RegistryExecutor("look-ups", threads=2, capacity=64)
 
     async def look_up(find: Callable[[], object]) -> Response:
-        return await lane.run(lambda: reply(find()))
+        return await executor.run(lambda: reply(find()))
 
-    @catalogue.get("/models")
+    @models.get("/models")
     async def every_game() -> Response:
         page = await read_request(request, PAGE)
         return await look_up(
@@ -48,14 +48,14 @@ def routes(registry: SqlRegistry) -> Blueprint:
             }
         )
 
-    @catalogue.get("/models/<game>")
+    @models.get("/models/<game>")
     async def listing(game: str) -> Response:
         page = await read_request(request, PAGE)
         return await look_up(lambda: registry.listing(find_game(game), **page))
 
-    @catalogue.get("/models/<game>/<model:version>")
+    @models.get("/models/<game>/<model:version>")
     async def record(game: str, version: int | str) -> Response:
         await read_request(request, NO_FIELDS)
         return await look_up(lambda: registry.record(find_game(game), version))
 
-    return catalogue
+    return models

@@ -10,10 +10,10 @@ from flask import Blueprint, Response, request
 
 from bestmove_registry.auth.scopes import Scope
 from bestmove_registry.auth.tokens import Bearer
-from bestmove_registry.runs import Run, State, UnknownRun
+from bestmove_registry.runs import RunRecord, State, UnknownRun
 from bestmove_registry.store import SqlRegistry
-from bestmove_service.executors import RegistryLane
-from bestmove_service.http.auth import admit_bearer
+from bestmove_service.executors import RegistryExecutor
+from bestmove_service.http.auth import authenticate
 from bestmove_service.http.registry_schemas import NO_FIELDS
 from bestmove_service.http.requests import read_request
 from bestmove_service.routes.models import reply
@@ -25,49 +25,49 @@ STOP_SECONDS = 5
 
 def routes(registry: SqlRegistry, *, enabled: bool) -> Blueprint:
     training = Blueprint("training", __name__)
-    lane = RegistryLane("training calls", threads=2, capacity=64)
+    executor = RegistryExecutor("training calls", threads=2, capacity=64)
 
-    async def admit() -> Bearer:
+    async def authenticated() -> Bearer:
         if not enabled:
             raise UnknownRun("Training is off here. `bestmove serve --training` turns it on.")
-        return await admit_bearer(registry.tokens, lane, Scope.PUBLISH)
+        return await authenticate(registry.tokens, executor, Scope.PUBLISH)
 
     @training.post("/training-runs")
     async def start() -> Response:
-        bearer, plan = await admit(), await read_request(request, RUN)
-        run = await lane.run(partial(_start, registry, bearer, plan))
+        bearer, plan = await authenticated(), await read_request(request, RUN)
+        run = await executor.run(partial(_start, registry, bearer, plan))
         response = reply(run, HTTPStatus.CREATED)
         response.location = f"training-runs/{run.id}"
         return response
 
     @training.get("/training-runs")
     async def recent() -> Response:
-        await admit()
+        await authenticated()
         await read_request(request, NO_FIELDS)
-        return reply({"runs": await lane.run(registry.runs.recent)})
+        return reply({"runs": await executor.run(registry.runs.recent)})
 
     @training.get("/training-runs/<model:id>")
     async def show(id: int | str) -> Response:  # noqa: A002
-        await admit()
+        await authenticated()
         await read_request(request, NO_FIELDS)
-        return reply(await lane.run(partial(registry.runs.find, id)))
+        return reply(await executor.run(partial(registry.runs.find, id)))
 
     @training.delete("/training-runs/<model:id>")
     async def stop(id: int | str) -> Response:  # noqa: A002
         """Waits for the run's own worker to end it, so that the next can be started at once."""
-        await admit()
+        await authenticated()
         await read_request(request, NO_FIELDS)
-        run = await lane.run(partial(registry.runs.advance, id, State.STOPPING))
+        run = await executor.run(partial(registry.runs.advance, id, State.STOPPING))
         deadline = monotonic() + STOP_SECONDS
         while run.state is State.STOPPING and monotonic() < deadline:
             await asyncio.sleep(0.1)
-            run = await lane.run(partial(registry.runs.find, id))
+            run = await executor.run(partial(registry.runs.find, id))
         return reply(run)
 
     return training
 
 
-def _start(registry: SqlRegistry, bearer: Bearer, plan: dict[str, Any]) -> Run:
+def _start(registry: SqlRegistry, bearer: Bearer, plan: dict[str, Any]) -> RunRecord:
     """In one job, so that a client that leaves cannot part a lock from its run."""
     run = registry.runs.start(plan, bearer.name)
     Supervisor(registry.acting_for(bearer), run).start()

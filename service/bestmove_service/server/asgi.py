@@ -17,14 +17,14 @@ from bestmove_service.http.dispatch import AwaitableFlask
 from bestmove_service.http.requests import COLLECT, MAX_BODY_BYTES
 from bestmove_service.inference.models import Models
 from bestmove_service.server.incoming import Incoming, Message, Receive
-from bestmove_service.server.replay import ALIVE, Repeats, Reply, Sender
+from bestmove_service.server.replay import ALIVE, ReplayCache, Reply, Sender
 
 Send: TypeAlias = Callable[[Message], Awaitable[None]]
 
 
-class Front:
+class AsgiApp:
     def __init__(self, app: AwaitableFlask, models: Models) -> None:
-        self._app, self.repeats = app, Repeats(models)
+        self._app, self.repeats = app, ReplayCache(models)
         rules = app.url_map.iter_rules()
         self._repeated = {
             ALIVE,

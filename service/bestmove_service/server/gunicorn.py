@@ -15,7 +15,7 @@ from prometheus_client.multiprocess import mark_process_dead
 
 from bestmove_service.app import create_app
 from bestmove_service.inference.models import Models
-from bestmove_service.server.asgi import Front
+from bestmove_service.server.asgi import AsgiApp
 from bestmove_service.server.worker import Worker
 from bestmove_service.settings import Settings
 from bestmove_service.startup import open_registry, start_models
@@ -40,7 +40,7 @@ class Server(BaseApplication):  # type: ignore[misc]
         self.registry = open_registry(settings)
         self.registry.database.disconnect()
         self.models = Models(self.registry)
-        self.front = Front(create_app(settings, self.registry, self.models), self.models)
+        self.front = AsgiApp(create_app(settings, self.registry, self.models), self.models)
         gc.freeze()  # the workers then share these pages, since no collection writes to them
         gc.enable()
         self.options = {
@@ -50,7 +50,7 @@ class Server(BaseApplication):  # type: ignore[misc]
             "logger_class": OurLog,
             "http_parser": "python",  # `Shortcut` asks it where it is; the C one is no faster
             "asgi_lifespan": "off",
-            "asgi_disconnect_grace_period": 0,  # a client that leaves gives up its place in a lane
+            "asgi_disconnect_grace_period": 0,  # a client that leaves is forgotten
             "control_socket_disable": True,
             "keepalive": 5,
             "graceful_timeout": STOP_SECONDS,
@@ -63,7 +63,7 @@ class Server(BaseApplication):  # type: ignore[misc]
         for name, value in self.options.items():
             self.cfg.set(name, value)
 
-    def load(self) -> Front:
+    def load(self) -> AsgiApp:
         """Runs in each worker after the fork, which threads and ONNX sessions would not survive."""
         sys.setswitchinterval(0.001)  # so that a search hands the interpreter back to the loop soon
         start_models(self.registry, self.models)

@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterable
 from functools import lru_cache
 from typing import NamedTuple, TypeAlias
 
-from bestmove_service.cache.memory import Memory
+from bestmove_service.cache.memory import MemoryCache
 from bestmove_service.inference.answers import Source
 from bestmove_service.inference.models import Models
 from bestmove_service.telemetry.requests import Observation
@@ -44,10 +44,10 @@ class Sender(NamedTuple):
         return cls(varies, ",".join(ids))
 
 
-class Repeats:
+class ReplayCache:
     def __init__(self, models: Models) -> None:
         self._models = models
-        self._replies: Memory[tuple[str, str, Reply]] = Memory()
+        self._replies: MemoryCache[tuple[str, str, Reply]] = MemoryCache()
 
     def key(self, method: bytes, target: bytes, body: bytes, sender: Sender) -> Hashable:
         """Take it before Flask is asked, so that a reply that races a switch is filed as past."""

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from gunicorn.asgi.protocol import ASGIProtocol
 
-from bestmove_service.server.replay import Repeats, Sender
+from bestmove_service.server.replay import ReplayCache, Sender
 
 END_OF_HEAD = b"\r\n\r\n"
 
@@ -46,7 +46,7 @@ class Shortcut(ASGIProtocol):  # type: ignore[misc]
             return False
         if self.transport.get_write_buffer_size():  # gunicorn makes a slow reader wait
             return False
-        repeats: Repeats = self.app.repeats
+        repeats: ReplayCache = self.app.repeats
         reply = repeats.replay(repeats.key(method, target, rest[len(head) :], sender), sender)
         if not reply:
             return False

@@ -11,8 +11,8 @@ from bestmove.games import find_game
 from bestmove.games.interface import AnyGame
 from bestmove_service.http.bodies import Body
 from bestmove_service.http.schemas import Strict, StrictSchema, narrow
-from bestmove_training.fields import KNOBS, MAX_SEED, SERVED_LAYERS, Knob, make_plan
-from bestmove_training.settings import Fitting, methods
+from bestmove_training.fields import FIELDS, MAX_SEED, SERVED_LAYERS, Field, make_plan
+from bestmove_training.settings import NetworkSettings, methods
 
 NAME_CHARACTERS = 100
 
@@ -25,16 +25,16 @@ def describe_methods(game: AnyGame) -> list[Body]:
             "hyperparameters": [_describe(*each) for each in asdict(defaults).items()],
         }
         for method, defaults in methods(game).items()
-        if isinstance(defaults, Fitting)
+        if isinstance(defaults, NetworkSettings)
     ]
 
 
 def _describe(name: str, default: object) -> Body:
-    knob = KNOBS[name]
-    described = {"name": name, "kind": knob.kind, "meaning": knob.meaning, "default": default}
-    if most := knob.served or knob.most:
-        described |= {"min": knob.least, "max": most}
-    return described | ({"choices": knob.choices} if knob.choices else {})
+    field = FIELDS[name]
+    described = {"name": name, "kind": field.kind, "meaning": field.meaning, "default": default}
+    if most := field.served or field.most:
+        described |= {"min": field.least, "max": most}
+    return described | ({"choices": field.choices} if field.choices else {})
 
 
 class Widths(Strict):
@@ -48,15 +48,15 @@ class Widths(Strict):
         return tuple(self._width(narrow(each, (int,), "made of whole numbers")) for each in value)
 
 
-def _field(knob: Knob) -> Strict:
+def _field(field: Field) -> Strict:
     bounds = (
-        "must be above {min}, and at most {max}" if knob.positive else "runs from {min} to {max}"
+        "must be above {min}, and at most {max}" if field.positive else "runs from {min} to {max}"
     )
     span = Range(
-        knob.least,
-        knob.served or knob.most,
-        min_inclusive=not knob.positive,
-        error=bounds + " here; `bestmove train` allows more" * bool(knob.served),
+        field.least,
+        field.served or field.most,
+        min_inclusive=not field.positive,
+        error=bounds + " here; `bestmove train` allows more" * bool(field.served),
     )
     return {
         "integer": Strict(int, expected="a whole number", validate=span),
@@ -64,13 +64,13 @@ def _field(knob: Knob) -> Strict:
         "widths": Widths(span),
         "boolean": Strict(bool, expected="true or false"),
         "choice": Strict(
-            str, expected="text", validate=OneOf(knob.choices, error="is one of {choices}")
+            str, expected="text", validate=OneOf(field.choices, error="is one of {choices}")
         ),
-    }[knob.kind]
+    }[field.kind]
 
 
 HYPERPARAMETERS: Any = StrictSchema.from_dict(
-    {name: _field(knob) for name, knob in KNOBS.items()}
+    {name: _field(field) for name, field in FIELDS.items()}
 )()
 HYPERPARAMETERS.subject = "`hyperparameters`"
 
@@ -98,7 +98,7 @@ class RunSchema(StrictSchema):
         game, name = find_game(sent.pop("game")), sent.pop("name", "").strip()
         tuning = HYPERPARAMETERS.read(sent.pop("hyperparameters", {}))
         plan = make_plan(game, sent | tuning, "`{}`".format)
-        if not isinstance(plan.settings, Fitting):
+        if not isinstance(plan.settings, NetworkSettings):
             raise InvalidRequest("A table is never served, so only `bestmove train` makes one.")
         return {
             "game": game.id,

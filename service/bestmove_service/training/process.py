@@ -10,7 +10,7 @@ import orjson
 
 from bestmove.errors import BestmoveError
 from bestmove_registry.grader import child_environment
-from bestmove_registry.runs import Curve, Run
+from bestmove_registry.runs import Curve, RunRecord
 from bestmove_training.fields import flag
 
 NICENESS = 10
@@ -23,7 +23,7 @@ class TrainingFailed(BestmoveError):
 class Training:
     """If its worker is killed, it ends at its next round, for want of a reader."""
 
-    def __init__(self, run: Run, folder: Path) -> None:
+    def __init__(self, run: RunRecord, folder: Path) -> None:
         self.model_file, self.round, self.curve = folder / "model.onnx", 0, Curve()
         settings = {"method": run.method, "seed": run.seed} | run.hyperparameters
         command = [sys.executable, "-P", "-m", "bestmove_cli", "train", run.game]

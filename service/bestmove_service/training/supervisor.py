@@ -12,7 +12,7 @@ from bestmove.errors import BestmoveError
 from bestmove.games import find_game
 from bestmove_registry.cards import card_path, read_card
 from bestmove_registry.errors import RegistryUnavailable, explain
-from bestmove_registry.runs import SILENCE, Run, State
+from bestmove_registry.runs import SILENCE, RunRecord, State
 from bestmove_registry.store import SqlRegistry
 from bestmove_service.training.process import Training
 
@@ -28,7 +28,7 @@ TOO_LONG = f"It passed {MAX_MINUTES} minutes. Give it fewer rounds, or use `best
 class Supervisor:
     """One thread does the work. The other reports on it, which keeps the run's lock."""
 
-    def __init__(self, registry: SqlRegistry, run: Run) -> None:
+    def __init__(self, registry: SqlRegistry, run: RunRecord) -> None:
         self._registry, self._run = registry, run
         self._training: Training | None = None
         self._ending: dict[str, Any] = {}  # the run's last news

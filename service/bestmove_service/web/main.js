@@ -3,18 +3,18 @@
 import { latestAddress, readAddress } from "./address.js";
 import { call } from "./api.js";
 import { find, offer } from "./dom.js";
-import { Errands } from "./errands.js";
 import { showExchanges } from "./frontends.js";
 import * as models from "./models/view.js";
 import * as play from "./play/view.js";
 import * as watch from "./play/watch.js";
+import { LatestRequest } from "./requests.js";
 import { ignoreStrayTaps } from "./taps.js";
 import { offerToken } from "./token.js";
 import * as train from "./train/view.js";
 import { capital } from "./words.js";
 
 const VIEWS = { play, watch, models, train }; // each has `open(game, fields)` and `close()`
-const errands = new Errands();
+const request = new LatestRequest();
 const choice = find("#game");
 let games;
 let shown;
@@ -55,7 +55,7 @@ function open(view, game, fields) {
   VIEWS[shown].open(game, fields);
 }
 
-const follow = () => errands.run(route, { vital: true });
+const follow = () => request.run(route, { vital: true });
 
 choice.addEventListener("change", () => {
   location.hash = latestAddress(shown, choice.value);

@@ -2,12 +2,12 @@
 
 import { call, Problem } from "./api.js";
 import { fill, find, onPress, onSubmit, prose } from "./dom.js";
-import { Errands } from "./errands.js";
 import { tell } from "./notice.js";
+import { LatestRequest } from "./requests.js";
 
 const form = find("#token");
 const { token: field, use, forget } = form.elements;
-const errands = new Errands();
+const request = new LatestRequest();
 let token;
 
 /** Fires `change` when a token is given or forgotten. */
@@ -16,7 +16,7 @@ export const tokens = new EventTarget();
 export const hasToken = () => Boolean(token);
 
 export function offerToken(wanted) {
-  errands.cancel();
+  request.cancel();
   form.hidden = !wanted;
 }
 
@@ -27,7 +27,7 @@ export async function callWithToken(method, path, options) {
   } catch (problem) {
     if (problem.code === "unauthorized") {
       hold(undefined);
-      tell(problem.message, { by: errands });
+      tell(problem.message, { by: request });
     }
     throw problem;
   }
@@ -46,7 +46,7 @@ function hold(given) {
 }
 
 onSubmit(form, () =>
-  errands.run(async (signal) => {
+  request.run(async (signal) => {
     const given = field.value.trim().replace(/^Bearer\s+/i, "");
     if (!/^[!-~]+$/.test(given)) {
       const detail = "A token is one word of ASCII characters. Paste it with nothing around it.";

@@ -98,7 +98,7 @@ def test_a_url_that_asks_for_decoded_replies_works_like_any_other(make_client, r
 @pytest.mark.parametrize("url", ["localhost:6379", "redis://:hunter2@localhost?ssl_cert_reqs=none"])
 def test_a_url_that_cannot_work_is_refused_without_repeating_it(url):
     with pytest.raises(InvalidSetting) as caught:
-        redis.connect(url)
+        redis_cache.connect(url)
     assert "hunter2" not in str(caught.value)
 
 

@@ -5,7 +5,7 @@ from threading import Event, current_thread
 
 import pytest
 
-from bestmove_service.cache.memory import Memory
+from bestmove_service.cache.memory import MemoryCache
 from bestmove_service.inference import answers, models
 from tests.processes import eventually
 
@@ -123,7 +123,7 @@ def test_only_a_quick_network_runs_in_the_callers_thread(
 
 
 def test_memory_is_bounded_in_bytes_and_forgets_the_least_recently_used():
-    memory = Memory(capacity=25_000)
+    memory = MemoryCache(capacity=25_000)
     for key in "ab":
         memory.put(key, key, size=10_000)
     memory.get("a")

@@ -60,7 +60,7 @@ def test_every_write_is_guarded_and_the_token_comes_before_any_other_fault(make_
     client = make_client(training=True)
     for rule in client.application.url_map.iter_rules():
         methods = rule.methods - {"HEAD", "OPTIONS"}
-        if rule.endpoint.startswith(("guarded.", "training.")):
+        if rule.endpoint.startswith(("admin.", "training.")):
             path = template(rule.rule).format(game="go", version="x", alias="A", id="x")
             assert client.open(f"{path}?x", method=methods.pop(), data="{").status_code == 401
         else:

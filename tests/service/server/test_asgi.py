@@ -136,10 +136,10 @@ def test_a_kept_connection_gets_the_replies_that_a_new_one_does(fronted):
     for request in requests * 3:
         with fronted.connect() as new:
             expected[request] = exchange(new, request)
-    dice = random.Random(0)
+    rng = random.Random(0)
     with fronted.connect() as kept:
-        for request in dice.choices(requests, k=25):
-            cut = dice.randrange(1, len(request))
+        for request in rng.choices(requests, k=25):
+            cut = rng.randrange(1, len(request))
             for pieces in ([request], [request], [request[:cut], request[cut:]]):
                 assert exchange(kept, *pieces) == expected[request]
 

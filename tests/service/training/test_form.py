@@ -5,23 +5,23 @@ from hypothesis import strategies as st
 from bestmove.errors import BestmoveError
 from bestmove.games import GAMES
 from bestmove_service.training.form import RUN, describe_methods
-from bestmove_training.fields import KNOBS
+from bestmove_training.fields import FIELDS
 
 
 @pytest.mark.parametrize("game", GAMES, ids=lambda game: game.id)
 def test_each_default_and_bound_that_is_described_is_taken_and_no_more(game):
     for method in describe_methods(game):
-        for knob in method["hyperparameters"]:
+        for field in method["hyperparameters"]:
 
-            def read(value, name=knob["name"], kind=knob["kind"], method=method["method"]):
+            def read(value, name=field["name"], kind=field["kind"], method=method["method"]):
                 tuning = {name: [value] if kind == "widths" else value}
                 return RUN.read({"game": game.id, "method": method, "hyperparameters": tuning})
 
-            assert read(max(knob["default"]) if knob["kind"] == "widths" else knob["default"])
-            if "max" in knob:
-                assert read(knob["max"])
-                for beyond in (knob["max"] + 1, knob["min"] - 1):
-                    with pytest.raises(BestmoveError, match=f"`{knob['name']}`"):
+            assert read(max(field["default"]) if field["kind"] == "widths" else field["default"])
+            if "max" in field:
+                assert read(field["max"])
+                for beyond in (field["max"] + 1, field["min"] - 1):
+                    with pytest.raises(BestmoveError, match=f"`{field['name']}`"):
                         read(beyond)
 
 
@@ -56,7 +56,7 @@ def test_a_wrong_plan_is_refused_with_its_cause(sent, cause):
 SCALARS = st.none() | st.booleans() | st.integers() | st.floats(allow_nan=False) | st.text()
 
 
-@given(st.dictionaries(st.sampled_from(list(KNOBS)), SCALARS | st.lists(SCALARS), max_size=2))
+@given(st.dictionaries(st.sampled_from(list(FIELDS)), SCALARS | st.lists(SCALARS), max_size=2))
 def test_no_value_gets_past_but_a_number_a_flag_or_a_known_word(tuning):
     try:
         plan = RUN.read({"game": "solitaire", "hyperparameters": tuning})

@@ -4,11 +4,11 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bestmove_training.solitaire.arrays import PegArrays
+from bestmove_training.solitaire.arrays import BoardArrays
 from tests.positions import SOLITAIRE as GAME
 from tests.positions import any_pegs, each_board
 
-arrays = cache(PegArrays)
+arrays = cache(BoardArrays)
 PEGS = arrays(GAME)
 
 

@@ -2,7 +2,7 @@ import numpy as np
 
 from bestmove.grading.exams import questions
 from bestmove.grading.grades import grade
-from bestmove_training.solitaire.arrays import PegArrays
+from bestmove_training.solitaire.arrays import BoardArrays
 from bestmove_training.solitaire.solver import Solvable
 from tests.oracles import solvable
 from tests.positions import SOLITAIRE
@@ -11,19 +11,19 @@ from tests.training.runs import finished, started
 
 
 def test_the_solver_labels_every_triangle_position_as_exhaustive_search_does():
-    labels = Solvable(PegArrays(GAME)).labels(np.arange(1, 2**15))
+    labels = Solvable(BoardArrays(GAME)).labels(np.arange(1, 2**15))
     assert labels.tolist() == [solvable(state, GAME) for state in range(1, 2**15)]
 
 
 def test_the_english_endgames_have_the_published_counts():
-    layers = Solvable(PegArrays(SOLITAIRE), most=10_000).layers
+    layers = Solvable(BoardArrays(SOLITAIRE), most=10_000).layers
     assert list(map(len, layers)) == [1, 1, 2, 8, 39, 171, 719, 2757, 9751]
 
 
 def test_a_lesson_has_true_labels_and_nothing_from_the_exam():
-    lesson = started(GAME, "supervised").learner.teacher(np.random.default_rng(0), 0)
-    states = [GAME.read(row) for row in lesson.positions]
-    assert lesson.values.tolist() == [solvable(state, GAME) for state in states]
+    data = started(GAME, "supervised").learner.source(np.random.default_rng(0), 0)
+    states = [GAME.read(row) for row in data.positions]
+    assert data.values.tolist() == [solvable(state, GAME) for state in states]
     exam = {GAME.canonical(question.state) for question in questions(GAME)}
     assert not exam & set(map(GAME.canonical, states))
 

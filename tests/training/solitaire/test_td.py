@@ -37,9 +37,9 @@ def test_the_plain_learner_plays_one_line_as_it_is():
 
 def test_no_exam_position_or_mirror_image_of_one_is_taught():
     exam = {TRIANGLE.canonical(question.state) for question in questions(TRIANGLE)}
-    teacher = self_play(TRIANGLE)
-    met = {board for ply in teacher.play(teacher.starts(RNG), RNG) for board in ply.boards.tolist()}
-    taught = {TRIANGLE.canonical(TRIANGLE.read(row)) for row in teacher(RNG, 0).positions}
+    source = self_play(TRIANGLE)
+    met = {board for ply in source.play(source.starts(RNG), RNG) for board in ply.boards.tolist()}
+    taught = {TRIANGLE.canonical(TRIANGLE.read(row)) for row in source(RNG, 0).positions}
     assert exam & met
     assert not exam & taught
 

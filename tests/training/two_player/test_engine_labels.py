@@ -10,19 +10,19 @@ pytestmark = pytest.mark.usefixtures("stockfish")
 
 
 def test_a_lesson_is_seeded_and_its_labels_are_the_movers():
-    teacher = started(GAME, "supervised", games=6).learner.teacher
-    first, _, again = (teacher(np.random.default_rng(seed), 0) for seed in (1, 2, 1))
+    source = started(GAME, "supervised", games=6).learner.source
+    first, _, again = (source(np.random.default_rng(seed), 0) for seed in (1, 2, 1))
     assert np.array_equal(first.values, again.values)
     assert np.abs(first.values).max() <= 1
     assert np.corrcoef(first.positions @ GAME.material, first.values)[0, 1] > 0.6
 
 
 def test_a_position_of_the_exam_is_never_taught():
-    teacher, labels = started(GAME, "supervised", games=1).learner.teacher, {}
-    teacher.play(np.random.default_rng(0), labels)
-    assert GAME.position(questions(GAME)[0].state) in teacher.exam
-    teacher.exam.update(list(labels)[5:])
-    assert len(teacher(np.random.default_rng(0), 0).values) == 5
+    source, labels = started(GAME, "supervised", games=1).learner.source, {}
+    source.play(np.random.default_rng(0), labels)
+    assert GAME.position(questions(GAME)[0].state) in source.exam
+    source.exam.update(list(labels)[5:])
+    assert len(source(np.random.default_rng(0), 0).values) == 5
 
 
 def test_a_few_games_teach_that_pieces_count():

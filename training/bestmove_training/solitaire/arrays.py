@@ -17,7 +17,7 @@ Flags: TypeAlias = NDArray[np.bool]
 CHUNK = 12  # holes whose images are looked up at once
 
 
-class PegArrays:
+class BoardArrays:
     def __init__(self, game: Solitaire) -> None:
         self._holes = np.array([mask(jump) for jump in game.jumps])
         self._before = np.array([mask((jump.source, jump.over)) for jump in game.jumps])
@@ -67,7 +67,7 @@ class PegArrays:
         return unpack(boards, self._features)
 
     def in_exam(self, boards: Boards) -> Flags:
-        """Which boards training must not teach: the exam's, and their mirror images."""
+        """Which boards training must leave out: the exam's, and their mirror images."""
         return among(boards, self._exam)
 
 

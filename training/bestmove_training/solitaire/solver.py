@@ -5,7 +5,7 @@ It labels training data. Served moves never come from here.
 
 import numpy as np
 
-from bestmove_training.solitaire.arrays import Boards, Flags, PegArrays, among
+from bestmove_training.solitaire.arrays import BoardArrays, Boards, Flags, among
 
 MOST = 4_000_000  # positions of one peg count; the English board peaks at 3.6 million
 SLICE = 2048  # boards worked on at once, which fit the processor's cache
@@ -17,7 +17,7 @@ class Solvable:
     A board with too many to list has layers for its endgames only.
     """
 
-    def __init__(self, pegs: PegArrays, most: int = MOST) -> None:
+    def __init__(self, pegs: BoardArrays, most: int = MOST) -> None:
         self._pegs = pegs
         self.layers: list[Boards] = []
         layer = np.unique(pegs.canonical(pegs.solutions))

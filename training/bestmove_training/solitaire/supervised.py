@@ -10,23 +10,23 @@ import numpy as np
 
 from bestmove.games.interface import Floats
 from bestmove.games.solitaire.rules import Solitaire
-from bestmove_training.learners import Lesson, Played
-from bestmove_training.settings import PegLabels
-from bestmove_training.solitaire.arrays import PegArrays, best_of_each
+from bestmove_training.learners import RoundReport, TrainingData
+from bestmove_training.settings import SolitaireLabels
+from bestmove_training.solitaire.arrays import BoardArrays, best_of_each
 from bestmove_training.solitaire.solver import Solvable
 
 GOING_ON = 0.9  # of the games, at each move: endgames are few and soon learned
 
 
-class Coaching:
+class SolverLabelled:
     def __init__(
-        self, game: Solitaire, settings: PegLabels, predict: Callable[[Floats], Floats]
+        self, game: Solitaire, settings: SolitaireLabels, predict: Callable[[Floats], Floats]
     ) -> None:
         self.game, self.settings, self.predict = game, settings, predict
-        self.pegs = PegArrays(game)
+        self.pegs = BoardArrays(game)
         self.solvable = Solvable(self.pegs)
 
-    def __call__(self, rng: np.random.Generator, progress: float) -> Lesson:
+    def __call__(self, rng: np.random.Generator, progress: float) -> TrainingData:
         pegs = self.pegs
         # Few positions have nearly all their pegs, so the opening would never be drawn.
         boards = np.append(rng.choice(self.solvable.boards, self.settings.games), self.game.opening)
@@ -43,5 +43,5 @@ class Coaching:
             early = np.bitwise_count(liked) > 0.7 * len(self.game.cells)
             boards = np.unique(pegs.canonical(liked[early | (rng.random(len(liked)) < GOING_ON)]))
         children, wins, siblings = map(np.concatenate, zip(*plies, strict=True))
-        played = Played({}, self.settings.games + 1)
-        return Lesson(pegs.encode(children), wins.astype(np.float32), played, siblings)
+        played = RoundReport({}, self.settings.games + 1)
+        return TrainingData(pegs.encode(children), wins.astype(np.float32), played, siblings)

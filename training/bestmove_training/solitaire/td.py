@@ -13,9 +13,9 @@ import numpy as np
 
 from bestmove.games.interface import Floats
 from bestmove.games.solitaire.rules import Solitaire
-from bestmove_training.learners import Lesson, Played
-from bestmove_training.settings import PegSelfPlay
-from bestmove_training.solitaire.arrays import Boards, Indices, PegArrays, among, best_of_each
+from bestmove_training.learners import RoundReport, TrainingData
+from bestmove_training.settings import SolitaireSelfPlay
+from bestmove_training.solitaire.arrays import BoardArrays, Boards, Indices, among, best_of_each
 
 FEWEST_UNDONE = 8  # jumps of backward play; later positions are met on the way down anyway
 DOUBT = 0.98  # an estimate counts for a little less than a line that was played out
@@ -36,23 +36,23 @@ class Ply(NamedTuple):
 
 class SelfPlay:
     def __init__(
-        self, game: Solitaire, settings: PegSelfPlay, predict: Callable[[Floats], Floats]
+        self, game: Solitaire, settings: SolitaireSelfPlay, predict: Callable[[Floats], Floats]
     ) -> None:
         self.game, self.settings, self.predict = game, settings, predict
-        self.pegs = PegArrays(game)
+        self.pegs = BoardArrays(game)
         halving = [max(1, settings.opening_beam >> number) for number in range(settings.openings)]
         self.beams = np.array(halving + [settings.beam] * settings.games)
 
-    def __call__(self, rng: np.random.Generator, progress: float) -> Lesson:
+    def __call__(self, rng: np.random.Generator, progress: float) -> TrainingData:
         plies = list(self.play(self.starts(rng), rng))
         targets = np.concatenate(back_up(plies, self.settings.trace))
         boards = np.concatenate([ply.boards for ply in plies])
         allowed = ~self.pegs.in_exam(boards)
         solvers = np.unique(np.concatenate([ply.solvers for ply in plies]))
-        played = Played(
+        played = RoundReport(
             {"solved": len(solvers) / len(self.beams)}, len(self.beams), self.solution(plies)
         )
-        return Lesson(self.pegs.encode(boards[allowed]), targets[allowed], played)
+        return TrainingData(self.pegs.encode(boards[allowed]), targets[allowed], played)
 
     def starts(self, rng: np.random.Generator) -> Boards:
         """The opening, and positions found by playing backwards, which are sure to be solvable."""

@@ -16,7 +16,7 @@ from bestmove.errors import InvalidState
 from bestmove.games.interface import DRAW, Game, S
 from bestmove.grading.exams import questions
 from bestmove.matches.uci import Engine, Line, read_lines
-from bestmove_training.learners import Lesson, Played, duel_figures
+from bestmove_training.learners import RoundReport, TrainingData, game_figures
 from bestmove_training.settings import EngineLabels
 
 LINES = 6
@@ -29,20 +29,20 @@ LONGEST = 300  # plies
 ENDING_SHARE, ENDING_DISCOUNT = 0.35, 0.96
 
 
-class Coaching(Generic[S]):
+class EngineLabelled(Generic[S]):
     def __init__(self, game: Game[S, str], settings: EngineLabels) -> None:
         self.game, self.settings = game, settings
         self.engine = Engine("stockfish", {"MultiPV": str(LINES), "Hash": "1"})
         self.exam = {game.position(each.state) for each in questions(game)}
 
-    def __call__(self, rng: np.random.Generator, progress: float) -> Lesson:
+    def __call__(self, rng: np.random.Generator, progress: float) -> TrainingData:
         labels: dict[Hashable, tuple[S, float]] = {}
         games = [self.play(rng, labels) for _ in range(self.settings.games)]
         states, values = zip(*(v for key, v in labels.items() if key not in self.exam), strict=True)
         lengths, outcomes = zip(*games, strict=True)
-        figures = duel_figures(lengths, outcomes)
-        return Lesson(
-            self.game.encode(states), np.array(values, np.float32), Played(figures, len(games))
+        figures = game_figures(lengths, outcomes)
+        return TrainingData(
+            self.game.encode(states), np.array(values, np.float32), RoundReport(figures, len(games))
         )
 
     def play(

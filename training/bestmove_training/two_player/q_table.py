@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from bestmove import load_network
 from bestmove.games.interface import A, Game, S
 from bestmove.matches.play import Player, at_random, play_game, searching
-from bestmove_training.learners import Played, duel_figures
+from bestmove_training.learners import RoundReport, game_figures
 from bestmove_training.settings import Exploring
 
 RATED_GAMES = 10
@@ -27,15 +27,15 @@ class QTable(Generic[S, A]):
     def evaluate(self, states: Sequence[S]) -> NDArray[np.float64]:
         return np.array([self._best(state) for state in states])
 
-    def learn(self, rng: np.random.Generator, progress: float) -> Played:
-        dice, exploration = Random(int(rng.integers(2**62))), self.settings.exploring(progress)
-        games = [self._play(dice, exploration) for _ in range(self.settings.games)]
+    def learn(self, rng: np.random.Generator, progress: float) -> RoundReport:
+        chance, exploration = Random(int(rng.integers(2**62))), self.settings.exploring(progress)
+        games = [self._play(chance, exploration) for _ in range(self.settings.games)]
         lengths, outcomes = zip(*games, strict=True)
-        figures = duel_figures(lengths, outcomes)
+        figures = game_figures(lengths, outcomes)
         figures["entries"] = len(self.worths)
         number = round(progress * self.settings.rounds + 0.5)
-        rated = rating(self.game, lambda state, history, seed: self._choose(state, dice), number)
-        return Played(figures | rated, len(games))
+        rated = rating(self.game, lambda state, history, seed: self._choose(state, chance), number)
+        return RoundReport(figures | rated, len(games))
 
     def save(self) -> dict[str, Any]:
         return {key: dict(worths) for key, worths in self.worths.items()}
@@ -43,11 +43,11 @@ class QTable(Generic[S, A]):
     def load(self, saved: dict[str, Any]) -> None:
         self.worths = {key: dict(worths) for key, worths in saved.items()}
 
-    def _play(self, dice: Random, exploration: float) -> tuple[int, str]:
+    def _play(self, rng: Random, exploration: float) -> tuple[int, str]:
         game, settings, state, plies = self.game, self.settings, self.game.opening, 0
         while not (outcome := game.outcome(state)):
-            exploring = dice.random() < exploration
-            action = dice.choice(game.actions(state)) if exploring else self._choose(state, dice)
+            exploring = rng.random() < exploration
+            action = rng.choice(game.actions(state)) if exploring else self._choose(state, rng)
             key, after = game.write(state), game.apply(state, action)
             target = game.reward(after) or -settings.discount * self._best(after)
             old = self.worths.get(key, {}).get(action, 0)
@@ -61,13 +61,13 @@ class QTable(Generic[S, A]):
         known = self.worths.get(self.game.write(state))
         return max((known.get(a, 0) for a in self.game.actions(state)), default=0) if known else 0
 
-    def _choose(self, state: S, dice: Random) -> A:
+    def _choose(self, state: S, rng: Random) -> A:
         """By the table alone: it does not look at where a move leads."""
         actions = self.game.actions(state)
         if known := self.worths.get(self.game.write(state)):
             best = self._best(state)
             actions = [action for action in actions if known.get(action, 0) == best]
-        return dice.choice(actions)
+        return rng.choice(actions)
 
 
 def starters_curve(game: Game[S, A], rounds: int) -> list[dict[str, float]]:

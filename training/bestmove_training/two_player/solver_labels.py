@@ -11,11 +11,11 @@ import numpy as np
 
 from bestmove.games.interface import A, Game, S
 from bestmove.grading.solver import Solution
-from bestmove_training.learners import Lesson, Played, Teacher
-from bestmove_training.settings import DuelLabels
+from bestmove_training.learners import DataSource, RoundReport, TrainingData
+from bestmove_training.settings import MinimaxLabels
 
 
-def labelled(game: Game[S, A], settings: DuelLabels) -> Teacher:
+def labelled(game: Game[S, A], settings: MinimaxLabels) -> DataSource:
     """Every open position with its value, the same in each round.
 
     A position is encoded from the mover's side, so these also cover the games that the other
@@ -42,5 +42,7 @@ def labelled(game: Game[S, A], settings: DuelLabels) -> Teacher:
         key(state): value or -settings.traps * peril(state)
         for state, value in solution.values.items()
     }
-    lesson = Lesson(game.encode(list(values)), np.fromiter(values.values(), np.float32), Played({}))
-    return lambda rng, progress: lesson
+    data = TrainingData(
+        game.encode(list(values)), np.fromiter(values.values(), np.float32), RoundReport({})
+    )
+    return lambda rng, progress: data

@@ -12,33 +12,33 @@ from statistics import fmean
 import numpy as np
 
 from bestmove.games.interface import A, S
-from bestmove.network.runtime import Valuer
-from bestmove_training.learners import Lesson, Played, Teacher
+from bestmove.network.runtime import Evaluator
+from bestmove_training.learners import DataSource, RoundReport, TrainingData
 from bestmove_training.settings import Exploring
 
 CARELESS = 0.1  # the share of a target that comes from the average move
 
 
-def self_play(valuer: Valuer[S, A], settings: Exploring) -> Teacher:
-    def teach(rng: np.random.Generator, progress: float) -> Lesson:
-        targets, played = play(valuer, settings, rng, progress)
+def self_play(evaluator: Evaluator[S, A], settings: Exploring) -> DataSource:
+    def make_data(rng: np.random.Generator, progress: float) -> TrainingData:
+        targets, played = play(evaluator, settings, rng, progress)
         values = np.fromiter(targets.values(), np.float32)
-        return Lesson(valuer.game.encode(list(targets)), values, played)
+        return TrainingData(evaluator.game.encode(list(targets)), values, played)
 
-    return teach
+    return make_data
 
 
 def play(
-    valuer: Valuer[S, A], settings: Exploring, rng: np.random.Generator, progress: float
-) -> tuple[dict[S, float], Played]:
+    evaluator: Evaluator[S, A], settings: Exploring, rng: np.random.Generator, progress: float
+) -> tuple[dict[S, float], RoundReport]:
     """Play a round's games side by side. Gives each position's target, for the side to move."""
-    game = valuer.game
+    game = evaluator.game
     exploration = settings.exploring(progress)
     targets: dict[S, float] = {}
     games = Counter({game.opening: settings.games})  # how many are at each position
     while games:
         following = Counter[S]()
-        for state, (children, worths) in _choices(valuer, list(games), settings).items():
+        for state, (children, worths) in _choices(evaluator, list(games), settings).items():
             targets[state] = (1 - CARELESS) * max(worths) + CARELESS * fmean(worths)
             chances = np.full(len(children), exploration / len(children))
             chances[np.argmax(worths)] += 1 - exploration
@@ -46,19 +46,19 @@ def play(
                 if count and not game.outcome(child):
                     following[child] += count
         games = following
-    return targets, Played({"exploration": exploration}, settings.games)
+    return targets, RoundReport({"exploration": exploration}, settings.games)
 
 
 def _choices(
-    valuer: Valuer[S, A], states: Sequence[S], settings: Exploring
+    evaluator: Evaluator[S, A], states: Sequence[S], settings: Exploring
 ) -> dict[S, tuple[list[S], list[float]]]:
     """Where each state's moves lead and what they are worth to the mover, rated in one batch."""
-    game = valuer.game
+    game = evaluator.game
     key = game.canonical if settings.symmetry else lambda state: state
     after = {state: [key(game.apply(state, a)) for a in game.actions(state)] for state in states}
     children = list(dict.fromkeys(child for each in after.values() for child in each))
     worths = {
         child: game.reward(child) if game.outcome(child) else -settings.discount * estimate
-        for child, estimate in zip(children, valuer.evaluate(children).tolist(), strict=True)
+        for child, estimate in zip(children, evaluator.evaluate(children).tolist(), strict=True)
     }
     return {state: (each, [worths[child] for child in each]) for state, each in after.items()}

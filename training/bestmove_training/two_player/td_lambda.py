@@ -12,9 +12,9 @@ import numpy as np
 
 from bestmove.games.interface import A, S
 from bestmove.grading.exams import questions
-from bestmove.network.runtime import Valuer
-from bestmove_training.learners import Lesson, Played, duel_figures
-from bestmove_training.settings import LongSelfPlay
+from bestmove.network.runtime import Evaluator
+from bestmove_training.learners import RoundReport, TrainingData, game_figures
+from bestmove_training.settings import TraceSelfPlay
 
 RANDOM_PLIES = 8  # at the most, to open a game
 ASIDES = 0.5  # positions that were only looked at, for each one that was played
@@ -27,11 +27,11 @@ class Ply(NamedTuple, Generic[S]):
 
 
 class SelfPlay(Generic[S, A]):
-    def __init__(self, valuer: Valuer[S, A], settings: LongSelfPlay) -> None:
-        self.valuer, self.game, self.settings = valuer, valuer.game, settings
+    def __init__(self, evaluator: Evaluator[S, A], settings: TraceSelfPlay) -> None:
+        self.evaluator, self.game, self.settings = evaluator, evaluator.game, settings
         self.exam = {self.game.position(each.state) for each in questions(self.game)}
 
-    def __call__(self, rng: np.random.Generator, progress: float) -> Lesson:
+    def __call__(self, rng: np.random.Generator, progress: float) -> TrainingData:
         game, asides = self.game, list[tuple[S, float]]()
         games, outcomes = self.play(rng, self.settings.exploring(progress), asides)
         targets = [target for plies in games for target in self.back_up(plies)]
@@ -41,9 +41,9 @@ class SelfPlay(Generic[S, A]):
         states, values = zip(
             *(t for t in targets if game.position(t[0]) not in self.exam), strict=True
         )
-        figures = duel_figures([*map(len, games)], outcomes)
-        return Lesson(
-            game.encode(states), np.array(values, np.float32), Played(figures, len(games))
+        figures = game_figures([*map(len, games)], outcomes)
+        return TrainingData(
+            game.encode(states), np.array(values, np.float32), RoundReport(figures, len(games))
         )
 
     def play(
@@ -57,9 +57,9 @@ class SelfPlay(Generic[S, A]):
         while going:
             choices = [self.children(state) for state in going.values()]
             worths = iter(self.worths([child for each in choices for child in each], asides))
-            dice = rng.random((len(going), 2)).tolist()
+            rng = rng.random((len(going), 2)).tolist()
             for (number, state), children, (chance, pick) in zip(
-                [*going.items()], choices, dice, strict=True
+                [*going.items()], choices, rng, strict=True
             ):
                 rated = [next(worths) for _ in children]
                 best = max(rated)
@@ -90,7 +90,7 @@ class SelfPlay(Generic[S, A]):
                 exchanges.append((index, first, len(tree)))
             elif not game.repeated(state):  # to go round again is as good as a draw
                 quiet.append(index)
-        estimates = self.valuer.evaluate([tree[index] for index in quiet]).tolist()
+        estimates = self.evaluator.evaluate([tree[index] for index in quiet]).tolist()
         for index, estimate in zip(quiet, estimates, strict=True):
             worths[index] = -discount * estimate
         for index, first, last in reversed(exchanges):

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bestmove.games.interface import A, Game, S
-from bestmove_training.learners import Played
+from bestmove_training.learners import RoundReport
 from bestmove_training.settings import Exploring
 from bestmove_training.two_player.td import play
 
@@ -23,7 +23,7 @@ class Table(Generic[S, A]):
     def evaluate(self, states: Sequence[S]) -> NDArray[np.float64]:
         return np.array([self.values.get(self._key(state), 0.0) for state in states])
 
-    def learn(self, rng: np.random.Generator, progress: float) -> Played:
+    def learn(self, rng: np.random.Generator, progress: float) -> RoundReport:
         targets, played = play(self, self.settings, rng, progress)
         errors = []
         for state, target in targets.items():

@@ -1,13 +1,13 @@
 // What a token shows: the history, and the version that each worker serves.
 
 import { fill, find, html, onPress, table } from "../dom.js";
-import { Errands, Poll } from "../errands.js";
+import { LatestRequest, Poll } from "../requests.js";
 import { callWithToken } from "../token.js";
 import { moment } from "../words.js";
 
 const PAGE = 20;
 const POLL_MS = 1000;
-const errands = new Errands();
+const request = new LatestRequest();
 const poll = new Poll();
 let [game, events] = [undefined, []];
 
@@ -22,7 +22,7 @@ export function showOperations(shown) {
 }
 
 export function hideOperations() {
-  errands.cancel();
+  request.cancel();
   poll.stop();
   find("#operations").hidden = find("#workers").hidden = true;
   for (const part of ["#workers", "#history"]) fill(find(part));
@@ -31,7 +31,7 @@ export function hideOperations() {
 /** Adds a page of events to those that are `known`. */
 function loadHistory(known) {
   const before = known.length ? `&before=${known.at(-1).id}` : "";
-  errands.run(async (signal) => {
+  request.run(async (signal) => {
     const path = `models/${game}/history?limit=${PAGE}${before}`;
     const page = await callWithToken("GET", path, { signal, quiet: true });
     events = [...known, ...page.events];

@@ -3,7 +3,7 @@
 import { keepAddress } from "../address.js";
 import { call } from "../api.js";
 import { fill, find, onPress, say } from "../dom.js";
-import { Errands, Poll } from "../errands.js";
+import { LatestRequest, Poll } from "../requests.js";
 import { hasToken, offerToken, tokens } from "../token.js";
 import { compare } from "./comparison.js";
 import { hideOperations, showOperations } from "./operations.js";
@@ -12,7 +12,7 @@ import { versionCard } from "./version.js";
 
 const PAGE = 20;
 const POLL_MS = 3000;
-const errands = new Errands();
+const request = new LatestRequest();
 const poll = new Poll();
 let game; // its id, while the view is open
 let [aliases, versions] = [{}, []];
@@ -29,7 +29,7 @@ export function open(shown) {
 
 export function close() {
   game = undefined;
-  errands.cancel();
+  request.cancel();
   poll.stop();
   hideOperations();
   for (const dialog of document.querySelectorAll("dialog")) dialog.close();
@@ -46,14 +46,14 @@ function watchForNews() {
   const ask = (signal) => call("GET", `models/${game}?limit=1`, { signal, quiet: true });
   const gist = (page) => JSON.stringify([page.aliases, page.versions[0]?.version]);
   const heard = (page) =>
-    errands.busy || gist(page) === gist({ aliases, versions }) || refresh(true);
+    request.busy || gist(page) === gist({ aliases, versions }) || refresh(true);
   poll.start(POLL_MS, ask, heard, () => {}); // the list stays, and a switch would be told the cause
 }
 
 /** Adds a page of versions to those that are `known`. */
 function load(known, quiet) {
   const before = known.length ? `&before=${known.at(-1).version}` : "";
-  errands.run(
+  request.run(
     async (signal) => {
       const page = await call("GET", `models/${game}?limit=${PAGE}${before}`, { signal, quiet });
       [aliases, versions] = [page.aliases, [...known, ...page.versions]];

@@ -15,7 +15,7 @@ export class SetUp {
     const { clear, cancel, player, pasted } = this.#form.elements;
     onPress(clear, () => this.#draw(this.#marks.map(() => this.#kinds.find((mark) => !mark))));
     onPress(cancel, () => {
-      table.errands.cancel();
+      table.request.cancel();
       cancelled();
     });
     onSubmit(this.#form, () => {
@@ -59,8 +59,8 @@ export class SetUp {
   }
 
   #draw(marks) {
-    const { board, errands, match } = this.#table;
-    errands.cancel();
+    const { board, request, match } = this.#table;
+    request.cancel();
     this.#marks = marks;
     this.#table.announce("Set up a position", "Press a cell to change what is on it.");
     board.show(match.game, marks);

@@ -4,7 +4,7 @@ import { leaveAddress } from "../address.js";
 import { call, Problem } from "../api.js";
 import { Board } from "../board/board.js";
 import { find, offer, onPress, say } from "../dom.js";
-import { Errands } from "../errands.js";
+import { LatestRequest } from "../requests.js";
 import { capital, count, versionName } from "../words.js";
 import { Match, newSeed } from "./match.js";
 
@@ -25,7 +25,7 @@ export class Table {
   constructor(section, view) {
     [this.#section, this.#controls, this.#view] = [section, find("form", section).elements, view];
     this.board = new Board(find(".board", section), view.pressed);
-    this.errands = new Errands(() => this.match && view.render());
+    this.request = new LatestRequest(() => this.match && view.render());
     const { start, restart } = this.#controls;
     start.addEventListener("change", () => this.begin({ state: start.value }));
     onPress(restart, () => this.begin({ state: this.match.start }));
@@ -54,19 +54,19 @@ export class Table {
         throw new Problem({ ...problem, detail: `This address is faulty. ${problem.detail}` });
       }
     };
-    this.errands.run(load, { vital: true });
+    this.request.run(load, { vital: true });
   }
 
   close() {
     this.#view.halt();
-    this.errands.cancel();
+    this.request.cancel();
     this.#listing.abort();
   }
 
   /** Begins anew, from what `Match.open` takes. `first(match, signal)` may then make a move. */
   begin(position, first = (match) => match) {
     const { game } = this.match;
-    this.errands.run(async (signal) => {
+    this.request.run(async (signal) => {
       this.#view.halt();
       this.#view.render();
       const begun = await first(await Match.open(game, position, signal), signal);
@@ -103,7 +103,7 @@ export class Table {
 
   /** Keeps "Start from" true to the match, unless a change of it is on its way. */
   showStart() {
-    if (this.errands.busy) return;
+    if (this.request.busy) return;
     const { game, start } = this.match;
     const known = new Map([[game.opening, "Opening"]]);
     for (const { state, name } of game.puzzles) known.set(state, capital(name));

@@ -4,7 +4,7 @@ import { addressOf, keepAddress } from "../address.js";
 import { lookOf } from "../board/looks.js";
 import { MOVE_MS } from "../board/pieces.js";
 import { enable, fill, find, html, offer, onPress, say } from "../dom.js";
-import { Errands, pause } from "../errands.js";
+import { LatestRequest, pause } from "../requests.js";
 import { capital } from "../words.js";
 import * as hints from "./hint.js";
 import { SetUp } from "./setup.js";
@@ -16,9 +16,9 @@ const form = find("#playing");
 const controls = form.elements;
 const table = new Table(section, { pressed, hasMoved, render, halt, arrive });
 const setUp = new SetUp(table, () => arrive(table.match));
-// The table's errands ask the rules, and the user's next act waits for them. These ask the
+// The table's requests ask the rules, and the user's next act waits for them. These ask the
 // engine, and the user's next act ends them.
-const thinking = new Errands(() => table.match && render());
+const thinking = new LatestRequest(() => table.match && render());
 let selected; // the cell of the piece that is about to move
 let hinted = []; // the moves, as the latest hint rated them
 
@@ -70,7 +70,7 @@ async function answer(match, signal) {
 function advance(next) {
   const { match } = table;
   halt();
-  table.errands.run(async (signal) => arrive(await next(match, signal)));
+  table.request.run(async (signal) => arrive(await next(match, signal)));
 }
 
 const play = (move) => advance((match, signal) => match.play(move, signal));
@@ -79,7 +79,7 @@ const legalMoves = () => (enginesTurn(table.match) ? [] : table.match.position.m
 
 function pressed(index) {
   if (setUp.active) return setUp.press(index);
-  table.errands.next(() => {
+  table.request.next(() => {
     const meant = legalMoves().filter(({ from, to }) => from === selected && to === index);
     if (meant.length === 1) return play(meant[0]);
     offerChoice(meant);
@@ -134,7 +134,7 @@ function hint(deep = !table.match.game.budget.default) {
 function render() {
   form.hidden = setUp.active;
   if (setUp.active) return;
-  const { match, errands, model } = table;
+  const { match, request, model } = table;
   const moves = legalMoves();
 
   table.board.annotate((index) => {
@@ -143,7 +143,7 @@ function render() {
     const rated = hinted.find(({ action }) => action === arriving?.action);
     const roles = [index === selected ? "selected" : movable && "movable", arriving && "target"];
     return {
-      open: !errands.busy && (movable || Boolean(arriving)),
+      open: !request.busy && (movable || Boolean(arriving)),
       looks: [...roles, ...highlights(match, index)],
       notes: [
         index === selected && "selected",
@@ -160,15 +160,15 @@ function render() {
     match.history.map((name) => html("li", {}, name)),
   );
 
-  const unanswered = enginesTurn(match) && !thinking.busy && !errands.busy;
+  const unanswered = enginesTurn(match) && !thinking.busy && !request.busy;
   say(controls.hint, unanswered ? "Ask the engine again" : "Hint");
   enable(controls.hint, unanswered || (moves.length > 0 && !thinking.busy));
   enable(controls.undo, canUndo());
-  const duel = match.game.players.length && {
+  const versus = match.game.players.length && {
     side: controls.side.value,
     level: controls.level.value,
   };
-  keepAddress("play", { ...match.fields, ...duel, model });
+  keepAddress("play", { ...match.fields, ...versus, model });
   find("#watch-from-here").href = addressOf("watch", { ...match.fields, model });
 }
 
@@ -195,10 +195,10 @@ const acts = {
   },
 };
 for (const [name, act] of Object.entries(acts)) {
-  onPress(controls[name], () => table.errands.next(act));
+  onPress(controls[name], () => table.request.next(act));
 }
 for (const choice of [controls.side, controls.level, controls.model]) {
-  choice.addEventListener("change", () => table.errands.next(again));
+  choice.addEventListener("change", () => table.request.next(again));
 }
 // Each button of a hint goes when it is pressed.
 find("#hint").addEventListener("click", () => controls.hint.focus({ preventScroll: true }));

@@ -2,14 +2,14 @@
 
 import { keepAddress } from "../address.js";
 import { enable, fill, find, html, onPress, say } from "../dom.js";
-import { Errands } from "../errands.js";
+import { LatestRequest } from "../requests.js";
 import { count } from "../words.js";
 import { highlights, standing, Table } from "./table.js";
 
 const PAUSES_MS = [2000, 1200, 700, 350, 120]; // by the speed's slider
 const controls = find("#watching").elements;
 const table = new Table(find("#watch"), { render, halt, arrive });
-const thinking = new Errands(() => table.match && render());
+const thinking = new LatestRequest(() => table.match && render());
 let running = false;
 let timer;
 let proof; // {line}: the rest of a proven line, which a weak model may not find again
@@ -93,7 +93,7 @@ function render() {
 }
 
 /** Once any restart has landed. */
-const start = (keepOn) => table.errands.next(() => table.match.position.done || step(keepOn));
+const start = (keepOn) => table.request.next(() => table.match.position.done || step(keepOn));
 
 onPress(controls.run, () => {
   if (!running) return start(true);

@@ -2,15 +2,15 @@
 
 import { drawCurves } from "../curves.js";
 import { enable, fill, find, onPress, say } from "../dom.js";
-import { Errands, Poll } from "../errands.js";
 import { trialLinks } from "../models/version.js";
+import { LatestRequest, Poll } from "../requests.js";
 import { callWithToken } from "../token.js";
 
 const POLL_MS = 500;
 const LIVE = ["running", "stopping", "saving"];
 const panel = find("#run");
 const [heading, status, stop] = ["h2", "[role=status]", "#stop"].map((each) => find(each, panel));
-const errands = new Errands();
+const request = new LatestRequest();
 const poll = new Poll();
 let run;
 
@@ -21,7 +21,7 @@ export const isTraining = () => LIVE.includes(run?.state);
 
 /** It may have been started from another tab, or for another game. */
 export function findRun() {
-  errands.run(async (signal) => {
+  request.run(async (signal) => {
     const reply = await callWithToken("GET", "training-runs", { signal, quiet: true });
     follow(reply.runs[0]);
   });
@@ -29,13 +29,13 @@ export function findRun() {
 
 /** Turns to a run that has just been started. */
 export function showRun(started) {
-  errands.cancel();
+  request.cancel();
   follow(started);
   heading.focus();
 }
 
 export function leaveRun() {
-  errands.cancel();
+  request.cancel();
   follow(undefined);
 }
 
@@ -75,7 +75,7 @@ function render(before) {
 }
 
 onPress(stop, () =>
-  errands.run(async (signal) => {
+  request.run(async (signal) => {
     follow(await callWithToken("DELETE", `training-runs/${run.id}`, { signal }));
   }),
 );

@@ -3,15 +3,15 @@
 import { keepAddress } from "../address.js";
 import { call } from "../api.js";
 import { enable, fill, find, offer, onSubmit, prose } from "../dom.js";
-import { Errands } from "../errands.js";
+import { LatestRequest } from "../requests.js";
 import { snippet } from "../snippet.js";
 import { callWithToken, hasToken, offerToken, tokens } from "../token.js";
-import { asCommand, knobField } from "./knobs.js";
+import { asCommand, makeField } from "./fields.js";
 import { findRun, isTraining, leaveRun, runs, showRun } from "./run.js";
 
 const form = find("#training");
 const { label, recipe, seed, begin } = form.elements;
-const errands = new Errands(() => render());
+const request = new LatestRequest(() => render());
 let offered; // {enabled, game, methods}, while the view is open
 let fields = [];
 let drawnFor; // the game whose fields these are; they keep their values while the view is away
@@ -19,7 +19,7 @@ let drawnFor; // the game whose fields these are; they keep their values while t
 export function open({ game }) {
   keepAddress("train", { game });
   form.hidden = true;
-  errands.run(
+  request.run(
     async (signal) => {
       const { enabled, games } = await call("GET", "training-methods", { signal });
       offered = { enabled, ...games.find((each) => each.game === game) };
@@ -41,12 +41,12 @@ export function open({ game }) {
 
 export function close() {
   offered = undefined;
-  errands.cancel();
+  request.cancel();
   leaveRun();
 }
 
 function drawFields() {
-  fields = offered.methods[recipe.selectedIndex].hyperparameters.map(knobField);
+  fields = offered.methods[recipe.selectedIndex].hyperparameters.map(makeField);
   fill(
     find("#hyperparameters"),
     fields.map(({ element }) => element),
@@ -59,7 +59,7 @@ function followToken() {
   else leaveRun();
 }
 
-const request = () => ({
+const plan = () => ({
   game: offered.game,
   name: label.value.trim() || undefined,
   method: recipe.value,
@@ -74,7 +74,7 @@ function showCommand() {
   );
   const fault =
     wrong && `${wrong.labels[0].textContent.trim()}: ${wrong.title || wrong.validationMessage}`;
-  fill(find("#command"), fault || snippet("The command", asCommand(request())));
+  fill(find("#command"), fault || snippet("The command", asCommand(plan())));
 }
 
 /** Why no run can be started now, if none can. */
@@ -89,14 +89,14 @@ function obstacle() {
 function render() {
   if (!offered) return;
   begin.hidden = !offered.enabled;
-  enable(begin, !obstacle() && !errands.busy);
+  enable(begin, !obstacle() && !request.busy);
   fill(find("#training-note"), prose(obstacle()));
 }
 
 onSubmit(form, () => {
-  if (obstacle() || errands.busy) return;
-  const body = request();
-  errands.run(async (signal) => {
+  if (obstacle() || request.busy) return;
+  const body = plan();
+  request.run(async (signal) => {
     try {
       showRun(await callWithToken("POST", "training-runs", { body, signal }));
     } catch (problem) {

@@ -17,9 +17,9 @@ const KINDS = {
   integer: number(1),
   number: number("any"),
   widths: {
-    make: (knob) =>
+    make: (field) =>
       html("input", {
-        value: knob.default.join(", "),
+        value: field.default.join(", "),
         pattern: WIDTHS,
         title: "A whole number for each layer, such as 64, 64",
         required: true,
@@ -27,35 +27,35 @@ const KINDS = {
     read: (input) => (input.value.match(/\d+/g) ?? []).map(Number),
   },
   boolean: {
-    make: (knob) => html("input", { type: "checkbox", checked: knob.default }),
+    make: (field) => html("input", { type: "checkbox", checked: field.default }),
     read: (input) => input.checked,
   },
   choice: {
-    make: (knob) =>
+    make: (field) =>
       html(
         "select",
         {},
-        knob.choices.map((each) => html("option", { selected: each === knob.default }, each)),
+        field.choices.map((each) => html("option", { selected: each === field.default }, each)),
       ),
     read: (select) => select.value,
   },
 };
 
 /** `element` goes in the form. `changed()` gives a name and a value, unless that is the default. */
-export function knobField(knob) {
-  const { make, read } = KINDS[knob.kind];
-  const control = make(knob);
-  const meaning = html("small", { id: `meaning-${knob.name}`, class: "quiet" }, knob.meaning);
+export function makeField(field) {
+  const { make, read } = KINDS[field.kind];
+  const control = make(field);
+  const meaning = html("small", { id: `meaning-${field.name}`, class: "quiet" }, field.meaning);
   control.setAttribute("aria-describedby", meaning.id);
   const caption = html(
     "label",
-    { class: knob.kind === "boolean" && "check" },
-    label(knob.name),
+    { class: field.kind === "boolean" && "check" },
+    label(field.name),
     control,
   );
   return {
     element: html("div", {}, caption, meaning),
-    changed: () => (`${read(control)}` === `${knob.default}` ? [] : [[knob.name, read(control)]]),
+    changed: () => (`${read(control)}` === `${field.default}` ? [] : [[field.name, read(control)]]),
   };
 }
 

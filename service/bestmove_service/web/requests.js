@@ -5,13 +5,13 @@ import { tell, withdraw } from "./notice.js";
 
 const SLOW_MS = 1500;
 
-/** Has one errand at a time: to run another abandons the one before. */
-export class Errands {
+/** Has one request at a time: to run another abandons the one before. */
+export class LatestRequest {
   #running;
   #waiting = [];
   #changed;
 
-  /** `changed` is called as an errand begins and ends. */
+  /** `changed` is called as a request begins and ends. */
   constructor(changed = () => {}) {
     this.#changed = changed;
   }
@@ -47,7 +47,7 @@ export class Errands {
     tell(failure.message, { by: this, retry, vital });
   }
 
-  /** Calls `act` now, or once the errand in hand has succeeded, so that quick hands lose nothing. */
+  /** Calls `act` now, or once the request in hand has succeeded, so that no press is lost. */
   next(act) {
     if (this.busy) this.#waiting.push(act);
     else act();
