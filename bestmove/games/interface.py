@@ -74,6 +74,7 @@ class Game(ABC, Generic[S, A]):
     features: int  # the width of a row of `encode`
     symmetries: Sequence[Sequence[int]] = ()  # orders of a row that describe the same position
     material: Sequence[float] = ()  # what each of them is worth to the mover, where pieces count
+    piece_kinds = 0  # where a row of `encode` is a square plane for each side and kind of piece
     small = False  # whether every position can be listed, to label and grade by minimax
     wide = False  # whether a position has so many moves that a search must pick among them
     length: int  # about how many moves one side makes in a game
@@ -212,6 +213,14 @@ class Puzzle(Game[S, A]):
     @abstractmethod
     def nearest_miss(self, state: S, ending: S) -> bool:
         """Whether, from a state with no solution, it is no use to look for a better ending."""
+
+
+class UciGame(Game[S, str]):
+    """A game that UCI engines play, so that one can be an opponent or label training positions."""
+
+    @abstractmethod
+    def random_endgame(self, rng: np.random.Generator) -> S:
+        """A few pieces, anywhere: most games from the opening end before it comes to that."""
 
 
 AnyGame: TypeAlias = Game[Any, Any]

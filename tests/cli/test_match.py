@@ -59,7 +59,7 @@ def test_a_file_may_play_and_its_name_stays_text(bestmove):
         ("checkers 1 random --games 3", "must be even"),
         ("tic-tac-toe 1 material", "no material"),
         ("checkers 1 random --out games.txt", "must end in .pdn"),
-        ("checkers 1 uci:stockfish", "plays chess"),
+        ("checkers 1 uci:stockfish", "No UCI engine plays"),
         ("chess 1 uci:no-such-engine", "no program 'no-such-engine'"),
         ("chess 1 uci:true", "Is it a UCI engine?"),
         ("checkers 1 9", "no version 9"),

@@ -5,6 +5,7 @@ from dataclasses import replace
 import torch
 
 from bestmove.errors import InvalidRequest
+from bestmove.games.interface import UciGame
 from bestmove.games.solitaire.rules import Solitaire
 from bestmove_training.distributed import SINGLE_PROCESS, ProcessGroup
 from bestmove_training.fitting import NetworkLearner
@@ -70,8 +71,8 @@ def _data_source(network: ValueNetwork, settings: NetworkSettings) -> DataSource
             return SolverLabelled(game, coached, network.predict)
         case _, TraceSelfPlay() as long:
             return td_lambda.SelfPlay(network, long)
-        case _, EngineLabels() as labels:
-            return engine_labels.EngineLabelled(network.game, labels)
+        case UciGame() as game, EngineLabels() as labels:
+            return engine_labels.EngineLabelled(game, labels)
         case game, MinimaxLabels() as minimax:
             return labelled(game, minimax)
     assert isinstance(settings, Exploring)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
+from math import isqrt
 from typing import Any
 
 import numpy as np
@@ -36,19 +37,20 @@ class CanonicalImage(nn.Module):
 
 
 class TwoPerspectives(nn.Module):
-    """The first layer for chess, which shares weights so as to learn more from each position.
+    """A first layer for planes of pieces, which shares weights to learn more from each position.
 
     Half of its units see the board as the mover does, and their twins as the opponent does. A
     piece's weight is one for its square, plus one for its kind wherever it stands.
     """
 
-    def __init__(self, width: int) -> None:
+    def __init__(self, game: AnyGame, width: int) -> None:
         super().__init__()
-        self.width, self.half_layer = width, nn.Linear(12 * (64 + 1), (width + 1) // 2)
+        self.width, self.kinds, self.side = width, game.piece_kinds, isqrt(len(game.cells))
+        self.half_layer = nn.Linear(game.features + 2 * self.kinds, (width + 1) // 2)
 
     def forward(self, positions: Tensor) -> Tensor:
-        kinds = self.half_layer.weight.view(-1, 12, 64 + 1)
-        mine = (kinds[:, :, :64] + kinds[:, :, 64:]).view(-1, 2, 6, 8, 8)  # side, kind, rank, file
+        planes = self.half_layer.weight.view(-1, 2 * self.kinds, self.side**2 + 1)
+        mine = (planes[:, :, :-1] + planes[:, :, -1:]).view(-1, 2, self.kinds, self.side, self.side)
         weights = torch.cat([mine, mine.flip(1, 3)]).flatten(1)[: self.width]
         biases = self.half_layer.bias.repeat(2)[: self.width]
         return nn.functional.linear(positions, weights, biases)
@@ -67,16 +69,15 @@ class ValueNetwork(nn.Module):
         for inputs, outputs in pairwise([game.features, *hidden]):
             self.layers += nn.Sequential(nn.Linear(inputs, outputs), nn.ReLU())
         self.layers.append(nn.Linear(hidden[-1], 1))
-        self.chess = game.id == "chess"
-        if self.chess:
-            self.layers[0] = TwoPerspectives(hidden[0])
+        if game.piece_kinds:
+            self.layers[0] = TwoPerspectives(game, hidden[0])
 
     def forward(self, positions: Tensor) -> Tensor:
         return self.lowest + (1 - self.lowest) * self.logits(positions).sigmoid()
 
     def logits(self, positions: Tensor) -> Tensor:
-        # Of chess's inputs nearly all are 0, and to centre those would drown the rest.
-        inputs = positions if self.chess else 2 * self.upright(positions) - 1
+        # In planes of pieces nearly all inputs are 0, and to centre those would drown the rest.
+        inputs = positions if self.game.piece_kinds else 2 * self.upright(positions) - 1
         logits: Tensor = self.layers(inputs)
         return logits
 

@@ -1,14 +1,14 @@
 """What a training run can be told. Nothing here needs torch."""
 
-from dataclasses import dataclass, replace
-from typing import Literal, TypeAlias
+import tomllib
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, Literal, TypeAlias
 
 from bestmove.games.interface import AnyGame
 
 Method: TypeAlias = Literal["td", "supervised", "table"]
 Until: TypeAlias = Literal["first-solution", "goal"]
-
-SOLVED_HOLES = 33  # on a larger board the solvable positions are too many to list
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -98,29 +98,22 @@ class Plan:
     until: Until | None = None
 
 
+ALGORITHMS: dict[str, type[Hyperparameters]] = {
+    "beam_td": SolitaireSelfPlay,
+    "solver_labels": SolitaireLabels,
+    "minimax_labels": MinimaxLabels,
+    "engine_labels": EngineLabels,
+    "td": OneStepSelfPlay,
+    "td_lambda": TraceSelfPlay,
+    "td_table": Exploring,
+    "q_learning": QLearning,
+}
+
+
+@cache
 def methods(game: AnyGame) -> dict[Method, Hyperparameters]:
-    """The methods that can train a game, each with its defaults. The first is the default one."""
-    if game.players and not game.small:
-        learned: dict[Method, Hyperparameters] = {
-            "td": TraceSelfPlay(hidden=(128, 32), rounds=60, learning_rate=0.01, batch_size=256),
-            "table": QLearning(rounds=350, learning_rate=0.1),
-        }
-        taught = EngineLabels(hidden=(128, 32), rounds=40, learning_rate=0.01, batch_size=1024)
-        return {"supervised": taught, **learned} if game.id == "chess" else learned
-    if game.players:
-        return {
-            "supervised": MinimaxLabels(
-                hidden=(64, 64), rounds=400, learning_rate=0.02, batch_size=128
-            ),
-            "td": OneStepSelfPlay(hidden=(64, 64), rounds=300, learning_rate=0.02, batch_size=64),
-            "table": Exploring(rounds=200, learning_rate=0.5, final_exploration=0.1),
-        }
-    td = SolitaireSelfPlay(hidden=(128, 128), rounds=40, learning_rate=0.02, batch_size=512)
-    if len(game.cells) > SOLVED_HOLES:
-        return {"td": replace(td, rounds=300, opening_beam=128)}
-    return {
-        "td": td,
-        "supervised": SolitaireLabels(
-            hidden=(128, 128), rounds=50, learning_rate=0.02, batch_size=2048
-        ),
-    }
+    """The methods in a game's `training.toml`, each with its defaults. The first is the default."""
+    tables: dict[Any, Any] = tomllib.loads((game.folder / "training.toml").read_text("utf-8"))
+    for table in tables.values():
+        table |= {name: tuple(each) for name, each in table.items() if isinstance(each, list)}
+    return {method: ALGORITHMS[table.pop("algorithm")](**table) for method, table in tables.items()}

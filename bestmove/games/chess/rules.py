@@ -1,6 +1,8 @@
 """How chess is played, written and shown to a network."""
 
+import re
 from collections.abc import Hashable, Sequence
+from contextlib import suppress
 from pathlib import Path
 from struct import Struct
 
@@ -9,7 +11,7 @@ import numpy as np
 from bestmove.errors import IllegalAction, InvalidState, quote
 from bestmove.games.chess import fen, positions, san
 from bestmove.games.chess.positions import EMPTY, INDEX, NAMES, State
-from bestmove.games.interface import Budget, Cell, Floats, Game, Mark, Marks, PassMark
+from bestmove.games.interface import Budget, Cell, Floats, Mark, Marks, PassMark, UciGame
 from bestmove.games.reading import unpack
 from bestmove.games.reading.marks import check_marks
 from bestmove.games.reading.turns import check_turn
@@ -19,7 +21,7 @@ PLANES = np.frombuffer(PIECES.encode(), np.uint8)[:, None]
 RANKS, MIRRORED_RANKS = Struct("<8Q"), Struct(">8Q")
 
 
-class Chess(Game[State, str]):
+class Chess(UciGame[State]):
     id = "chess"
     title = "Chess"
     folder = Path(__file__).parent
@@ -29,6 +31,7 @@ class Chess(Game[State, str]):
     opening = fen.read_fen(fen.OPENING)
     features = 768
     material = tuple(np.repeat([1, 3, 3, 5, 9, 0, -1, -3, -3, -5, -9, 0], 64).tolist())
+    piece_kinds = 6
     wide = True
     length = 40
     budget = Budget(default=10_000, max=200_000)
@@ -65,6 +68,16 @@ class Chess(Game[State, str]):
 
     def captures(self, state: State) -> list[str]:
         return positions.captures(state)
+
+    def random_endgame(self, rng: np.random.Generator) -> State:
+        stronger = rng.choice(list("QRRRBNPPP"), rng.choice([1, 1, 2, 3]))
+        weaker = rng.choice(list("rbnppp"), rng.choice([0, 0, 0, 1, 2]))
+        board = list("".join(["Kk", *stronger, *weaker]).ljust(len(self.cells), "."))
+        while True:
+            rng.shuffle(board)
+            ranks = "/".join("".join(board[at : at + 8]) for at in range(0, len(board), 8))
+            with suppress(InvalidState):
+                return fen.read_fen(re.sub(r"\.+", lambda gap: str(len(gap[0])), ranks) + " w - -")
 
     def read(self, sent: object, player: str | None = None, marks: Marks | None = None) -> State:
         check_marks(self, marks)

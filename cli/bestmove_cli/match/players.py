@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import click
 
-from bestmove.games.interface import AnyGame
+from bestmove.games.interface import AnyGame, UciGame
 from bestmove.loading import read_model
 from bestmove.matches.baselines import Material
 from bestmove.matches.play import Player, at_random, searching
@@ -45,8 +45,8 @@ def find_contender(
 
 def _engine(game: AnyGame, described: str, movetime: int) -> Contender:
     """From `PROGRAM,OPTION=VALUE,…`."""
-    if game.id != "chess":
-        raise click.UsageError(f"A UCI engine plays chess, and not {game.id}.")
+    if not isinstance(game, UciGame):
+        raise click.UsageError(f"No UCI engine plays {game.id}.")
     program, *settings = map(str.strip, described.split(","))
     pairs = (map(str.strip, setting.partition("=")) for setting in settings)
     options = {name: value for name, _, value in pairs}

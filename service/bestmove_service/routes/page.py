@@ -1,8 +1,12 @@
 """Serves the web page. Every address in it is relative, so it works under a proxy's sub-path."""
 
+import inspect
 from pathlib import Path
 
 from flask import Blueprint, Response, send_from_directory
+
+from bestmove.games import GAMES, find_game
+from bestmove.games.interface import AnyGame
 
 FILES = Path(__file__).parents[1] / "web"
 # Trusted types leave the scripts no way to turn text into markup.
@@ -25,3 +29,26 @@ def asset(name: str) -> Response:
     response = send_from_directory(FILES, name)
     response.headers["Content-Security-Policy"] = POLICY
     return response
+
+
+@routes.get("/web/games.js")
+def looks() -> Response:
+    """A module that maps each game's id to the export of its own looks.js."""
+    imports = (f'import g{at} from "./games/{each.id}.js";\n' for at, each in enumerate(GAMES))
+    entries = ", ".join(f'"{each.id}": g{at}' for at, each in enumerate(GAMES))
+    return Response([*imports, f"export default {{ {entries} }};\n"], mimetype="text/javascript")
+
+
+@routes.get("/web/games/<game>.js")
+def look(game: str) -> Response:
+    return send_from_directory(_package(find_game(game)), "looks.js")
+
+
+@routes.get("/web/games.css")
+def styles() -> Response:
+    folders = dict.fromkeys(map(_package, GAMES))
+    return Response([(each / "looks.css").read_bytes() for each in folders], mimetype="text/css")
+
+
+def _package(game: AnyGame) -> Path:
+    return Path(inspect.getfile(type(game))).parent

@@ -5,15 +5,12 @@ is that of this last position, which is the kind that a search asks a network ab
 the side that is ahead blunders now and then, so that the pieces come in all proportions.
 """
 
-import re
 from collections.abc import Hashable, Iterator
-from contextlib import suppress
 from typing import Generic
 
 import numpy as np
 
-from bestmove.errors import InvalidState
-from bestmove.games.interface import DRAW, Game, S
+from bestmove.games.interface import DRAW, S, UciGame
 from bestmove.grading.exams import questions
 from bestmove.matches.uci import Engine, Line, read_lines
 from bestmove_training.learners import RoundReport, TrainingData, game_figures
@@ -30,7 +27,7 @@ ENDING_SHARE, ENDING_DISCOUNT = 0.35, 0.96
 
 
 class EngineLabelled(Generic[S]):
-    def __init__(self, game: Game[S, str], settings: EngineLabels) -> None:
+    def __init__(self, game: UciGame[S], settings: EngineLabels) -> None:
         self.game, self.settings = game, settings
         self.engine = Engine("stockfish", {"MultiPV": str(LINES), "Hash": "1"})
         self.exam = {game.position(each.state) for each in questions(game)}
@@ -52,7 +49,7 @@ class EngineLabelled(Generic[S]):
         game, state, depth = self.game, self.game.opening, self.settings.depth
         opening, careless = rng.integers([RANDOM_PLIES + 1, CARELESS_PLIES]).tolist()
         if rng.random() < ENDGAMES:
-            state, depth, opening, careless = self.endgame(rng), depth + 2, 0, 0
+            state, depth, opening, careless = game.random_endgame(rng), depth + 2, 0, 0
         start, moves = game.write(state), list[str]()
         rated: list[tuple[int, S, float]] = []
         self.engine.new_game()
@@ -71,19 +68,6 @@ class EngineLabelled(Generic[S]):
             ending = game.reward(state) * (1 if left % 2 else -1) * ENDING_DISCOUNT ** max(left, 0)
             labels[game.position(end)] = end, worth + ENDING_SHARE * abs(worth) * (ending - worth)
         return len(moves), game.outcome(state) or DRAW
-
-    def endgame(self, rng: np.random.Generator) -> S:
-        """A few pieces, anywhere: most games from the opening end before it comes to that."""
-        stronger = rng.choice(list("QRRRBNPPP"), rng.choice([1, 1, 2, 3]))
-        weaker = rng.choice(list("rbnppp"), rng.choice([0, 0, 0, 1, 2]))
-        pieces = ["K", "k", *stronger.tolist(), *weaker.tolist()]
-        board = pieces + ["."] * (len(self.game.cells) - len(pieces))
-        while True:
-            rng.shuffle(board)
-            ranks = "/".join("".join(board[at : at + 8]) for at in range(0, len(board), 8))
-            placement = re.sub(r"\.+", lambda gap: str(len(gap[0])), ranks)
-            with suppress(InvalidState):
-                return self.game.read(f"{placement} w - -")
 
     def ends(self, state: S, ply: int, lines: list[Line]) -> Iterator[tuple[int, S, float]]:
         """Where each line leads: the ply, the position, and its worth to the side to move there."""

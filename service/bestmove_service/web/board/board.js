@@ -44,7 +44,7 @@ export class Board {
 
   /**
    * `describe(index)` tells of each cell whether it is `open` to a press, its `looks` in
-   * board.css, and `notes` for its accessible name.
+   * the game's looks.css, and `notes` for its accessible name.
    */
   annotate(describe) {
     const described = this.#cells.map((_, index) => describe(index));

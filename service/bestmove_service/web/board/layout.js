@@ -7,7 +7,7 @@ const RIM = 0.62; // from the middle of an outer cell to the plate's edge
 
 const PLATES = {
   // Thick strokes between neighbours run together into the board's own shape.
-  holes(places, rim, name) {
+  outline(places, rim, name) {
     const joins = places.flatMap((from, index) =>
       places
         .slice(0, index)
@@ -16,14 +16,12 @@ const PLATES = {
     );
     return svg("path", { class: name, d: joins.join(""), "stroke-width": 2 * rim });
   },
-  squares(places, rim, name) {
+  rectangle(places, rim, name) {
     const [x, y] = ["x", "y"].map((axis) => Math.max(...places.map((place) => place[axis])));
     const [inset, round] = [0.25 - RIM, rim - RIM + 0.25];
     const d = `M${inset} ${inset}H${x - inset}V${y - inset}H${inset}Z`;
     return svg("path", { class: name, d, "stroke-width": 2 * round });
   },
-  chequers: (...frame) => PLATES.squares(...frame),
-  chess: (...frame) => PLATES.squares(...frame),
 };
 
 /** A board that is `turned` is seen from the other side. */
@@ -42,8 +40,8 @@ export function layOut(game, turned) {
   const [width, height] = [Math.max(...xs) + margin - left, Math.max(...ys) + margin - top];
   const viewBox = [left, top, width, height].join(" ");
 
-  const { surface } = lookOf(game);
-  const plate = (name, rim) => PLATES[surface](places, rim, name);
+  const { surface, plate: shape = "rectangle" } = lookOf(game);
+  const plate = (name, rim) => PLATES[shape](places, rim, name);
 
   const gap = (RIM + 0.033 * span) / pitch;
   const labels = new Map();

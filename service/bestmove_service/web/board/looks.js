@@ -1,37 +1,16 @@
-// How each game is drawn and spoken of. board.css has the pictures of its pieces, or else `figure`.
+// How a game is drawn and spoken of. Each has a looks.js and a looks.css in its folder:
+//
+// surface   the name by which its looks.css finds the board
+// plate     "outline" for a board that follows its cells; otherwise it is a rectangle
+// names     what each mark is called
+// near      the side that plays up the board, where there is one
+// question  what is asked where several moves join the same cells
+// arrows    how many a hint draws, at the most
+// figure    (mark, svg) => a picture of a piece, where looks.css draws none
+// write     (marks, player, before) => the `state` of a board that was set up, if not an array
 
-import { writeFen } from "./fen.js";
-import { chessman } from "./figures.js";
+import LOOKS from "../games.js";
 
-const CHESSMEN = { p: "pawn", n: "knight", b: "bishop", r: "rook", q: "queen", k: "king" };
-
-// `names` are those of its marks. `near` is the side that plays up the board, where there is one.
-// `question` is asked where several moves join the same cells. A hint draws at most `arrows`.
-// `write` makes a `state` of a board that was set up, where the API takes no array.
-const SOLITAIRE = { surface: "holes", names: { 1: "peg" } };
-const LOOKS = {
-  "tic-tac-toe": { surface: "squares", names: { x: "X", o: "O" } },
-  checkers: {
-    surface: "chequers",
-    names: { b: "black man", w: "white man", B: "black king", W: "white king" },
-    near: "white",
-  },
-  chess: {
-    surface: "chess",
-    names: Object.fromEntries(
-      Object.entries(CHESSMEN).flatMap(([letter, name]) => [
-        [letter.toUpperCase(), `white ${name}`],
-        [letter, `black ${name}`],
-      ]),
-    ),
-    near: "white",
-    figure: chessman,
-    question: "Promote to what?",
-    arrows: 3,
-    write: writeFen,
-  },
-};
-
-export const lookOf = (game) => LOOKS[game.game] ?? SOLITAIRE;
+export const lookOf = (game) => LOOKS[game.game];
 
 export const markName = (game, mark) => (mark ? (lookOf(game).names[mark] ?? mark) : "empty");

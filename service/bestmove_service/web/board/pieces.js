@@ -1,6 +1,6 @@
-// The pieces, and how they come, go and move. board.css draws each by its mark.
+// The pieces, and how they come, go and move. A game's looks.css draws each by its mark.
 
-import { html } from "../dom.js";
+import { html, svg } from "../dom.js";
 
 export const MOVE_MS = 260;
 const TIMING = { duration: MOVE_MS, easing: "cubic-bezier(0.3, 0, 0.2, 1)" };
@@ -10,7 +10,7 @@ const calm = matchMedia("(prefers-reduced-motion: reduce)");
 export function place(cell, mark, route, figure) {
   if (!mark) return;
   const element = cell.appendChild(
-    html("span", { class: "piece", "data-mark": mark }, figure?.(mark)),
+    html("span", { class: "piece", "data-mark": mark }, figure?.(mark, svg)),
   );
   if (calm.matches) return;
   if (!route.length) {

@@ -1,7 +1,4 @@
 // The chess pieces, each an outline and a few lines within it, on a grid of 100 by 100.
-
-import { svg } from "../dom.js";
-
 const FOOT = "M24 89v-5q0-6 7-6h38q7 0 7 6v5z";
 const FIGURES = {
   p: ["M34 78q10-12 10-26h-7q0-6 6-8a13 13 0 1 1 14 0q6 2 6 8h-7q0 14 10 26z", ""],
@@ -23,7 +20,7 @@ const FIGURES = {
 };
 
 /** `letter` is from a FEN: a capital is white. */
-export function chessman(letter) {
+function figure(letter, svg) {
   const [outline, details] = FIGURES[letter.toLowerCase()];
   const side = letter in FIGURES ? "black" : "white";
   return svg(
@@ -33,3 +30,30 @@ export function chessman(letter) {
     svg("path", { d: `${details}M34 78h32`, class: "details" }),
   );
 }
+
+const HOMES = { K: [60, 63], Q: [60, 56], k: [4, 7], q: [4, 0] }; // of the king and the rook
+
+/** A FEN. A side may castle only if it could `before`, and its king and rook have stayed. */
+function write(marks, player, before) {
+  const squares = marks.map((mark) => mark ?? ".").join("");
+  const ranks = squares.match(/.{8}/g).join("/");
+  const stayed = (cell) => marks[cell] === before.board[cell];
+  const rights = [...before.state.split(" ")[2]].filter((right) => HOMES[right]?.every(stayed));
+  return `${ranks.replace(/\.+/g, (gap) => gap.length)} ${player[0]} ${rights.join("") || "-"} -`;
+}
+
+const KINDS = { p: "pawn", n: "knight", b: "bishop", r: "rook", q: "queen", k: "king" };
+const names = Object.entries(KINDS).flatMap(([letter, name]) => [
+  [letter.toUpperCase(), `white ${name}`],
+  [letter, `black ${name}`],
+]);
+
+export default {
+  surface: "chess",
+  names: Object.fromEntries(names),
+  near: "white",
+  question: "Promote to what?",
+  arrows: 3,
+  figure,
+  write,
+};

@@ -1,0 +1,1 @@
+export default { surface: "holes", plate: "outline", names: { 1: "peg" } };

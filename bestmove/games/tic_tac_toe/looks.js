@@ -1,0 +1,1 @@
+export default { surface: "squares", names: { x: "X", o: "O" } };
