@@ -1,4 +1,4 @@
-"""Talks to a chess program over UCI: a rival in matches, a source of labels in training. Never served."""
+"""Talks to a UCI engine: an opponent in matches, a source of labels in training. Never served."""
 
 import re
 import shutil

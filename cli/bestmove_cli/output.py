@@ -70,6 +70,6 @@ def describe_refusal(refusal: GateFailed) -> list[str]:
         *(
             f"  In {each['state']!r} at budget {each['budget']} it plays {each['played']}, "
             f"instead of {' or '.join(each['right'])}."
-            for each in grade.get("mistakes", ())
+            for each in grade["mistakes"]
         ),
     ]

@@ -1,10 +1,10 @@
 """Puts the Flask app together."""
 
-from flask import Response
+from flask import Response, request
 
 from bestmove_registry.store import SqlRegistry
 from bestmove_service.http.cors import CorsPolicy
-from bestmove_service.http.dispatch import AwaitableFlask, this_request
+from bestmove_service.http.dispatch import AwaitableFlask
 from bestmove_service.http.problems import handle_errors
 from bestmove_service.inference.answers import Answers
 from bestmove_service.inference.models import Models
@@ -37,11 +37,10 @@ def create_app(settings: Settings, registry: SqlRegistry, models: Models) -> Awa
 
     @app.before_request
     def begin() -> None:
-        requests.begin(this_request())
+        requests.begin(request)
 
     @app.after_request
     def finish(response: Response) -> Response:
-        request = this_request()
         requests.end(request, response)
         response.headers.remove("Cache-Control")  # `send_file` sets its own
         for name, value in policy.headers(request):

@@ -73,7 +73,7 @@ def _data_source(network: ValueNetwork, settings: NetworkSettings) -> DataSource
             return td_lambda.SelfPlay(network, long)
         case UciGame() as game, EngineLabels() as labels:
             return engine_labels.EngineLabelled(game, labels)
-        case game, MinimaxLabels() as minimax:
-            return labelled(game, minimax)
+        case _, MinimaxLabels() as minimax:
+            return labelled(network.game, minimax)
     assert isinstance(settings, Exploring)
     return self_play(network, settings)

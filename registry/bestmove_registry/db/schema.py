@@ -7,17 +7,19 @@ than its own, unless a migration has raised `oldest_release` past it.
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from uuid import uuid4
 
 from packaging.version import Version
-from sqlalchemy import Connection, column, inspect, select, table
+from sqlalchemy import Connection, insert, inspect, select
 
 import bestmove
 from bestmove_registry.db import Database
-from bestmove_registry.db.tables import about
+from bestmove_registry.db.tables import about, alembic_version, metadata
 from bestmove_registry.errors import InvalidSetting, RegistryUnavailable
 
 MIGRATIONS = Path(__file__).with_name("migrations")
 HEAD = "0003"  # the newest migration; their ids are numbers of four digits, so they sort
+OLDEST_RELEASE = "0.5.0"  # that can use this schema
 
 
 def holds_registry(database: Database) -> bool:
@@ -68,20 +70,23 @@ def revision(connection: Connection) -> str:
     tables = inspect(connection).get_table_names()
     if not tables:
         return ""
-    if not {"alembic_version", about.name} <= set(tables):
+    if not {alembic_version.name, about.name} <= set(tables):
         raise RegistryUnavailable(
             "The database holds something other than a bestmove registry. Choose a new file or "
             "an empty database."
         )
-    return str(connection.scalar(select(table("alembic_version", column("version_num")))))
+    return str(connection.scalar(select(alembic_version)))
 
 
 def migrate(connection: Connection) -> None:
     """`connection` holds the lock, which another process may have been quicker to take."""
-    if revision(connection) >= HEAD:
-        return
-    from alembic import command, config  # slow to import, and most starts have nothing to migrate
+    if not (current := revision(connection)):
+        metadata.create_all(connection)
+        connection.execute(insert(about).values(id=str(uuid4()), oldest_release=OLDEST_RELEASE))
+        connection.execute(insert(alembic_version).values(version_num=HEAD))
+    elif current < HEAD:
+        from alembic import command, config  # slow to import, and seldom needed
 
-    settings = config.Config(attributes={"connection": connection})
-    settings.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
-    command.upgrade(settings, "head")
+        settings = config.Config(attributes={"connection": connection})
+        settings.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
+        command.upgrade(settings, "head")

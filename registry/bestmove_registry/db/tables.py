@@ -56,6 +56,11 @@ metadata = MetaData(
     }
 )
 
+# Where Alembic looks for the latest migration that a database has had.
+alembic_version = Table(
+    "alembic_version", metadata, Column("version_num", String(32), primary_key=True)
+)
+
 # One row. Every release reads these two columns first, so they may never change.
 about = Table(
     "about",

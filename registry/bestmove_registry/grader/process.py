@@ -1,4 +1,4 @@
-"""The grader's child process: `GAME CPU_SECONDS MEMORY_MIB`, a model on stdin, and JSON on stdout."""
+"""The grader's process: `GAME CPU_SECONDS MEMORY_MIB`, a model on stdin, and JSON on stdout."""
 
 import json
 import os

@@ -15,7 +15,7 @@ from bestmove_service.http.schemas import CACHE_BUSTER, StrictSchema
 MAX_BODY_BYTES = 64 * 1024
 BODY_TOO_LARGE = f"A request body may take {MAX_BODY_BYTES // 1024} KiB; this is larger."
 CUT_SHORT = "The body is shorter than its Content-Length."
-COLLECT = "bestmove.collect"  # where the front puts `Incoming.collect` in the WSGI environment
+COLLECT = "bestmove.collect"  # where `AsgiApp` puts `Incoming.collect` in the WSGI environment
 
 
 async def read_request(request: Request, schema: StrictSchema) -> Any:

@@ -1,6 +1,5 @@
 """Finds the body of a reply: in memory, then in Redis, and only then by working it out."""
 
-import asyncio
 from collections.abc import Callable
 from enum import StrEnum
 from time import monotonic
@@ -71,11 +70,7 @@ class Answers:
         if asked.budget or model.slow:
             found = await self._searches.run(ticket, lambda: self._search(ticket, asked, model))
         else:
-            # The requests that are ready take this step one after another, while its code and the
-            # weights are in the processor's cache. Under load that saves about a tenth.
-            await asyncio.sleep(0)
             found = self._search(ticket, asked, model)
-            await asyncio.sleep(0)
         if shared and found.source is Source.MISS and found.repeatable:
             await shared.put(key, found.body)
         return found

@@ -108,7 +108,8 @@ class Models:
             if not loaded or (loaded.version, loaded.digest) != wanted:
                 try:
                     active[game.id] = self._load(game, version)
-                    log.info("Serving version %d of %s", version, game.id)
+                    level = logging.INFO if loaded else logging.DEBUG
+                    log.log(level, "Serving version %d of %s", version, game.id)
                 except BestmoveError as error:
                     failure = f"Cannot load version {version} of {game.id}."
                     faults[f"{failure} {error}"] = f"{failure} {explain(error)}"

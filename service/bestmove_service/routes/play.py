@@ -3,10 +3,9 @@
 import hashlib
 from http import HTTPStatus
 
-from flask import Blueprint, Request, Response
+from flask import Blueprint, Response, request
 
 from bestmove_service.http.bodies import describe_position, describe_step
-from bestmove_service.http.dispatch import this_request
 from bestmove_service.http.play_schemas import (
     Position,
     PositionSchema,
@@ -27,24 +26,24 @@ def routes(answers: Answers) -> Blueprint:
 
     @play.route("/valid-actions", methods=["GET", "POST"])
     async def valid_actions() -> Response:
-        asked: Position = await read_request(request := this_request(), POSITION)
-        return reply(request, answers.position(describe_position, asked.game, asked.state))
+        asked: Position = await read_request(request, POSITION)
+        return reply(answers.position(describe_position, asked.game, asked.state))
 
     @play.route("/step", methods=["GET", "POST"])
     async def step() -> Response:
-        asked: Step = await read_request(request := this_request(), STEP)
+        asked: Step = await read_request(request, STEP)
         after = asked.game.step(asked.state, asked.action)
-        return reply(request, answers.position(describe_step, asked.game, after))
+        return reply(answers.position(describe_step, asked.game, after))
 
     @play.route("/best-move", methods=["GET", "POST"])
     async def best_move() -> Response:
-        asked: Search = await read_request(request := this_request(), SEARCH)
-        return reply(request, await answers.best_move(asked))
+        asked: Search = await read_request(request, SEARCH)
+        return reply(await answers.best_move(asked))
 
     return play
 
 
-def reply(request: Request, found: Found) -> Response:
+def reply(found: Found) -> Response:
     observation(request).tier = found.source.name.lower()
     response = Response([found.body], content_type="application/json")
     response.headers.add("Content-Length", len(found.body))

@@ -5,9 +5,8 @@ checked before an upload is read. And it replays Flask's own reply to a play req
 `/healthz` that it has seen before. It knows no game.
 """
 
-from collections.abc import Awaitable, Callable, Iterable
-from contextlib import closing
-from http import HTTPStatus
+import asyncio
+from collections.abc import Awaitable, Callable
 from io import BytesIO
 from typing import Any, TypeAlias
 
@@ -17,59 +16,53 @@ from bestmove_service.http.dispatch import AwaitableFlask
 from bestmove_service.http.requests import COLLECT, MAX_BODY_BYTES
 from bestmove_service.inference.models import Models
 from bestmove_service.server.incoming import Incoming, Message, Receive
-from bestmove_service.server.replay import ALIVE, ReplayCache, Reply, Sender
+from bestmove_service.server.replay import ALIVE, REQUEST_ID, ReplayCache, Reply
 
 Send: TypeAlias = Callable[[Message], Awaitable[None]]
+
+VARY = (b"origin", b"if-none-match")  # the only request headers that change a replayed reply
 
 
 class AsgiApp:
     def __init__(self, app: AwaitableFlask, models: Models) -> None:
-        self._app, self.repeats = app, ReplayCache(models)
-        rules = app.url_map.iter_rules()
-        self._repeated = {
-            ALIVE,
-            *(each.rule for each in rules if each.endpoint.startswith("play.")),
-        }
+        self._app, self._models, self._replays = app, models, ReplayCache()
+        play = (each.rule for each in app.url_map.iter_rules() if each.endpoint.startswith("play."))
+        self._replayed = {ALIVE, *play}
 
     async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
-        if scope["type"] != "http":
-            await send({"type": "websocket.close"})
-            return
-        with closing(Incoming(dict(scope["headers"]), receive)) as incoming:
-            if scope["path"] in self._repeated and incoming.announced <= MAX_BODY_BYTES:
-                reply = await self._replay_or_ask(scope, incoming)
+        incoming = Incoming(dict(scope["headers"]), receive)
+        try:
+            if scope["path"] in self._replayed and incoming.announced <= MAX_BODY_BYTES:
+                status, headers, body = await self._replay_or_ask(scope, incoming)
             else:
-                reply = await self._ask_flask(scope, incoming)
-        if incoming.unread:
-            reply = reply.plus((b"connection", b"close"))
-        await send(
-            {"type": "http.response.start", "status": reply.status, "headers": reply.headers}
-        )
-        await send({"type": "http.response.body", "body": reply.body})
+                status, headers, body = await self._ask_flask(scope, incoming)
+        except asyncio.CancelledError:
+            return  # the client has gone
+        finally:
+            incoming.close()
+        headers = headers + [(b"connection", b"close")] * incoming.unread
+        await send({"type": "http.response.start", "status": status, "headers": headers})
+        await send({"type": "http.response.body", "body": body, "more_body": incoming.unread})
         if incoming.unread:
             await incoming.discard()
+            await send({"type": "http.response.body"})
 
     async def _replay_or_ask(self, scope: Message, incoming: Incoming) -> Reply:
         body = (await incoming.collect(MAX_BODY_BYTES)).read() if incoming.unread else b""
-        method, query, sender = scope["method"], scope["query_string"], Sender.of(scope["headers"])
-        target = scope["raw_path"] + (query and b"?" + query)
-        key = self.repeats.key(method.encode(), target, body, sender)
-        if not (reply := self.repeats.replay(key, sender)):
+        method, route, headers = scope["method"], scope["path"], incoming.headers
+        # Taken before Flask is asked, so that a reply that races a switch is filed as past.
+        generation = self._models.serving.generation
+        key = generation, method, route, scope["query_string"], body, *map(headers.get, VARY)
+        if not (reply := self._replays.get(key, method, route, headers.get(REQUEST_ID, b""))):
             reply = await self._ask_flask(scope, incoming)
-            self.repeats.keep(key, method, scope["path"], reply)
+            self._replays.put(key, method, route, reply)
         return reply
 
     async def _ask_flask(self, scope: Message, incoming: Incoming) -> Reply:
         environ: dict[str, Any] = dict(build_environ(scope, BytesIO()))  # type: ignore[arg-type]
         environ |= {"wsgi.input_terminated": True, COLLECT: incoming.collect}
+        incoming.cancel_on_disconnect()
         with await self._app.respond(environ) as response:
-            chunks: Iterable[bytes] = response.iter_encoded()
-            headers = response.headers
-            whole = response.status_code == HTTPStatus.OK and scope["method"] != "HEAD"
-            if not (whole and "Content-Length" in headers):  # or Werkzeug has nothing to put right
-                chunks, headers = response.get_app_iter(environ), response.get_wsgi_headers(environ)
-            return Reply(
-                response.status_code,
-                [(name.lower().encode(), value.encode("latin-1")) for name, value in headers],
-                b"".join(chunks),
-            )
+            chunks, _, headers = response.get_wsgi_response(environ)
+            encoded = [(name.lower().encode(), value.encode("latin-1")) for name, value in headers]
+            return Reply(response.status_code, encoded, b"".join(chunks))

@@ -22,12 +22,12 @@ from bestmove_service.startup import open_registry, start_models
 from bestmove_service.telemetry import metrics
 from bestmove_service.telemetry.logs import start_log
 
+log = logging.getLogger(__name__)
+
 STOP_SECONDS = 300  # to finish the requests that have started, a queue of pushes among them
 
 
 class OurLog(Logger):  # type: ignore[misc]
-    access_log_enabled = False  # we write our own
-
     def setup(self, cfg: Config) -> None:
         """`start_log` has done it."""
 
@@ -40,7 +40,7 @@ class Server(BaseApplication):  # type: ignore[misc]
         self.registry = open_registry(settings)
         self.registry.database.disconnect()
         self.models = Models(self.registry)
-        self.front = AsgiApp(create_app(settings, self.registry, self.models), self.models)
+        self.asgi = AsgiApp(create_app(settings, self.registry, self.models), self.models)
         gc.freeze()  # the workers then share these pages, since no collection writes to them
         gc.enable()
         self.options = {
@@ -48,15 +48,12 @@ class Server(BaseApplication):  # type: ignore[misc]
             "workers": workers,
             "worker_class": Worker,
             "logger_class": OurLog,
-            "http_parser": "python",  # `Shortcut` asks it where it is; the C one is no faster
-            "asgi_lifespan": "off",
-            "asgi_disconnect_grace_period": 0,  # a client that leaves is forgotten
             "control_socket_disable": True,
             "keepalive": 5,
             "graceful_timeout": STOP_SECONDS,
-            "limit_request_line": 16384,  # room for a long `history` in a GET
             "proc_name": "bestmove",
-        } | _metrics_hooks()
+            **_hooks(),
+        }
         super().__init__()
 
     def load_config(self) -> None:
@@ -68,14 +65,15 @@ class Server(BaseApplication):  # type: ignore[misc]
         sys.setswitchinterval(0.001)  # so that a search hands the interpreter back to the loop soon
         start_models(self.registry, self.models)
         gc.freeze()  # what exists by now lives on, and need not be scanned during a search
-        return self.front
+        return self.asgi
 
 
-def _metrics_hooks() -> dict[str, object]:
+def _hooks() -> dict[str, object]:
     """The workers share a folder that lasts as long as the service, and each has a slot in it."""
 
     def when_ready(arbiter: Arbiter) -> None:
         arbiter.metrics_folder = mkdtemp(prefix="bestmove-metrics-")
+        log.info("Serving at %s", ", ".join(map(str, arbiter.LISTENERS)))
 
     def pre_fork(arbiter: Arbiter, worker: Worker) -> None:
         taken = {each.slot for each in arbiter.WORKERS.values()}

@@ -13,14 +13,16 @@ Message: TypeAlias = dict[str, Any]
 Receive: TypeAlias = Callable[[], Awaitable[Message]]
 
 LINGER_SECONDS = 5
+WATCH_SECONDS = 0.02  # most replies are sent sooner, and are spared a second task
 
 
 class Incoming:
     def __init__(self, headers: dict[bytes, bytes], receive: Receive) -> None:
-        self.announced = int(headers.get(b"content-length", 0))
+        self.headers, self.announced = headers, int(headers.get(b"content-length", 0))
         self.unread = bool(self.announced) or b"transfer-encoding" in headers
         self._receive, self._size = receive, 0
         self._file: IO[bytes] = BytesIO()
+        self._watcher: asyncio.TimerHandle | asyncio.Task[None] | None = None
 
     async def collect(self, limit: int) -> IO[bytes]:
         """The body from its start: all of it, or enough to show that it is past the limit."""
@@ -29,11 +31,28 @@ class Incoming:
         while self.unread and self._size <= limit:
             message = await self._receive()
             if message["type"] == "http.disconnect":
-                raise asyncio.CancelledError  # as the server does when it is first to notice
+                raise asyncio.CancelledError
             self._size += self._file.write(message["body"])
             self.unread = message["more_body"]
         self._file.seek(0)
         return self._file
+
+    def cancel_on_disconnect(self) -> None:
+        """Uvicorn lets a request run on when its client has gone, and keep its place in a queue."""
+        request, loop = asyncio.current_task(), asyncio.get_running_loop()
+
+        async def watch() -> None:
+            while self.unread:  # until then, what comes is for `collect`
+                await asyncio.sleep(WATCH_SECONDS)
+            while (await self._receive())["type"] != "http.disconnect":
+                pass
+            assert request
+            request.cancel()
+
+        def start() -> None:
+            self._watcher = loop.create_task(watch())
+
+        self._watcher = loop.call_later(WATCH_SECONDS, start)
 
     async def discard(self) -> None:
         """To close on unread data would reset the connection, and lose the client its reply."""
@@ -44,3 +63,5 @@ class Incoming:
 
     def close(self) -> None:
         self._file.close()
+        if self._watcher:
+            self._watcher.cancel()

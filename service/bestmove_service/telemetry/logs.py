@@ -1,8 +1,9 @@
-"""The log: one JSON object a line, on standard error."""
+"""The log, on standard error: readable lines on a terminal, and elsewhere a JSON object a line."""
 
 import logging
 import os
 import re
+import time
 from contextlib import suppress
 from contextvars import ContextVar
 from datetime import UTC, datetime
@@ -16,6 +17,7 @@ log = logging.getLogger(__name__)
 request_id: ContextVar[str | None] = ContextVar("request_id", default=None)
 
 STDERR = 2
+ON_TERMINAL = os.isatty(STDERR)
 # We log no header and no query. This is for a token that a client puts where it does not belong.
 SECRET = re.compile(rf"{PREFIX}[0-9a-f]{{32,}}|[Bb]earer [^\s\"\\]+")
 
@@ -24,7 +26,7 @@ def hide_secrets(text: str) -> str:
     return SECRET.sub("[hidden]", text)
 
 
-class JsonFormatter(logging.Formatter):
+class Formatter(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
         # The message may have a traceback, and a path's bytes that are no UTF-8.
         message = hide_secrets(super().format(record)).encode(errors="backslashreplace").decode()
@@ -41,14 +43,20 @@ def log_request(fields: dict[str, object]) -> None:
 def start_log(level: str, *loggers: str) -> None:
     """Send our own loggers there, and any others that are named."""
     handler = logging.StreamHandler()
-    handler.setFormatter(JsonFormatter())
+    handler.setFormatter(Formatter())
+    # A person needs no line from the libraries for each process that starts.
+    theirs = "warning" if ON_TERMINAL and level == "info" else level
     for name in ("bestmove_service", *loggers):
         logger = logging.getLogger(name)
         logger.handlers, logger.propagate = [handler], False
-        logger.setLevel(level.upper())
+        logger.setLevel((theirs if name in loggers else level).upper())
 
 
 def _line(level: str, message: str, fields: dict[str, object]) -> bytes:
+    if ON_TERMINAL:
+        if fields:  # a request: its path is a client's text, which the terminal must not act on
+            message = " ".join(ascii(str(each))[1:-1] for each in _readable(fields) if each)
+        return f"{time.strftime('%H:%M:%S')} {level:<7} {message}\n".encode()
     entry = {
         "time": datetime.now(UTC),
         "level": level,
@@ -57,3 +65,8 @@ def _line(level: str, message: str, fields: dict[str, object]) -> bytes:
         **fields,
     }
     return orjson.dumps(entry, option=orjson.OPT_APPEND_NEWLINE | orjson.OPT_UTC_Z)
+
+
+def _readable(request: dict[str, object]) -> list[object]:
+    method, path, status, ms, *rest = request.values()
+    return [method, path, status, f"{ms} ms", *rest]

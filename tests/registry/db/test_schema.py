@@ -1,3 +1,4 @@
+import gzip
 import shutil
 import subprocess
 import sys
@@ -14,7 +15,7 @@ from bestmove_registry.errors import Conflict, RegistryUnavailable
 from tests.databases import both_databases, open_registry, roll_back, sql
 from tests.onnx_models import untrained
 from tests.positions import TIC_TAC_TOE as GAME
-from tests.processes import ROOT, environment
+from tests.processes import RELEASED, ROOT, environment
 
 NEXT_MIGRATION = """
 import sqlalchemy as sa
@@ -44,11 +45,12 @@ def next_release(location, tmp_path, monkeypatch):
     return upgrade
 
 
-@both_databases
-def test_the_migrations_build_the_schema_that_the_code_uses(registry, location):
+def test_the_migrations_bring_a_released_registry_to_the_schema_that_the_code_uses(location):
     assert ScriptDirectory(str(schema.MIGRATIONS)).get_heads() == [schema.HEAD]
-    with find_database(location).transaction() as connection:
-        assert compare_metadata(MigrationContext.configure(connection), metadata) == []
+    location.write_bytes(gzip.decompress((RELEASED / "registry.sqlite.gz").read_bytes()))
+    with open_registry(location).database.transaction() as connection:
+        context = MigrationContext.configure(connection, opts={"version_table": "none"})
+        assert compare_metadata(context, metadata) == []
 
 
 @both_databases

@@ -111,7 +111,7 @@ def exchange(connection, *pieces):
         time.sleep(0.02)
     response = http.client.HTTPResponse(connection)
     response.begin()
-    headers = [each for each in response.getheaders() if each[0] not in ("Date", "x-request-id")]
+    headers = [each for each in response.getheaders() if each[0] not in ("date", "x-request-id")]
     return response.status, headers, response.read()
 
 

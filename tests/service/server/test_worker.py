@@ -7,6 +7,7 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 
 import httpx
+import pytest
 
 from tests.onnx_models import perfect, untrained
 from tests.positions import SOLITAIRE
@@ -14,9 +15,9 @@ from tests.processes import children, eventually, serving
 
 HEAD = b"POST /valid-actions HTTP/1.1\r\nHost: x\r\nContent-Length: 21\r\n\r\n"
 IMPATIENT = """
-import bestmove_service.server.worker
+import bestmove_service.server.connection
 from bestmove_cli.main import main
-bestmove_service.server.worker.STALL_SECONDS = 1
+bestmove_service.server.connection.STALL_SECONDS = 1
 main()
 """
 
@@ -129,3 +130,45 @@ def test_a_worker_loads_neither_torch_nor_onnx(live):
     assert "/onnxruntime/" in libraries
     assert "/torch/" not in libraries
     assert "/onnx/" not in libraries
+
+
+@pytest.mark.parametrize(
+    ("head", "status"),
+    [
+        (b"GET /healthz?%b HTTP/1.1\r\n\r\n" % (b"a" * 17_000), b"414"),
+        (b"GET /healthz HTTP/1.1\r\nCookie: %b\r\n\r\n" % (b"a" * 9000), b"431"),
+        (b"GET /healthz HTTP/1.1\r\nCookie: " + b"a" * 66_000, b"431"),
+        (b"GET /healthz HTTP/1.1\r\nCookie: %b\r\n\r\n" % (b"a" * 8000), b"200"),
+    ],
+    ids=["address", "header", "endless header", "within the limits"],
+)
+def test_a_head_past_its_limit_is_refused(live, head, status):
+    with live.connect() as connection:
+        connection.sendall(head)
+        assert connection.recv(12) == b"HTTP/1.1 " + status
+
+
+def test_a_post_that_offers_http_2_keeps_its_body(live):
+    offer = {"Connection": "Upgrade, HTTP2-Settings", "Upgrade": "h2c", "HTTP2-Settings": "AA"}
+    for state in ("x........", "xo......."):
+        reply = live.post("/best-move", json={"game": "tictactoe", "state": state}, headers=offer)
+        assert reply.json()["state"] == state
+
+
+def test_a_worker_whose_gunicorn_is_killed_gives_up_the_port(tmp_path):
+    with serving(tmp_path) as service:
+        service.process.kill()
+        eventually(lambda: refuses_connections(service))
+
+
+def test_on_a_terminal_the_log_is_for_people(tmp_path):
+    screen, terminal = os.openpty()
+    with serving(tmp_path, stderr=terminal) as service:
+        service.get("/%1B[2J")
+        shown = ""
+        while "404" not in shown:
+            shown += os.read(screen, 4096).decode()
+    assert f"Serving at http://127.0.0.1:{service.port}" in shown
+    assert f"Registry: {tmp_path / 'registry.sqlite'}" in shown
+    assert r"GET /\x1b[2J 404 " in shown
+    assert "{" not in shown
