@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from benchmarks.page import Row
 from bestmove import find_game, load_network
-from bestmove.matches.levels import match
 from bestmove.search.levels import LEVELS
+from tests.levels import match
 
 GAMES = 200
 

@@ -20,34 +20,39 @@ BLANKS = str.maketrans("01", " \t")
 
 
 def card_file(card: dict[str, Any]) -> bytes:
-    """A card from `train` is known by its fields. Any other gets a seal."""
-    text = f"{json.dumps(card, indent=2)}\n".encode()
-    return text if card.keys() == TRAINED else _sealed(text)
+    """Its checksum follows in spaces and tabs: a field would change the card, and an edit shows."""
+    text = _plain(card)
+    return text + f"{zlib.crc32(text):032b}\n".translate(BLANKS).encode()
 
 
 def own_card(path: Path) -> dict[str, Any] | None:
-    """The card in this file, if `train` or `pull` wrote it."""
-    if not path.is_file():
-        return None
-    with path.open("rb") as file:
-        text = file.read(MAX_CARD_BYTES + 1)
-    try:
-        card = parse_card(text)
-    except BestmoveError:
-        return None
-    ours = not card or card.keys() == TRAINED or text.replace(b"\r", b"") == card_file(card)
+    """The card in this file, if `pull` wrote it, or it has just the fields that `train` gives."""
+    card, text = _read(path)
+    ours = card is not None and (not card or card.keys() == TRAINED or text == card_file(card))
     return card if ours else None
 
 
 def card_beside(model: Output) -> Output:
-    """Only the card of a model that is being replaced may go with it."""
-    return Output(
-        card_path(model.path),
-        lambda path: model.path.exists() and own_card(path) is not None,
-        "The model's card goes there. Move that file, or give another --out.",
-    )
+    """Only our own, unedited card of a model that is being replaced may go with it."""
+
+    def replaceable(path: Path) -> bool:
+        card, text = own_card(path), _read(path)[1]
+        return model.path.exists() and card is not None and text in (card_file(card), _plain(card))
+
+    way_out = "The model's card goes there. Move that file, or give another --out."
+    return Output(card_path(model.path), replaceable, way_out)
 
 
-def _sealed(text: bytes) -> bytes:
-    """Its checksum follows in spaces and tabs: a field would change the card, and an edit shows."""
-    return text + f"{zlib.crc32(text):032b}\n".translate(BLANKS).encode()
+def _plain(card: dict[str, Any]) -> bytes:
+    return f"{json.dumps(card, indent=2)}\n".encode()
+
+
+def _read(path: Path) -> tuple[dict[str, Any] | None, bytes]:
+    if not path.is_file():
+        return None, b""
+    with path.open("rb") as file:
+        text = file.read(MAX_CARD_BYTES + 1)
+    try:
+        return parse_card(text), text.replace(b"\r", b"")
+    except BestmoveError:
+        return None, text

@@ -138,10 +138,11 @@ def _clear(connection: Connection) -> None:
         select(func.count(events.c.id)).group_by(events.c.game).order_by(func.count().desc())
     )
     in_use = (tokens.c.name != BOOTSTRAP) & tokens.c.revoked_at.is_(None)
-    if (busiest or 0) > 2 or connection.scalar(select(tokens).where(in_use)):
+    own = (select(tokens).where(in_use), select(training_runs))
+    if (busiest or 0) > 2 or any(map(connection.scalar, own)):
         raise Conflict(
-            "The registry has versions, history or live tokens of its own, and a restore "
-            "overwrites nothing. Set BESTMOVE_REGISTRY to a new file or an empty database."
+            "The registry has versions, history, training runs or live tokens of its own, and a "
+            "restore overwrites nothing. Set BESTMOVE_REGISTRY to a new file or an empty database."
         )
     for table in reversed(COPIED):
         connection.execute(delete(table))

@@ -10,6 +10,7 @@ from bestmove_registry.records import Reason, Verdict
 
 # How far from 0 a two-player model's outputs must go each way, and how far they may.
 LEAST_REACH, MOST_REACH = 0.2, 1.5
+LOPSIDED = 3  # how many times further they may go one way than the other
 
 
 def is_current(game: AnyGame, grade: Grade) -> bool:
@@ -71,7 +72,8 @@ class Gate:
 
 
 def _on_scale(lowest: float, highest: float) -> bool:
-    return all(LEAST_REACH <= reach <= MOST_REACH for reach in (-lowest, highest))
+    less, more = sorted((-lowest, highest))
+    return less >= max(LEAST_REACH, more / LOPSIDED) and more <= MOST_REACH
 
 
 def _stale(subject: str, grade: Grade, exam: str) -> Reason:

@@ -66,7 +66,7 @@ class SqlRegistry:
             stored = ledger.digests().get(digest_of(model))
             known = ledger.record(stored).grade if stored else None
         grade = known if known and is_current(game, known) else grader.examine(game, model)
-        self._regrade_active(game)  # so that the record's `gate` is a verdict
+        self.regrade_active(game)  # so that the record's `gate` is a verdict
         with self._ledger(game, write=True) as ledger:
             version, new = ledger.store(model, card, grade)
             if not new and grade != known:
@@ -100,7 +100,7 @@ class SqlRegistry:
         reason, gated = check_reason(reason, force), alias == ACTIVE and not force
         if gated and self.record(game, ACTIVE).version != version:
             self._regrade(game, version)
-            self._regrade_active(game)
+            self.regrade_active(game)
         with self._ledger(game, write=True) as ledger:
             current, record = ledger.aliases().get(alias), ledger.record(version)
             if current == version:
@@ -184,11 +184,6 @@ class SqlRegistry:
                     version, _ = ledger.store(shipped.model, shipped.card, shipped.grade)
                     ledger.point(ACTIVE, version, "switch", "the starter")
 
-    def regrade_active_models(self) -> None:
-        """After an upgrade that changed the exam, so that the gate has grades to compare with."""
-        for game in GAMES:
-            self._regrade_active(game)
-
     def _regrade(self, game: AnyGame, model: int | str) -> None:
         record = self.record(game, model)
         if not is_current(game, record.grade):
@@ -197,7 +192,7 @@ class SqlRegistry:
             with self._ledger(game, write=True) as ledger:
                 ledger.regrade(record.digest, grade)
 
-    def _regrade_active(self, game: AnyGame) -> None:
+    def regrade_active(self, game: AnyGame) -> None:
         with suppress(InvalidModel):  # its grade stays stale, and the gate says so
             self._regrade(game, ACTIVE)
 

@@ -7,11 +7,12 @@ from pathlib import Path
 from threading import Thread
 
 from bestmove.errors import BestmoveError
-from bestmove.games import MISSING
+from bestmove.games import GAMES, MISSING
 from bestmove_registry.arguments import BOOTSTRAP, SENDABLE
 from bestmove_registry.auth.tokens import Tokens
 from bestmove_registry.db import find_database, schema
 from bestmove_registry.errors import InvalidSetting
+from bestmove_registry.records import ACTIVE
 from bestmove_registry.store import SqlRegistry
 from bestmove_service.inference.heartbeat import Heartbeat
 from bestmove_service.inference.models import Models
@@ -45,8 +46,12 @@ def start_models(registry: SqlRegistry, models: Models) -> None:
 
 
 def _regrade(registry: SqlRegistry) -> None:
-    with suppress(BestmoveError):  # the next push or switch tries again
-        registry.regrade_active_models()
+    """After an upgrade that changed the exam, so that the gate has grades to compare with."""
+    for game in GAMES:
+        with suppress(BestmoveError):  # the next push or switch tries again
+            registry.regrade_active(game)
+            for reason in registry.record(game, ACTIVE).gate["reasons"]:
+                log.warning("The active %s model fails the gate. %s", game.id, reason["detail"])
 
 
 def _bootstrap(registry: SqlRegistry, file: Path, default_registry: Path | None) -> None:

@@ -63,6 +63,7 @@ def test_a_restore_that_fails_leaves_no_registry(bestmove, location, fault):
         "postgresql://me:p/{}@127.0.0.1:1/db",
         "postgresql://me:%{}@127.0.0.1:1/db",
         "postgresql://127.0.0.1:1/db?sslmode=require?password={}",
+        "postgresql://127.0.0.1:1/db?user=me:{}",
         "//me:{}@127.0.0.1/db",
     ],
 )

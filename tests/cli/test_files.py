@@ -94,3 +94,10 @@ def test_a_file_that_appears_during_the_work_stays(bestmove, monkeypatch):
     monkeypatch.setattr(datasets, "labelled_positions", meanwhile)
     assert bestmove("dataset", "tictactoe").exit_code == 1
     assert Path("tic-tac-toe.npz").read_text() == "mine"
+
+
+def test_a_card_that_the_user_has_edited_stays(bestmove):
+    bestmove(*PULL, "--out=own.onnx")
+    Path("own.json").write_text(edited := Path("own.json").read_text().replace("starter", "mine"))
+    assert bestmove(*PULL, "--out=own.onnx").exit_code == 2
+    assert Path("own.json").read_text() == edited

@@ -15,6 +15,8 @@ from tests.databases import both_databases, damage, open_registry, roll_back
 from tests.onnx_models import perfect
 from tests.positions import TIC_TAC_TOE as GAME
 
+PLAN = {"game": GAME.id, "name": "a run", "method": "td", "seed": 0, "hyperparameters": {}}
+
 
 def restore(registry, file):
     with file.open("rb") as opened:
@@ -55,8 +57,7 @@ def test_a_restored_registry_has_everything_and_carries_on(registry, file, new):
     registry.prune(GAME, keep=0)
     live, revoked = (registry.tokens.create(name, [Scope.PUBLISH]) for name in ("ci", "old"))
     registry.tokens.revoke("old")
-    plan = {"game": GAME.id, "name": "a run", "method": "td", "seed": 0, "hyperparameters": {}}
-    registry.runs.report(registry.runs.start(plan, "ci").id, state="stopped")
+    registry.runs.report(registry.runs.start(PLAN, "ci").id, state="stopped")
     back_up(registry, file)
     new.tokens.bootstrap("a new container's secret")
     restore(new, file)
@@ -95,8 +96,9 @@ def test_a_backup_taken_during_switches_is_of_one_moment(registry, tmp_path):
         lambda registry: registry.push(GAME, perfect(2), {}),
         lambda registry: registry.switch(GAME, "canary", 1),
         lambda registry: registry.tokens.create("ci", [Scope.PUBLISH]),
+        lambda registry: registry.runs.start(PLAN, "ci"),
     ],
-    ids=["a push", "an alias", "a token"],
+    ids=["a push", "an alias", "a token", "a training run"],
 )
 def test_neither_command_overwrites(registry, file, new, use):
     back_up(registry, file)

@@ -28,7 +28,14 @@ def test_the_floor_and_the_tolerance_are_as_the_manual_states(game, score, activ
 @pytest.mark.parametrize("game", [TIC_TAC_TOE, CHECKERS, CHESS], ids=lambda game: game.id)
 @pytest.mark.parametrize(
     ("times", "plus", "wrong"),
-    [(0.5, 0.5, True), (0.5, -0.5, True), (100, 0, True), (0.01, 0, True), (1.2, 0, False)],
+    [
+        (0.5, 0.5, True),
+        (0.5, -0.5, True),
+        (0.6, 0.33, True),
+        (100, 0, True),
+        (0.01, 0, True),
+        (1.2, 0, False),
+    ],
 )
 def test_two_players_need_outputs_from_minus_1_to_1(game, times, plus, wrong):
     shipped = starter(game).grade

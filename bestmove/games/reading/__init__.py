@@ -38,11 +38,15 @@ def read_board(
 
     if not (found := list(boards(layouts))):
         raise faults[0] if faults else shape.misfit(tried)
+    if isinstance(sent, list) and len(sent) < len(game.cells):
+        sent = "\n".join(map(str, sent))  # rows, which may have been trimmed just the same
     if isinstance(sent, str) and any(layout.spaced for layout in layouts):
         found += boards(shape.fit(chain.from_iterable(map(layouts_of, untrimmed(sent)))))
     if rivals := [board for board in found if board != found[0]]:
         one, other = ("".join(game.glyphs[mark] for mark in b) for b in (found[0], rivals[0]))
-        raise InvalidState(f"This board can be read as {one} or as {other}. Send an array.")
+        raise InvalidState(
+            f"This board can be read as {one} or as {other}. Send an array of cells."
+        )
     return found[0]
 
 

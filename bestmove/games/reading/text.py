@@ -45,7 +45,7 @@ def layouts_of(text: str) -> Iterator[Rows]:
 def untrimmed(text: str) -> Iterator[str]:
     """What a drawing may have been, before it was indented or the ends of its rows were trimmed."""
     lines = text.splitlines()
-    if len(lines) > 1 and not any(line.endswith(" ") for line in lines):
+    if len(lines) > 1 and not any(line.endswith((" ", "\t")) for line in lines):
         gaps = not any(line[1::2].strip() for line in lines)
         ways = lines, dedent(text).splitlines(), [line[::2] for line in lines if gaps]
         for rows, width in product(ways, range(WIDEST)):

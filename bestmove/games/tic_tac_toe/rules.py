@@ -127,7 +127,10 @@ def _settle_turn(board: list[Mark], claims: set[str]) -> State:
     counts = f"x has {board.count('x')} marks and o has {board.count('o')}"
     winners = [side for side in OPPONENT if lines_in(held[side])]
     if abs(board.count("x") - board.count("o")) > 1:
-        raise InvalidState(f"Players take turns, but {counts}.")
+        raise InvalidState(
+            f"Players take turns, but {counts}. If your marks mean something else, say so in "
+            '`marks`, such as {"x": 1, "o": 0, "empty": -1}.'
+        )
     if len(winners) == 2:
         raise InvalidState("Both x and o have a line, but the game ends with the first.")
 

@@ -66,6 +66,8 @@ def push(
     record, new = registry.push(game, read_model(file), sent)
     if warning := card_warning(sent, record):
         click.echo(warning["warning"], err=True)
+    elif sent and not new:
+        click.echo("Its card is the one that was sent.", err=True)
     if not as_json:
         verdict = [] if activate else [describe_verdict(record.gate)]
         print_lines(describe_push(record, new), describe_grade(record.grade), *verdict)

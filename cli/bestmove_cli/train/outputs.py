@@ -9,7 +9,7 @@ from bestmove.games.interface import AnyGame
 from bestmove_cli.cards import card_beside
 from bestmove_cli.files import Output, named, named_or_default
 
-BESIDE = Path("OUT.png")  # what a bare `--plot` stands for
+BESIDE = Path("(beside the model)")  # what a bare `--plot` stands for
 PLOT_TITLE = "A learning curve from bestmove train"  # in a plot's metadata
 
 

@@ -18,7 +18,7 @@ PATIENCE = {
     "tcp_user_timeout": "10000",
 }
 # After a slip in the address, libpq takes part of the password for another option, which is shown.
-MISREAD = {"host": r"(?<!^)@|[&=;]", "port": r"[^0-9,]", "dbname": r"[@&=]"}
+MISREAD = {"host": r"(?<!^)@|[&=;]", "port": r"[^0-9,]", "dbname": r"[@&=]", "user": r"[:=]"}
 BEGIN_READ = "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY"
 # A snapshot would date from before the wait for the lock, and miss what its holder wrote.
 # A holder that goes silent is cut off, so that one lost replica cannot stop the others.

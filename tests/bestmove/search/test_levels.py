@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 from bestmove import best_move, load_network
 from bestmove.errors import InvalidRequest
-from bestmove.matches.levels import match
 from bestmove.search.levels import LEVELS
+from tests.levels import match
 from tests.oracles import minimax
 from tests.positions import GOAL, SOLITAIRE, TIC_TAC_TOE, TRIANGLE, open_tic_tac_toe_states
 

@@ -165,7 +165,7 @@ def test_our_own_drawing_is_read_back(game, rng):
         ("  0 1 2\n0 x . .\n1 . o .\n2 . . .", "x...o...."),
         ("  1 2 3\nA x . .\nB . o .\nC . . .", "x...o...."),
         ("1 2 3\n4 x 6\n7 8 9", "....x...."),
-        (["x x", "  x", "o o"], "x.x..xo.o"),
+        ("o\t\t\nx\t\t\n\t\tx\n", "o..x....x"),
         ("x   o   x", "x...o...x"),
         ("|x..|.o.|...|", "x...o...."),
         ("| | | |\n|---|---|---|\n|x| | |\n| |o| |\n| | | |", "x...o...."),
@@ -211,6 +211,8 @@ LOPSIDED = rows_of(ASYMMETRIC, ASYMMETRIC.opening, 1, 0, -1)
 @pytest.mark.parametrize(
     ("game", "sent", "cause"),
     [
+        (TIC_TAC_TOE, ["  x", "x o", "x o"], "can be read as"),
+        (TIC_TAC_TOE, [1, 0, *[-1] * 7], "say so in `marks`"),
         (TIC_TAC_TOE, "x000o0000", "b1 holds '0'.*Which is which"),
         (TIC_TAC_TOE, "0oxxxooxo", "Which is which"),
         (TIC_TAC_TOE, ["x", 0, *[None] * 7], "Which is which"),
