@@ -10,6 +10,7 @@ import tomllib
 import click
 import pytest
 import yaml
+from playwright.sync_api import expect, sync_playwright
 
 import bestmove
 from benchmarks.results.solitaire_training import PLAIN
@@ -17,8 +18,10 @@ from bestmove.starters import starter
 from bestmove_cli.main import main
 from bestmove_cli.train.options import PLAN
 from bestmove_service.http.problems import STATUS
+from tests.browser.conftest import FLAGS
 from tests.databases import open_registry
-from tests.positions import GOAL, SOLITAIRE, TIC_TAC_TOE
+from tests.onnx_models import perfect
+from tests.positions import TIC_TAC_TOE
 from tests.processes import ROOT, environment, node_modules, program, serving
 
 SETTINGS = [(each.secondary_opts or each.opts)[0] for each in PLAN]
@@ -44,20 +47,57 @@ def shell(script, home, **settings):
     return run.stdout
 
 
-def test_the_readme_trains_pushes_switches_and_plays(tmp_path):
+def test_the_readmes_commands_are_the_tutorials_in_the_same_order():
+    """So the tutorial's test runs them too, and only one model is trained."""
+    readme, tutorial = (
+        iter("".join(blocks(name, "sh")).splitlines()) for name in ("README.md", "docs/tutorial.md")
+    )
+    assert [line for line in readme if line not in tutorial] == []
+
+
+def test_the_tutorial_trains_pushes_switches_and_rolls_back(tmp_path):
+    """The server and the virtual environment of the tests stand in for those from `make`."""
     program("curl")
-    scripts = [block for block in blocks("README.md", "sh") if "curl" in block]
+    scripts = [each for each in blocks("docs/tutorial.md", "sh") if not each.startswith("make ")]
     with serving(tmp_path) as service:
         outputs = [
             shell(each.replace("localhost:8000", f"127.0.0.1:{service.port}"), tmp_path)
             for each in scripts
         ]
-    first, tic_tac_toe, solitaire = (json.loads(output.splitlines()[-1]) for output in outputs)
-    assert (first["action"], first["model"]["version"]) == (2, 1)
+    replies = [
+        json.loads(output.splitlines()[-1])
+        for script, output in zip(scripts, outputs, strict=True)
+        if "curl" in script
+    ]
     assert (tmp_path / "mine.onnx").read_bytes() != starter(TIC_TAC_TOE).model
-    assert (tic_tac_toe["name"], tic_tac_toe["model"]["version"]) == ("b2", 2)
-    assert (solitaire["proven"], solitaire["model"]["version"]) == ("win", 2)
-    assert SOLITAIRE.replay(SOLITAIRE.opening, solitaire["line"]) == GOAL
+    assert [(each["name"], each["model"]["version"]) for each in replies] == [
+        ("c1", 1),
+        ("b2", 2),  # only the centre holds the draw against a corner
+        ("b2", 2),
+        ("b2", 1),
+    ]
+
+
+def test_the_tutorials_page_plays_a_game(tmp_path, live):
+    [source], chromium = blocks("docs/tutorial.md", "html"), program("chromium")
+    file = tmp_path / "board.html"
+    file.write_text(source.replace("localhost:8000", f"127.0.0.1:{live.port}"))
+    with (
+        sync_playwright() as playwright,
+        playwright.chromium.launch(executable_path=chromium, args=FLAGS) as browser,
+    ):
+        (tab := browser.new_page()).goto(file.as_uri())
+        cells = tab.get_by_role("button")
+        for mine, answer in [(0, 4), (1, 2), (3, 6)]:  # o blocks twice, and so makes its own line
+            cells.nth(mine).click()
+            expect(cells.nth(answer)).to_have_text("o")
+        expect(tab.locator("#message")).to_have_text("Result: o")
+
+
+@pytest.mark.parametrize("name", ["docs/frontends.md", "docs/boards.md"])
+def test_the_board_with_its_own_marks_is_read(name, live):
+    [body] = blocks(name, "json")
+    assert live.post("/valid-actions", content=body).json()["state"] == "x...o...."
 
 
 def test_the_model_from_another_tool_is_graded_pushed_and_pulled(tmp_path):
@@ -93,13 +133,15 @@ def test_the_ci_pages_workflow_and_its_curls_each_go_live_through_the_gate(tmp_p
         assert (switch["actor"], switch["reason"], switch["forced"]) == ("ci", reason, False)
 
 
+@pytest.mark.usefixtures("remembered_exams")
 def test_the_operators_page_switches_rolls_back_and_moves_to_postgres(tmp_path, postgres):
-    """A server on this machine stands in for the container."""
+    """A server on this machine stands in for the container, and a local push for CI."""
     program("curl"), program("openssl")
     start, *daily, restore, move = blocks("docs/operating.md", "sh")
     inside = "env -u BESTMOVE_URL -u BESTMOVE_TOKEN "
     shell(re.sub("docker compose up.*", "", start), tmp_path)
     secret = (tmp_path / ".env").read_text().strip().removeprefix("FIRST_TOKEN_FILE=")
+    open_registry(tmp_path / "registry.sqlite").push(TIC_TAC_TOE, perfect(1), {})
     with serving(tmp_path, BESTMOVE_BOOTSTRAP_TOKEN_FILE=secret) as service:
         script = "".join(daily).replace("http://localhost:8000", str(service.base_url))
         script = script.replace("docker compose exec bestmove ", inside).replace("/data/", "")
@@ -115,9 +157,8 @@ def test_the_operators_page_switches_rolls_back_and_moves_to_postgres(tmp_path, 
     url = postgres.new_database()
     shell(re.sub("echo .REGISTRY_PASSWORD.*", f"export BESTMOVE_REGISTRY={url}", move), tmp_path)
     assert open_registry(url).tokens.is_revoked((tmp_path / secret).read_text().strip())
-    events = open_registry(url).history(TIC_TAC_TOE, limit=4)[::-1]
+    events = open_registry(url).history(TIC_TAC_TOE, limit=3)[::-1]
     assert [(each["event"], each["alias"], each["to"]) for each in events] == [
-        ("push", None, 2),
         ("switch", "canary", 2),
         ("switch", "active", 2),
         ("rollback", "active", 1),
@@ -189,3 +230,19 @@ def usage(command, path="bestmove"):
 def test_the_manual_lacks_nothing(name, words):
     assert words
     assert [word for word in words if f"`{word}" not in page(name)] == []
+
+
+def test_every_link_leads_to_a_file_and_a_heading():
+    broken = []
+    for source in [ROOT / "README.md", *ROOT.glob("docs/*.md")]:
+        for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", source.read_text()):
+            target = source.parent / path if path else source
+            if not target.exists() or (anchor and anchor not in anchors(target)):
+                broken.append(f"{source.name}: {path}#{anchor}")
+    assert broken == []
+
+
+def anchors(file):
+    """As GitHub makes them from headings."""
+    headings = re.findall(r"^#+ (.*)", file.read_text(), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings}
