@@ -2,11 +2,13 @@
 
 import asyncio
 from collections.abc import Callable
+from functools import cache, cached_property
 from inspect import iscoroutine, iscoroutinefunction
 from typing import Any
 from wsgiref.types import WSGIEnvironment
 
-from flask import Flask, Response, request
+from flask import Flask, Request, Response, request
+from werkzeug.routing import MapAdapter
 
 ON_LOOP = "bestmove.on_loop"
 
@@ -18,6 +20,21 @@ class AwaitableFlask(Flask):
         if not iscoroutinefunction(func) or ON_LOOP in request.environ:
             return func
         return lambda **arguments: asyncio.run(func(**arguments))
+
+    def create_url_adapter(self, request: Request | None) -> MapAdapter | None:
+        known = request and self._adapters.get((request.method, request.path))
+        return known or super().create_url_adapter(request)
+
+    @cached_property
+    def _adapters(self) -> dict[tuple[str, str], MapAdapter]:
+        """A route with no variable part is matched once, and not for each request."""
+        adapters = {}
+        for rule in self.url_map.iter_rules():
+            for method in () if rule.arguments else rule.methods or ():
+                adapter = self.url_map.bind("", path_info=rule.rule, default_method=method)
+                adapter.match = cache(adapter.match)  # type: ignore[method-assign]
+                adapters[method, rule.rule] = adapter
+        return adapters
 
     async def respond(self, environ: WSGIEnvironment) -> Response:
         """What `wsgi_app` does, awaiting the view. Each task has a request context of its own."""
