@@ -52,7 +52,8 @@ class AsgiApp:
         method, route, headers = scope["method"], scope["path"], incoming.headers
         # Taken before Flask is asked, so that a reply that races a switch is filed as past.
         generation = self._models.serving.generation
-        key = generation, method, route, scope["query_string"], body, *map(headers.get, VARY)
+        varying = (each for each in scope["headers"] if each[0] in VARY)  # one may come twice
+        key = generation, method, route, scope["query_string"], body, *varying
         if not (reply := self._replays.get(key, method, route, headers.get(REQUEST_ID, b""))):
             reply = await self._ask_flask(scope, incoming)
             self._replays.put(key, method, route, reply)
