@@ -57,9 +57,9 @@ class SelfPlay(Generic[S, A]):
         while going:
             choices = [self.children(state) for state in going.values()]
             worths = iter(self.worths([child for each in choices for child in each], asides))
-            rng = rng.random((len(going), 2)).tolist()
+            draws = rng.random((len(going), 2)).tolist()
             for (number, state), children, (chance, pick) in zip(
-                [*going.items()], choices, rng, strict=True
+                [*going.items()], choices, draws, strict=True
             ):
                 rated = [next(worths) for _ in children]
                 best = max(rated)
