@@ -1,8 +1,9 @@
-FROM python:3.11-slim-bookworm AS build
+# The full image has the C compiler that the search needs. The last stage has none.
+FROM python:3.11-bookworm AS build
 WORKDIR /src
 COPY . .
 RUN python -m venv /opt/bestmove \
-    && /opt/bestmove/bin/pip install --no-cache-dir --constraint constraints.txt ".[chess,postgres]"
+    && /opt/bestmove/bin/pip install --no-cache-dir --constraint constraints.txt ".[postgres]"
 
 FROM python:3.11-slim-bookworm
 RUN useradd --uid 10001 --create-home bestmove \

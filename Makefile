@@ -3,10 +3,11 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 # pip and not uv: only pip finds a CPU build of torch where a machine offers one.
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
+CORE := $(shell find bestmove -name '*.pyx' -o -name '*.px[di]' -o -name '*.h')
 
 .DEFAULT_GOAL := help
 .DELETE_ON_ERROR:
-.PHONY: help run test lint train-setup dev-setup starters results bench lock
+.PHONY: help run test sanitize lint train-setup dev-setup starters results bench lock
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-12s %s\n", $$1, $$2 }' Makefile
@@ -17,9 +18,20 @@ run: $(VENV)/.$(if $(filter --training,$(ARGS)),train,serve) ## Serve on port 80
 test: $(VENV)/.dev $(if $(shell command -v npm),node_modules/.installed) ## Run the tests; pytest's flags go in ARGS
 	$(BIN)/pytest --numprocesses 3 --dist worksteal $(ARGS)
 
+# A copy is compiled, so that the checkout's own modules stay as they are.
+sanitize: $(VENV)/.dev ## Run the core's tests under AddressSanitizer and UndefinedBehaviorSanitizer
+	rm -rf build/sanitize && mkdir -p build/sanitize
+	cp -r bestmove tests hatch_build.py pyproject.toml build/sanitize
+	find build/sanitize -name '*.so' -delete
+	CC=gcc CFLAGS='-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all' $(BIN)/python build/sanitize/hatch_build.py
+	cd build/sanitize && ASAN_OPTIONS=detect_leaks=0 PYTHONMALLOC=malloc \
+	  LD_PRELOAD="$$(gcc -print-file-name=libasan.so) $$(gcc -print-file-name=libstdc++.so)" \
+	  $(abspath $(BIN))/python -m pytest --numprocesses 2 --timeout 900 $(addprefix tests/bestmove/,games network search) $(ARGS)
+
 lint: $(VENV)/.dev node_modules/.installed ## Check style, types, imports, the page and the Dockerfile
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	PATH="$(abspath $(BIN)):$$PATH" cython-lint $(filter %.pyx %.pxd %.pxi,$(CORE))
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
 	$(BIN)/hadolint Dockerfile
@@ -45,7 +57,7 @@ bench: $(VENV)/.dev ## Measure docs/speed.md again; name some of its tables in A
 
 lock: ## Pin the newest dependencies that pyproject.toml allows, in constraints.txt
 	$(PYTHON) -m venv --clear $(VENV)/lock
-	$(VENV)/lock/bin/pip install --quiet --editable '.[chess,postgres,train,dev]'
+	$(VENV)/lock/bin/pip install --quiet --editable '.[postgres,train,dev]'
 	{ echo '# Written by `make lock`.'; \
 	  $(VENV)/lock/bin/pip freeze --exclude-editable | sed 's/+cpu$$//'; } > constraints.txt
 	rm -r $(VENV)/lock
@@ -54,10 +66,10 @@ $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "bestmove needs Python 3.11 or later. Name one with PYTHON=...")'
 	$(PYTHON) -m venv $(VENV) || { rm -f $@; exit 1; }
 
-$(VENV)/.serve: EXTRAS := [chess,postgres]
-$(VENV)/.train: EXTRAS := [chess,postgres,train]
-$(VENV)/.dev: EXTRAS := [chess,postgres,train,dev]
-$(VENV)/.serve $(VENV)/.train $(VENV)/.dev: pyproject.toml constraints.txt | $(BIN)/python
+$(VENV)/.serve: EXTRAS := [postgres]
+$(VENV)/.train: EXTRAS := [postgres,train]
+$(VENV)/.dev: EXTRAS := [postgres,train,dev]
+$(VENV)/.serve $(VENV)/.train $(VENV)/.dev: pyproject.toml constraints.txt hatch_build.py $(CORE) | $(BIN)/python
 	$(INSTALL) --editable '.$(EXTRAS)'
 	@touch $@
 

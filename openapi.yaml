@@ -49,6 +49,8 @@ paths:
         - $ref: "#/components/parameters/history"
         - { name: model, in: query, allowEmptyValue: true, schema: { $ref: "#/components/schemas/ModelReference" } }
         - { name: budget, in: query, allowEmptyValue: true, schema: { $ref: "#/components/schemas/Budget" } }
+        - { name: movetime, in: query, allowEmptyValue: true, schema: { $ref: "#/components/schemas/Movetime" } }
+        - { name: lines, in: query, allowEmptyValue: true, schema: { $ref: "#/components/schemas/Lines" } }
         - { name: level, in: query, allowEmptyValue: true, schema: { $ref: "#/components/schemas/Level" } }
         - { name: seed, in: query, allowEmptyValue: true, schema: { $ref: "#/components/schemas/Seed" } }
         - { name: step, in: query, allowEmptyValue: true, schema: { $ref: "#/components/schemas/WithStep" } }
@@ -756,6 +758,15 @@ components:
       type: [integer, "null"]
       minimum: 0
       description: How many positions the search may visit; 0 is the network alone. `/games` gives the default and the maximum.
+    Movetime:
+      type: [integer, "null"]
+      minimum: 1
+      maximum: 10000
+      description: Milliseconds to search for, or until `budget` is spent if one is given. The answer is never cached.
+    Lines:
+      type: [integer, "null"]
+      minimum: 1
+      description: With two players, how many of the best actions get an exact value. The default is 1 in chess, and all elsewhere.
     Level:
       enum: [easy, medium, hard, best, null]
       description: How strongly to play; the default is `best`. The `ranking` is the same at every level.
@@ -802,6 +813,8 @@ components:
         history: { $ref: "#/components/schemas/History" }
         model: { $ref: "#/components/schemas/ModelReference" }
         budget: { $ref: "#/components/schemas/Budget" }
+        movetime: { $ref: "#/components/schemas/Movetime" }
+        lines: { $ref: "#/components/schemas/Lines" }
         level: { $ref: "#/components/schemas/Level" }
         seed: { $ref: "#/components/schemas/Seed" }
         step: { $ref: "#/components/schemas/WithStep" }
@@ -873,11 +886,18 @@ components:
       description: Set only where the rules showed it, never on the network's word.
     Choice:
       type: object
-      required: [action, name, value, proven]
+      required: [action, name, value, proven, exact]
       properties:
         action: { $ref: "#/components/schemas/Action" }
         name: { type: string }
         value: { type: number, description: An estimate; higher where the mover is better off. }
+        exact:
+          type: boolean
+          description: False where the search showed only that the action is not among the best. `value` is then an upper bound, lower than the best value.
+        line:
+          type: array
+          description: Where `lines` was sent and the entry is exact, the play expected, starting with `action`.
+          items: { $ref: "#/components/schemas/Action" }
         proven: { $ref: "#/components/schemas/Proof" }
     BestMove:
       allOf:

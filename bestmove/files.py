@@ -22,7 +22,7 @@ def writing(path: Path, *, replace: bool, mode: int = 0o666) -> Iterator[BinaryI
             os.fsync(file.fileno())
         if replace and path.exists():
             shutil.copymode(path, partial)
-        else:
+        elif not replace:
             path.touch(mode, exist_ok=False)  # claims the name
         partial.replace(path)
     finally:

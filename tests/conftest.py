@@ -1,17 +1,32 @@
-from functools import cache
+import json
 
 import pytest
 from hypothesis import settings
 
+from bestmove.files import writing
 from bestmove.matches.uci import find_engine
 from bestmove_registry import grader
+from bestmove_registry.records import digest_of
 from tests.databases import open_registry, postgres_server
 from tests.processes import program, serving
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
-examine_once = cache(grader.examine)
+
+@pytest.fixture(scope="session")
+def examine_once(tmp_path_factory, worker_id):
+    """Grades are kept in a folder that all the processes of a run share."""
+    ours, examine = tmp_path_factory.getbasetemp(), grader.examine
+    folder = ours if worker_id == "master" else ours.parent
+
+    def examine_once(game, model):
+        if not (saved := folder / f"{game.id}-{digest_of(model)}.json").exists():
+            with writing(saved, replace=True) as file:
+                file.write(json.dumps(examine(game, model)).encode())
+        return json.loads(saved.read_bytes())
+
+    return examine_once
 
 
 def pytest_collection_modifyitems(items):
@@ -20,7 +35,7 @@ def pytest_collection_modifyitems(items):
 
 
 @pytest.fixture
-def remembered_exams(monkeypatch):
+def remembered_exams(monkeypatch, examine_once):
     """Each model sits its real exam, but only once in a run."""
     monkeypatch.setattr(grader, "examine", examine_once)
 

@@ -1,10 +1,10 @@
 """The games that bestmove plays."""
 
 import re
-from importlib.util import find_spec
 
 from bestmove.errors import UnknownGame, quote
 from bestmove.games.checkers.rules import Checkers
+from bestmove.games.chess.rules import Chess
 from bestmove.games.interface import AnyGame
 from bestmove.games.solitaire.boards import BOARDS
 from bestmove.games.solitaire.rules import Solitaire
@@ -12,17 +12,7 @@ from bestmove.games.tic_tac_toe.rules import TicTacToe
 
 _ENGLISH, *_OTHER_BOARDS = map(Solitaire, BOARDS)
 # Clients may index the list, so a new game goes last.
-GAMES: tuple[AnyGame, ...] = (_ENGLISH, TicTacToe(), *_OTHER_BOARDS, Checkers())
-MISSING: dict[str, str] = {}  # the games that this install lacks, each with how to get it
-if find_spec("cozy_chess"):
-    from bestmove.games.chess.rules import Chess
-
-    GAMES += (Chess(),)
-else:
-    MISSING["chess"] = (
-        'Chess needs the `chess` extra. In a clone of bestmove, run `pip install ".[chess]"` under '
-        "Python 3.11, 3.12 or 3.13: its move generator has no build for a later one."
-    )
+GAMES: tuple[AnyGame, ...] = (_ENGLISH, TicTacToe(), *_OTHER_BOARDS, Checkers(), Chess())
 
 
 def _fold(game_id: str) -> str:
@@ -40,7 +30,5 @@ def find_game(game_id: str) -> AnyGame:
     """
     if game := _BY_ID.get(_fold(game_id)):
         return game
-    if remedy := MISSING.get(_fold(game_id)):
-        raise UnknownGame(remedy)
     known = ", ".join(game.id for game in GAMES)
     raise UnknownGame(f"There is no game {quote(game_id)}. Choose from {known}.")

@@ -12,6 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bestmove.errors import IllegalAction, quote
+from bestmove.games.position import Position, PythonPosition
+from bestmove.games.puzzle import PuzzleRules, PythonPuzzle
 
 S = TypeVar("S", bound=Hashable)
 """A state: immutable, hashable, and meaningful to its own game alone."""
@@ -46,6 +48,15 @@ class Budget:
 
 
 @dataclass(frozen=True)
+class Pruning:
+    """The shortcuts that the two-player search may take in a game. With none it is exact."""
+
+    reductions: bool = False  # late-move reductions: unlikely moves get a shallower search first
+    extensions: bool = False  # an `unsettled` position gets a ply more
+    margin: float = 0  # futility: the most that a ply is taken to gain, on the network's scale
+
+
+@dataclass(frozen=True)
 class PassMark:
     """The exam score, from 0 to 1, that a model needs to go live."""
 
@@ -76,9 +87,10 @@ class Game(ABC, Generic[S, A]):
     material: Sequence[float] = ()  # what each of them is worth to the mover, where pieces count
     piece_kinds = 0  # where a row of `encode` is a square plane for each side and kind of piece
     small = False  # whether every position can be listed, to label and grade by minimax
-    wide = False  # whether a position has so many moves that a search must pick among them
     length: int  # about how many moves one side makes in a game
     budget: Budget
+    lines: int | None = None  # how many of the best moves get an exact value; None is all
+    pruning = Pruning()
     pass_mark: PassMark
 
     # Rules
@@ -127,8 +139,12 @@ class Game(ABC, Generic[S, A]):
         return False
 
     def captures(self, state: S) -> list[A]:
-        """In a `wide` game, the legal actions that may win material at once."""
+        """The legal actions that may win material at once, which a search plays out."""
         return []
+
+    def searchable(self, state: S) -> Position:
+        """With two players, the position that a search works on. A compiled game has its own."""
+        return PythonPosition(self, state)
 
     # Notation
 
@@ -214,12 +230,16 @@ class Puzzle(Game[S, A]):
     def nearest_miss(self, state: S, ending: S) -> bool:
         """Whether, from a state with no solution, it is no use to look for a better ending."""
 
+    def rules(self) -> PuzzleRules:
+        """The rules for one search to work with. A compiled game has its own."""
+        return PythonPuzzle(self)
+
 
 class UciGame(Game[S, str]):
     """A game that UCI engines play, so that one can be an opponent or label training positions."""
 
     @abstractmethod
-    def random_endgame(self, rng: np.random.Generator) -> S:
+    def random_endgame(self, rng: "np.random.Generator") -> S:
         """A few pieces, anywhere: most games from the opening end before it comes to that."""
 
 

@@ -6,7 +6,9 @@ from typing import Generic
 import numpy as np
 from numpy.typing import NDArray
 
+from bestmove.games.compiled import CompiledGame
 from bestmove.games.interface import A, Game, S
+from bestmove.network.dense import Dense
 
 
 class Material(Generic[S, A]):
@@ -16,6 +18,8 @@ class Material(Generic[S, A]):
 
     def __init__(self, game: Game[S, A]) -> None:
         self.game, self._worths = game, self.UNIT * np.array(game.material, np.float32)
+        layer = self._worths[:, None].astype(np.float64), np.zeros(1)
+        self.dense = Dense([layer], False, 1, 0) if isinstance(game, CompiledGame) else None
 
     def evaluate(self, states: Sequence[S]) -> NDArray[np.float64]:
         return np.asarray(self.game.encode(states) @ self._worths, np.float64)

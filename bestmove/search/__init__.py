@@ -1,6 +1,7 @@
 """Finds the best move with a network, and as much search as the budget allows."""
 
 import math
+from collections.abc import Callable
 
 from bestmove.errors import InvalidRequest, LimitExceeded, quote
 from bestmove.games.interface import A, AnyGame, Puzzle, S
@@ -8,23 +9,42 @@ from bestmove.network.runtime import Evaluator
 from bestmove.search.answer import Answer
 from bestmove.search.budget import NodeBudget
 from bestmove.search.levels import choose, settle_level
-from bestmove.search.puzzle.beam import BeamSearch
-from bestmove.search.puzzle.greedy import rank_greedily
-from bestmove.search.two_player.alphabeta import AlphaBeta
-from bestmove.search.two_player.selective import Selective
+from bestmove.search.puzzle import root as puzzle
+from bestmove.search.two_player import root as two_player
 
-REVISION = 2
+REVISION = 3
 """Goes up when a change to rules or search alters an answer. Cache keys and grades hold it."""
+MAX_MOVETIME = 10_000  # milliseconds
+NO_LIMIT = 2**40  # positions
+ONNX_RUNTIME_BUDGET = 10_000
 
 
-def settle_budget(game: AnyGame, budget: int | None) -> int:
-    """The budget that was asked for, if the game allows it, or else the game's default."""
+def settle_budget(game: AnyGame, budget: int | None, movetime: int | None = None) -> int:
+    """The budget that was asked for, if the game allows it. A `movetime` needs none."""
+    if movetime is not None and not 1 <= movetime <= MAX_MOVETIME:
+        error = InvalidRequest if movetime < 1 else LimitExceeded
+        raise error(f"A `movetime` runs from 1 to {MAX_MOVETIME} ms, not {quote(movetime)}.")
+    if budget is None and movetime:  # a puzzle's search keeps every position, so it needs a limit
+        return NO_LIMIT if game.players else game.budget.max
     if budget is None:
         return game.budget.default
     if not 0 <= budget <= game.budget.max:
         error = InvalidRequest if budget < 0 else LimitExceeded
         raise error(f"A {game.id} budget runs from 0 to {game.budget.max}, not {quote(budget)}.")
     return budget
+
+
+def default_budget(network: Evaluator[S, A]) -> int:
+    """The game's, or less where that would take seconds for want of the dense evaluator."""
+    game = network.game
+    slow = game.players and not getattr(network, "dense", None)
+    return min(game.budget.default, ONNX_RUNTIME_BUDGET) if slow else game.budget.default
+
+
+def settle_lines(game: AnyGame, lines: int | None) -> int | None:
+    if lines is not None and lines < 1:
+        raise InvalidRequest(f"`lines` is at least 1, not {quote(lines)}.")
+    return lines or game.lines
 
 
 def best_move(
@@ -34,24 +54,31 @@ def best_move(
     budget: int | None = None,
     level: str | None = None,
     seed: int | None = None,
+    lines: int | None = None,
+    movetime: int | None = None,
     deadline: float = math.inf,
+    pause: Callable[[], bool] | None = None,
 ) -> Answer[A]:
     """Rank the legal actions in `state`, and choose one.
 
     `budget` is how many positions may be visited; with 0 the network alone decides. It counts
-    positions and not seconds so that the same question gets the same answer. `seed` picks among
-    equally good moves, and decides when a `level` below `best` slips. `deadline`, on the clock of
-    `time.monotonic`, is a backstop: an answer that it cuts short is `truncated`.
+    positions so that the same question gets the same answer, which `movetime`, in milliseconds,
+    does not. With two players, the best `lines` actions get exact values. `seed` picks among
+    equally good moves, and decides when a `level` below `best` slips.
+
+    An answer is `truncated` if it is cut short by `deadline`, on the clock of `time.monotonic`, or
+    by `pause`, which is called every few milliseconds, may block, and says whether to go on.
     """
-    game, level = network.game, settle_level(level)
-    spending = NodeBudget(settle_budget(game, budget), deadline)
+    game, level, lines = network.game, settle_level(level), settle_lines(network.game, lines)
+    seconds = movetime / 1000 if movetime else math.inf
+    if budget is None and movetime is None:
+        budget = default_budget(network)
+    spending = NodeBudget(settle_budget(game, budget, movetime), seconds, deadline, pause)
     if game.outcome(state):
         return Answer(ranking=(), chosen=None, nodes=0, truncated=False)
-    if not isinstance(game, Puzzle):
-        ranking = (Selective if game.wide else AlphaBeta)(network, spending).rank(state)
-    elif spending.limit:
-        ranking = BeamSearch(game, network, spending).rank(state)
+    if isinstance(game, Puzzle):
+        ranking = puzzle.rank(game, network, state, spending)
     else:
-        ranking = rank_greedily(game, network, spending, state)
+        ranking = two_player.rank(network, state, spending, lines)
     chosen = choose(game, state, ranking, level, seed)
     return Answer(tuple(ranking), chosen, spending.nodes, spending.truncated)

@@ -15,6 +15,7 @@ class Choice(Generic[A]):
     line: tuple[A, ...]  # the action and the play expected after it; in a puzzle won, a solution
     value: float  # finite, and higher where the mover is better off
     proven: Proof | None  # only what the rules showed, never the network's word
+    exact: bool = True  # or else the search showed only that the action is worth at most `value`
 
     @property
     def action(self) -> A:

@@ -37,7 +37,7 @@ def choose(
         return game.canonical(game.apply(state, choice.action))
 
     def worth(choice: Choice[A]) -> object:
-        return choice.value, choice.proven, len(choice.line)  # a slower win is not as good
+        return choice.value, choice.proven and (choice.proven, len(choice.line))  # sooner is better
 
     best = {result(choice) for choice in ranking if worth(choice) == worth(ranking[0])}
     equal = [choice for choice in ranking if result(choice) in best]

@@ -50,6 +50,8 @@ def _read_marks(text: str) -> Marks:
 )
 @click.option("--model", default=ACTIVE, help="A version or an alias in the registry.")
 @click.option("--budget", type=int, help="Positions to search; 0 is the network alone.")
+@click.option("--movetime", type=int, help="Milliseconds to search for.")
+@click.option("--lines", type=int, help="With two players, how many moves get an exact value.")
 @click.option("--level", type=click.Choice(list(LEVELS), case_sensitive=False), default=BEST)
 @click.option("--seed", type=int, help="Picks among equally good moves, and a weak level's slips.")
 @json_option
@@ -60,6 +62,8 @@ def move(
     marks: Marks | None,
     model: str,
     budget: int | None,
+    movetime: int | None,
+    lines: int | None,
     level: str,
     seed: int | None,
     as_json: bool,
@@ -77,9 +81,23 @@ def move(
         state, marks = game.write(game.opening), None
     position, seed = game.read(state, player, marks), settle_seed(seed)
     record, stored = chosen_registry().fetch(game, read_reference(model))
-    answer = best_move(Network(game, stored), position, budget=budget, level=level, seed=seed)
+    answer = best_move(
+        Network(game, stored),
+        position,
+        budget=budget,
+        movetime=movetime,
+        lines=lines,
+        level=level,
+        seed=seed,
+    )
     body = describe_answer(
-        game, position, answer, version=record.version, digest=record.digest, step=False
+        game,
+        position,
+        answer,
+        version=record.version,
+        digest=record.digest,
+        step=False,
+        lines=lines is not None,
     )
     if as_json:
         print_json(body)

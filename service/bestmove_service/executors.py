@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextvars import copy_context
 from dataclasses import dataclass
-from threading import RLock
+from threading import Event, RLock
 from typing import Any, TypeVar
 
 from bestmove_registry.db.base import LOCK_SECONDS
@@ -19,6 +19,7 @@ REGISTRY_SECONDS = LOCK_SECONDS + 2
 @dataclass
 class Job:
     future: Future[Any]
+    abandoned: Event | None
     callers: int = 0
 
 
@@ -34,11 +35,16 @@ class Executor:
         self._jobs: dict[Hashable, Job] = {}
         self._lock = RLock()  # a future may call `_forget` while the lock is held
 
-    async def run(self, work: Callable[[], T], key: Hashable = None) -> T:
-        """The work's result. With no `key`, the job is this caller's alone."""
+    async def run(
+        self, work: Callable[[], T], key: Hashable = None, abandoned: Event | None = None
+    ) -> T:
+        """The work's result. With no `key`, the job is this caller's alone.
+
+        Work that can stop part way watches `abandoned`, which is set once nobody awaits it.
+        """
         key = key or object()
         with self._lock:
-            job = self._jobs.get(key) or self._submit(key, work)
+            job = self._jobs.get(key) or self._submit(key, work, abandoned)
             job.callers += 1
         try:
             result: T = await asyncio.shield(asyncio.wrap_future(job.future))
@@ -48,25 +54,31 @@ class Executor:
                 job.callers -= 1
                 if not job.callers:
                     job.future.cancel()  # does nothing to one that has started
+                    if job.abandoned:
+                        job.abandoned.set()
+                        self._forget(key, job)
 
-    def _submit(self, key: Hashable, work: Callable[[], object]) -> Job:
+    def _submit(self, key: Hashable, work: Callable[[], object], abandoned: Event | None) -> Job:
         if len(self._jobs) >= self._capacity:
             raise Overloaded(f"Too many {self._name} are waiting. Try again shortly.")
-        job = self._jobs[key] = Job(self._threads.submit(copy_context().run, work))
-        job.future.add_done_callback(lambda _: self._forget(key))
+        job = self._jobs[key] = Job(self._threads.submit(copy_context().run, work), abandoned)
+        job.future.add_done_callback(lambda _: self._forget(key, job))
         return job
 
-    def _forget(self, key: Hashable) -> None:
+    def _forget(self, key: Hashable, job: Job) -> None:
         with self._lock:
-            del self._jobs[key]
+            if self._jobs.get(key) is job:
+                del self._jobs[key]
 
 
 class RegistryExecutor(Executor):
     """For quick calls to the registry. A frozen database holds their threads, but no client."""
 
-    async def run(self, work: Callable[[], T], key: Hashable = None) -> T:
+    async def run(
+        self, work: Callable[[], T], key: Hashable = None, abandoned: Event | None = None
+    ) -> T:
         try:
             async with asyncio.timeout(REGISTRY_SECONDS):
-                return await super().run(work, key)
+                return await super().run(work, key, abandoned)
         except TimeoutError:
             raise RegistryUnavailable("The registry's database does not answer.") from None

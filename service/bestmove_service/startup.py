@@ -7,7 +7,7 @@ from pathlib import Path
 from threading import Thread
 
 from bestmove.errors import BestmoveError
-from bestmove.games import GAMES, MISSING
+from bestmove.games import GAMES
 from bestmove_registry.arguments import BOOTSTRAP, SENDABLE
 from bestmove_registry.auth.tokens import Tokens
 from bestmove_registry.db import find_database, schema
@@ -26,8 +26,6 @@ SHORTEST_TOKEN = 16
 def open_registry(settings: Settings) -> SqlRegistry:
     database = find_database(settings.registry)
     log.info("Registry: %s", database.name)
-    for remedy in MISSING.values():
-        log.warning(remedy)
     if settings.registry != settings.default_registry:
         schema.require_registry(database)
     registry = SqlRegistry(database)

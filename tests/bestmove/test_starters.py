@@ -31,7 +31,8 @@ def test_a_starter_keeps_the_contract_and_earns_its_shipped_grade(game):
     shipped = starter(game)
     measured = grade(check(game, shipped.model))
     # Another processor rounds differently, and may tip a near tie.
-    assert measured | {"mistakes": 0} == pytest.approx(shipped.grade | {"mistakes": 0}, abs=0.005)
+    for name in measured.keys() - {"mistakes"}:
+        assert measured[name] == pytest.approx(shipped.grade[name], abs=0.005)
     assert measured["score"] >= game.pass_mark.floor
     assert len(shipped.model) < 2_000_000
     assert not re.search(rb"\.py\b|site-packages", shipped.model)

@@ -14,7 +14,7 @@ from bestmove_cli.main import main
         ("move tic-tac-toe xx", {}, 1, "this one has 2"),
         ("move tic-tac-toe [x,o]", {}, 1, "this one has 2"),
         ("move tic-tac-toe start --levle easy", {}, 2, "--level"),
-        ("move solitaire start --budget 999999999", {}, 1, "from 0 to 250000"),
+        ("move solitaire start --budget 999999999", {}, 1, "from 0 to 5000000"),
         ("move solitaire start --model 7", {}, 1, "no version 7"),
         ("move tic-tac-toe", {}, 2, "Missing argument 'STATE'"),
         ("move tic-tac-toe -", {}, 1, "this one has 0"),

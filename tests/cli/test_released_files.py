@@ -1,7 +1,6 @@
 """What users stored with a release opens whole. The fixtures' registry has two of the games."""
 
 import gzip
-import json
 from pathlib import Path
 
 import pytest
@@ -84,24 +83,11 @@ def test_a_checkpoint_of_each_method_is_resumed(path, request):
     assert [point["round"] for point in finished(run).progress.curve] == [1, 2, 3]
 
 
-def test_a_stopped_match_goes_on(bestmove):
+def test_a_match_begun_under_another_search_is_refused_by_name_and_kept(bestmove):
     [saved] = RELEASED.glob("*-match-*")
     Path(saved.stem).write_bytes(saved.read_bytes())
     run = bestmove(
-        *[
-            "match",
-            "checkers",
-            "material",
-            "random",
-            "--games",
-            "4",
-            "--budget",
-            "20",
-            "--seed",
-            "5",
-            "--json",
-        ]
+        "match", "checkers", "material", "random", "--games=4", "--budget=20", "--seed=5"
     )
-    result = json.loads(run.stdout)
-    assert "Resuming after game 3" in run.stderr
-    assert result["wins"] + result["draws"] + result["losses"] == 4
+    assert (run.exit_code, f"{saved.stem} holds this match as search 2" in run.stderr) == (1, True)
+    assert Path(saved.stem).read_bytes() == saved.read_bytes()

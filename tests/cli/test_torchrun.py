@@ -6,7 +6,19 @@ import pytest
 
 from tests.processes import BIN, environment, free_port
 
-WORDS = ["train", "chess", "--games", "3", "--hidden", "8", "--no-grade", "--progress", "json"]
+WORDS = [
+    "train",
+    "chess",
+    "--games",
+    "3",
+    "--depth",
+    "1",
+    "--hidden",
+    "8",
+    "--no-grade",
+    "--progress",
+    "json",
+]
 
 pytestmark = pytest.mark.usefixtures("stockfish")
 

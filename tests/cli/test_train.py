@@ -122,7 +122,7 @@ def test_a_missed_goal_fails_the_command_keeps_the_model_and_pushes_nothing(best
 
 
 def test_ctrl_c_loses_nothing_and_the_resumed_run_gives_the_same_bytes(bestmove, tmp_path):
-    words = ("train", "solitaire-triangle", "--rounds", "100", "--hidden", "16", "--out", "a.onnx")
+    words = ("train", "solitaire-triangle", "--rounds", "40", "--hidden", "16", "--out", "a.onnx")
     quick = (
         "import bestmove_cli.train.running as r, bestmove_cli.main as m; r.CHECKPOINT_SECONDS = 0"
     )
@@ -140,7 +140,7 @@ def test_ctrl_c_loses_nothing_and_the_resumed_run_gives_the_same_bytes(bestmove,
     assert (process.returncode, Path("a.onnx").exists()) == (1, False)
 
     assert "holds a stopped run" in bestmove(*words).stderr
-    assert "--rounds is 100, not 5" in bestmove(*words, "--resume", "--rounds", "5").stderr
+    assert "--rounds is 40, not 5" in bestmove(*words, "--resume", "--rounds", "5").stderr
     assert bestmove("train", "solitaire-triangle", "--out", "a.onnx", "--resume").exit_code == 0
     bestmove(*words, "--out", "b.onnx")
     assert Path("a.onnx").read_bytes() == Path("b.onnx").read_bytes()

@@ -18,9 +18,9 @@ from tests.positions import TIC_TAC_TOE as GAME
 from tests.processes import children, eventually
 
 
-def examinee():
+def grading_process():
     for pid in children(os.getpid()):
-        if b"examinee" in Path(f"/proc/{pid}/cmdline").read_bytes():
+        if b"grader.process" in Path(f"/proc/{pid}/cmdline").read_bytes():
             return pid
     return None
 
@@ -41,11 +41,11 @@ def test_a_name_that_is_not_text_is_the_models_fault(name):
 
 
 def test_time_spent_waiting_for_the_processor_is_not_held_against_a_model(monkeypatch):
-    monkeypatch.setattr(grader, "CPU_SECONDS", 12)
+    monkeypatch.setattr(grader, "CPU_SECONDS", 6)
     with ThreadPoolExecutor() as pool:
         exam = pool.submit(grader.examine, GAME, perfect(2))
-        os.kill(pid := eventually(examinee), signal.SIGSTOP)
-        time.sleep(12)
+        os.kill(pid := eventually(grading_process), signal.SIGSTOP)
+        time.sleep(6)
         os.kill(pid, signal.SIGCONT)
     assert exam.result()["score"] == 1
 
@@ -57,7 +57,7 @@ def test_a_crash_is_the_models_fault_and_a_kill_is_not(monkeypatch, cause, error
     monkeypatch.setenv("BESTMOVE_TOKEN", "hunter2")
     with ThreadPoolExecutor() as pool:
         exam = pool.submit(grader.examine, GAME, endless(GAME))
-        pid = eventually(examinee)
+        pid = eventually(grading_process)
         environ = Path(f"/proc/{pid}/environ").read_bytes()
         os.kill(pid, cause)
     assert isinstance(exam.exception(), error)

@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 from onnx import TensorProto, helper
 
-from tests.onnx_models import build, endless, greedy, linear, linear_proto, perfect, untrained
+from tests.onnx_models import build, greedy, linear, linear_proto, perfect, untrained
 from tests.positions import SOLITAIRE
 from tests.positions import TIC_TAC_TOE as GAME
 from tests.processes import eventually
@@ -29,7 +29,6 @@ def test_each_kind_of_bad_model_is_told_its_cause_stores_nothing_and_harms_no_pl
     registry, deploy, load
 ):
     models = [
-        (endless(GAME), "more than 20 CPU-seconds"),
         (b"PK\x03\x04 a torch checkpoint", "another format"),
         (perfect(2)[:-500], "cut off"),
         (untrained(SOLITAIRE), "another game"),

@@ -35,7 +35,7 @@ def test_a_model_is_pushed_gated_switched_cached_and_taken_back(deploy, tmp_path
         one.put(f"{at}/aliases/active", json={"version": 3}).raise_for_status()
         eventually(lambda: state_of(one, game_id) == state_of(other, game_id) == (3, "up"))
         assert [ask(one), ask(other), ask(other)] == [(3, "miss"), (3, "redis"), (3, "memory")]
-        other.post(f"{at}/rollback", json={}).raise_for_status()
+        other.post(f"{at}/rollback", json={"expect": 3}).raise_for_status()
         eventually(lambda: ask(one)[0] == 1)
 
 

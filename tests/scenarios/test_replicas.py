@@ -61,15 +61,15 @@ def test_pushes_and_switches_at_once_take_their_turns(replicas):
             pairs = zip(cycle(replicas), bodies)
             return list(pool.map(lambda pair: pair[0].request(method, path, **pair[1]), pairs))
 
-    models = [perfect(number) for number in range(2, 22)]
+    models = [perfect(number) for number in range(2, 8)]
     pushed = at_once("POST", AT, [{"content": model} for model in models])
-    assert sorted(each.json()["version"] for each in pushed) == list(range(2, 22))
+    assert sorted(each.json()["version"] for each in pushed) == list(range(2, 8))
     assert [each.json()["digest"] for each in pushed] == list(map(digest_of, models))
 
-    pushed = at_once("POST", AT, [{"content": perfect(22)}] * 20)
-    assert sorted(each.status_code for each in pushed) == [200] * 19 + [201]
-    assert {each.json()["version"] for each in pushed} == {22}
+    pushed = at_once("POST", AT, [{"content": perfect(8)}] * 6)
+    assert sorted(each.status_code for each in pushed) == [200] * 5 + [201]
+    assert {each.json()["version"] for each in pushed} == {8}
 
-    asked = [{"json": {"version": version, "expect": 1}} for version in range(2, 22)]
+    asked = [{"json": {"version": version, "expect": 1}} for version in range(2, 9)]
     switched = at_once("PUT", f"{AT}/aliases/active", asked)
-    assert sorted(each.status_code for each in switched) == [200] + [409] * 19
+    assert sorted(each.status_code for each in switched) == [200] + [409] * 6

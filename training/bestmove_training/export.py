@@ -1,17 +1,14 @@
 """Turns a torch network into one self-contained ONNX file, and checks that the two agree."""
 
 import logging
-import random
 import warnings
-from collections.abc import Iterator
 from itertools import islice
 
 import numpy as np
 import torch
 
 from bestmove.errors import InvalidModel
-from bestmove.games.interface import A, Game, S
-from bestmove.network.runtime import Network
+from bestmove.network.runtime import Network, random_play
 from bestmove_training.networks import ValueNetwork
 
 OPSET = 18  # named, because the newest that onnx writes is ahead of what ONNX Runtime reads
@@ -48,7 +45,7 @@ def compare(network: ValueNetwork, model: bytes) -> None:
     game = network.game
     exported = Network(game, model)
     for rows in (1, 7, 512):
-        states = list(islice(_random_play(game), rows))
+        states = list(islice(random_play(game), rows))
         expected = network.evaluate(states)
         if not np.isfinite(expected).all():
             raise InvalidModel(
@@ -56,11 +53,3 @@ def compare(network: ValueNetwork, model: bytes) -> None:
             )
         if not (gap := np.abs(exported.evaluate(states) - expected).max()) <= TOLERANCE:
             raise InvalidModel(f"The exported model differs from the torch network by {gap:.2g}.")
-
-
-def _random_play(game: Game[S, A]) -> Iterator[S]:
-    rng, state = random.Random(0), game.opening
-    while True:
-        yield state
-        actions = game.actions(state)
-        state = game.apply(state, rng.choice(actions)) if actions else game.opening

@@ -4,7 +4,6 @@ import re
 from collections.abc import Sequence
 
 from bestmove.errors import InvalidState, quote
-from bestmove.games.checkers.moves import path_of
 from bestmove.games.interface import Mark
 from bestmove.games.reading.tokens import plain
 
@@ -62,12 +61,15 @@ def _place(board: list[Mark], side: str, entry: str) -> None:
         board[square - 1] = side if found[1] else side.lower()
 
 
+def squares_in(move: str) -> list[int]:
+    return list(map(int, re.findall("[0-9]+", move)))
+
+
 def meanings(typed: str, legal: Sequence[str]) -> list[str]:
     """The legal actions that it could stand for. A jump may leave out squares on its way."""
     if not (found := MOVE.fullmatch(plain(typed))):
         return []
-    named = tuple(map(int, re.findall("[0-9]+", found[0])))
-    paths = {action: path_of(action).squares for action in legal}
+    named, paths = squares_in(found[0]), {action: squares_in(action) for action in legal}
     whole = [action for action, squares in paths.items() if squares == named]
     return whole or [action for action, squares in paths.items() if _shortens(named, squares)]
 

@@ -1,1 +1,1 @@
-"""Chess. It needs the `chess` extra."""
+"""Chess."""

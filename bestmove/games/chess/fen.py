@@ -1,11 +1,12 @@
 """Reads a FEN as people paste it, and says which field is at fault."""
 
 import re
-from contextlib import suppress
 
 from bestmove.errors import InvalidState, quote
-from bestmove.games.chess.positions import INDEX, NAMES, State, from_fields, spread
+from bestmove.games.chess.board import NAMES, rights, set_up, squares
+from bestmove.games.state import State
 
+INDEX = {name: index for index, name in enumerate(NAMES)}
 OPENING = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1"
 FIELDS = (
     "piece placement",
@@ -26,14 +27,36 @@ def read_fen(text: str) -> State:
     wrapped = WRAPPED.fullmatch(" ".join(text.replace("_", " ").split()))
     fields: list[str] = wrapped[1].split() if wrapped else []
     placement, side, castling, passed, clock, number, surplus = (fields + [""] * 7)[:7]
-    squares, side = _read_placement(placement), side.lower()
+    letters, side = _read_placement(placement), side.lower()
     if side not in ("w", "b"):
         raise _misfit(1, side, "w or b")
-    castling, passed = _read_castling(castling, squares), _read_passed(passed, side)
+    castling, passed = _read_castling(castling, letters), _read_passed(passed, side)
     counts = _read_count(4, clock or "0"), max(1, _read_count(5, number or "1"))
     if surplus:
         raise InvalidState(f"A FEN has six fields. After its {FIELDS[5]} comes {quote(surplus)}.")
-    return _reachable([placement, side, castling, passed], *counts)
+    turn, square = "wb".index(side), INDEX.get(passed, 0)
+    if not (state := set_up(letters, turn, castling.strip("-"), square, *counts)):
+        raise InvalidState(
+            f"No game comes to this {FIELDS[0]} with this {FIELDS[1]}: the side that has just "
+            "moved is in check, or the other is in check from more than two pieces."
+        )
+    return state
+
+
+def write_fen(state: State) -> str:
+    castling, passed, number = rights(state)
+    fields = "wb"[state.turn], castling or "-", NAMES[passed] if passed else "-"
+    return f"{write_placement(squares(state))} {' '.join(fields)} {state.clock} {number}"
+
+
+def write_placement(letters: str) -> str:
+    ranks = "/".join(letters[at : at + 8] for at in range(0, 64, 8))
+    return re.sub(r"\.+", lambda gap: str(len(gap[0])), ranks)
+
+
+def _spread(placement: str) -> bytes:
+    """A letter or a dot for each square."""
+    return re.sub("[1-8]", lambda gap: "." * int(gap[0]), placement.replace("/", "")).encode()
 
 
 def _fault(field: int, what: str) -> InvalidState:
@@ -54,33 +77,33 @@ def _read_placement(text: str) -> bytes:
             raise _fault(
                 0, f"has {quote(stray[0])} in rank {number}: no piece, and no gap of 1 to 8"
             )
-        if (width := len(spread(rank))) != 8:
+        if (width := len(_spread(rank))) != 8:
             raise _fault(0, f"has {width} squares in rank {number}, {quote(rank)}, and not 8")
-    _check_pieces(squares := spread(text))
-    return squares
+    _check_pieces(letters := _spread(text))
+    return letters
 
 
-def _check_pieces(squares: bytes) -> None:
-    for side, letters in (("white", b"KPNBRQ"), ("black", b"kpnbrq")):
-        kings, pawns, *others = map(squares.count, letters)
+def _check_pieces(letters: bytes) -> None:
+    for side, own in (("white", b"KPNBRQ"), ("black", b"kpnbrq")):
+        kings, pawns, *others = map(letters.count, own)
         if kings != 1:
             raise _fault(0, f"has {kings} {side} kings, and not one")
         if pawns > 8 or pawns + sum(others) > 15:
             raise _fault(0, f"gives {side} more than 8 pawns or 16 pieces in all")
     for at in (*range(8), *range(56, 64)):
-        if squares[at] in b"Pp":
+        if letters[at] in b"Pp":
             raise _fault(0, f"has a pawn on {NAMES[at]}, where none can stand")
-    white, black = (divmod(squares.index(king), 8) for king in b"Kk")
+    white, black = (divmod(letters.index(king), 8) for king in b"Kk")
     if abs(white[0] - black[0]) < 2 and abs(white[1] - black[1]) < 2:
         raise _fault(0, "has the kings next to each other")
 
 
-def _at_home(right: str, squares: bytes) -> bool:
-    standing = bytes(squares[INDEX[name]] for name in HOMES[right].split())
+def _at_home(right: str, letters: bytes) -> bool:
+    standing = bytes(letters[INDEX[name]] for name in HOMES[right].split())
     return standing == (b"KR" if right.isupper() else b"kr")
 
 
-def _read_castling(text: str, squares: bytes) -> str:
+def _read_castling(text: str, letters: bytes) -> str:
     if re.fullmatch("(-|[KQkq]+)(-|[a-h][36])", text):
         raise _fault(2, f"is {quote(text)}, which lacks a space before the {FIELDS[3]} field")
     if text == "-":
@@ -88,7 +111,7 @@ def _read_castling(text: str, squares: bytes) -> str:
     if not text or sorted(text) != [right for right in HOMES if right in text]:
         raise _misfit(2, text, "a dash or any of KQkq, each once")
     for right in text:
-        if not _at_home(right, squares):
+        if not _at_home(right, letters):
             where = " and a rook on ".join(HOMES[right].split())
             raise _fault(2, f"has {right}, which needs that side's king on {where}")
     return "".join(sorted(text))
@@ -105,14 +128,3 @@ def _read_count(field: int, text: str) -> int:
     if not re.fullmatch("[0-9]{1,5}", text) or int(text) > LARGEST_COUNT:
         raise _misfit(field, text, f"a whole number from 0 to {LARGEST_COUNT}")
     return int(text)
-
-
-def _reachable(fields: list[str], clock: int, number: int) -> State:
-    """An en passant square that cannot be right is dropped. Then only a check can be at fault."""
-    for passed in (fields[3], "-"):
-        with suppress(ValueError):
-            return from_fields([*fields[:3], passed], clock, number)
-    raise InvalidState(
-        f"No game comes to this {FIELDS[0]} with this {FIELDS[1]}: the side that has just moved is "
-        "in check, or the other is in check from more than two pieces."
-    )

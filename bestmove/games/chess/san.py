@@ -3,9 +3,10 @@
 import re
 from collections.abc import Sequence
 
-from bestmove.games.chess.positions import EMPTY, INDEX, State, in_check, legal_moves, play
-from bestmove.games.interface import DRAW
+from bestmove.games.chess.board import ChessPosition, squares
+from bestmove.games.chess.fen import INDEX
 from bestmove.games.reading.tokens import plain
+from bestmove.games.state import State
 
 FIGURINES = str.maketrans("♔♕♖♗♘♙♚♛♜♝♞♟×", "KQRBNPKQRBNPx")  # noqa: RUF001
 # What may stand around a move: its number, and remarks on it.
@@ -17,14 +18,14 @@ LONGEST = 32  # characters
 
 def write_move(state: State, action: str) -> str:
     source, target, promotion = action[:2], action[2:4], action[4:].upper()
-    piece, after = _piece(state, action), play(state, action)
-    check = "#" if after.outcome not in (None, DRAW) else "+" * in_check(after)
+    piece, after = _piece(state, action), ChessPosition(ChessPosition(state).after(action))
+    check = ("+" if after.actions() else "#") * after.unsettled()
     if _castles(state, action):
         return ("O-O" if target[0] == "g" else "O-O-O") + check
     if piece == "P":
         taking = f"{source[0]}x" * (source[0] != target[0])
         return taking + target + f"={promotion}" * bool(promotion) + check
-    taking = "x" * (state.squares[INDEX[target]] != EMPTY)
+    taking = "x" * (squares(state)[INDEX[target]] != ".")
     return piece + _telling_apart(state, action) + taking + target + check
 
 
@@ -62,7 +63,7 @@ def _fits(
 
 
 def _piece(state: State, move: str) -> str:
-    return chr(state.squares[INDEX[move[:2]]]).upper()
+    return squares(state)[INDEX[move[:2]]].upper()
 
 
 def _castles(state: State, move: str) -> bool:
@@ -74,7 +75,7 @@ def _telling_apart(state: State, action: str) -> str:
     piece = _piece(state, action)
     rivals = [
         move
-        for move in legal_moves(state)
+        for move in ChessPosition(state).actions()
         if move[2:] == action[2:] and move != action and _piece(state, move) == piece
     ]
     for part in (slice(0), slice(0, 1), slice(1, 2)):

@@ -13,7 +13,12 @@ class Board:
     ends_anywhere: bool = False  # otherwise the last peg must be in the hole that started empty
     directions: tuple[Place, ...] = SQUARE  # in the order of actions
     other_ids: tuple[str, ...] = ()
+    floor: float = 0.5  # the least grade that is served: above what an untrained network scores
     puzzles: dict[str, str] = field(default_factory=dict)  # name → state
+
+    @property
+    def folder(self) -> str:
+        return "english" if self.id == "solitaire" else self.id.removeprefix("solitaire-")
 
 
 BOARDS = (
@@ -110,5 +115,6 @@ BOARDS = (
         ),
         ends_anywhere=True,
         directions=TRIANGULAR,
+        floor=0.8,  # search alone solves most of so small a board
     ),
 )

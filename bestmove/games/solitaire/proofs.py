@@ -10,33 +10,19 @@ pegs' total then never grows, so it cannot end on a hole that weighs more than i
 from collections.abc import Iterator, Sequence
 from itertools import product
 
-from bestmove.games.bitboards import Tally, mask, pack
+from bestmove.games.bitboards import mask
 from bestmove.games.grids import Place
 
 FIBONACCI = (8, 5, 3, 2, 1, 1, 0, 1, 1)  # by distance from a peak
-LANE = 16  # bits for one pagoda's total, of which the top one survives a subtraction if it fits
 
 
-class Proofs:
-    def __init__(self, places: Sequence[Place], jumps: Sequence[Sequence[int]]) -> None:
-        colourings = list(_colourings(places, jumps))
-        pagodas = sorted(set(_pagodas(places, jumps)))
-        # One tally holds it all: a lane for each colouring's count, then one for each pagoda.
-        weights = [pack(hole, LANE) for hole in zip(*colourings, *pagodas, strict=True)]
-        self._parities = pack([1] * len(colourings), LANE)
-        self._signs = pack([0] * len(colourings) + [1 << LANE - 1] * len(pagodas), LANE)
-        self._tally = Tally(weights, start=self._signs + 2 * self._parities)
-        self._holes_by_class: dict[int, list[tuple[int, int]]] = {}
-        for hole, weight in enumerate(weights):
-            self._holes_by_class.setdefault(weight & self._parities, []).append((1 << hole, weight))
-
-    def may_end_in(self, pegs: int, holes: int) -> bool:
-        """False only if these pegs cannot come down to one peg in any of `holes`."""
-        total, signs = self._tally(pegs), self._signs
-        for hole, weight in self._holes_by_class.get(total & self._parities, ()):
-            if hole & holes and (total - weight) & signs == signs:
-                return True
-        return False
+def classes(places: Sequence[Place], jumps: Sequence[Sequence[int]]) -> list[int]:
+    """A number for each hole. No jump changes the exclusive or of the pegs' numbers."""
+    colourings = list(_colourings(places, jumps))
+    return [
+        mask(at for at, counted in enumerate(colourings) if counted[hole])
+        for hole in range(len(places))
+    ]
 
 
 def _colourings(places: Sequence[Place], jumps: Sequence[Sequence[int]]) -> Iterator[list[int]]:
@@ -46,7 +32,7 @@ def _colourings(places: Sequence[Place], jumps: Sequence[Sequence[int]]) -> Iter
             yield counted
 
 
-def _pagodas(places: Sequence[Place], jumps: Sequence[Sequence[int]]) -> Iterator[tuple[int, ...]]:
+def pagodas(places: Sequence[Place], jumps: Sequence[Sequence[int]]) -> Iterator[tuple[int, ...]]:
     """A pagoda for the rows times one for the columns, with the corners as light as can be."""
     span = range(1 + max(map(max, places)))
     profiles = [

@@ -1,16 +1,15 @@
-"""How solitaire is played and written. A state has one bit for each peg."""
+"""Solitaire as the rest of bestmove sees it. `pegs.pyx` has its moves."""
 
 import re
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import compress
 from pathlib import Path
 from statistics import fmean
 from typing import NamedTuple
 
 from bestmove.errors import InvalidState, quote
 from bestmove.games import grids
-from bestmove.games.bitboards import Images, Tally, mask, pack, unpack
+from bestmove.games.bitboards import mask, members, unpack
 from bestmove.games.interface import (
     SOLVED,
     STUCK,
@@ -23,9 +22,10 @@ from bestmove.games.interface import (
     Puzzle,
 )
 from bestmove.games.reading import read_board
+from bestmove.games.solitaire import proofs
 from bestmove.games.solitaire.boards import Board
 from bestmove.games.solitaire.notation import read_pegs
-from bestmove.games.solitaire.proofs import Proofs
+from bestmove.games.solitaire.pegs import Jumps, PegRules
 
 OUR_DRAWING = re.compile(r"\ufeff?\s*a +b +c[ d-i]*\r?\n[\s1-9.o\[\]]*")
 
@@ -39,12 +39,12 @@ class Jump(NamedTuple):
 class Solitaire(Puzzle[int, int]):
     glyphs = {0: ".", 1: "o"}  # noqa: RUF012
     mark_names = {"peg": 1, "hole": 0}  # noqa: RUF012
-    budget = Budget(default=50_000, max=250_000)
-    pass_mark = PassMark(floor=0.5, tolerance=0.01)
+    budget = Budget(default=2_500_000, max=5_000_000)
 
     def __init__(self, board: Board) -> None:
         self.id, self.other_ids, self.title = board.id, board.other_ids, board.title
-        self.folder = Path(__file__).with_name(board.id.partition("-")[2] or "english")
+        self.pass_mark = PassMark(board.floor, tolerance=0.01)
+        self.folder = Path(__file__).with_name(board.folder)
         self.grid = "triangular" if board.directions == grids.TRIANGULAR else "square"
         self._places = places = [
             (row, column)
@@ -66,46 +66,35 @@ class Solitaire(Puzzle[int, int]):
             for permutation in grids.symmetries(places, board.directions)
             if permutation[goals[0]] in goals
         )
-        self._goals = mask(goals)
-        self._images = Images(self.symmetries)
         rows, columns = zip(*(places[goal] for goal in goals), strict=True)
         middle = round(fmean(rows)), round(fmean(columns))
-        self._distance = Tally([abs(row - middle[0]) + abs(col - middle[1]) for row, col in places])
+        self._distances = [abs(row - middle[0]) + abs(col - middle[1]) for row, col in places]
         self._names = [f"{self.cells[a].name}-{self.cells[b].name}" for a, _, b in self.jumps]
-        self._changes = [mask(jump) for jump in self.jumps]
-        # A byte for each jump counts its source, its middle and its empty target on top of 1.
-        # Only a legal one reaches 4.
-        self._fours = pack([4] * len(self.jumps), 8)
-        self._readiness = Tally(
-            [
-                pack(((hole in jump[:2]) - (hole == jump.target) for jump in self.jumps), 8)
-                for hole in range(len(places))
-            ],
-            start=self._fours // 2,
-        )
+        self._jumps = Jumps(len(places), self.jumps, self.symmetries)
 
     def actions(self, state: int) -> list[int]:
-        legal, jumps = self._readiness(state) & self._fours, len(self.jumps)
-        return list(compress(range(jumps), legal.to_bytes(jumps, "little")))
+        return self._jumps.actions(state)
 
     def apply(self, state: int, action: int) -> int:
-        return state ^ self._changes[action]
+        return self._jumps.apply(state, action)
 
     def outcome(self, state: int) -> str | None:
-        if self._readiness(state) & self._fours:
+        if not self._jumps.stuck(state):
             return None
         return SOLVED if state in self.solutions else STUCK
 
     def reward(self, state: int) -> int:
         if not self.outcome(state):
             return 0
-        return -self._distance(state) if len(self.solutions) == 1 else 1 - state.bit_count()
+        if len(self.solutions) > 1:
+            return 1 - state.bit_count()
+        return -sum(self._distances[hole] for hole in members(state))
 
     def encode(self, states: Sequence[int]) -> Floats:
         return unpack(states, self.features)
 
     def canonical(self, state: int) -> int:
-        return min(self._images(state))
+        return self._jumps.canonical(state)
 
     def earlier(self, state: int) -> list[tuple[int, int]]:
         # A jump that is taken back is a jump with pegs and holes exchanged.
@@ -113,25 +102,30 @@ class Solitaire(Puzzle[int, int]):
         return [(self.apply(state, action), action) for action in self.actions(holes)]
 
     def hopeless(self, state: int) -> bool:
-        return not self._proofs.may_end_in(state, self._goals)
+        return self.rules().hopeless(state)
 
     def merit(self, state: int) -> float:
-        """Fewer pegs first, and then pegs nearer the goal, or the middle where any hole will do."""
-        return -(1000 * state.bit_count() + self._distance(state)) / 1000
+        return self.rules().merit_of(state)
 
     def nearest_miss(self, state: int, ending: int) -> bool:
-        pegs = ending.bit_count()
-        return pegs == 1 or (pegs == 2 and not self._proofs.may_end_in(state, self._wrong_holes))
+        return self.rules().is_nearest_miss(state, ending)
+
+    def rules(self) -> PegRules:
+        return self._rules
 
     @cached_property
-    def _proofs(self) -> Proofs:
-        return Proofs(self._places, self.jumps)
-
-    @cached_property
-    def _wrong_holes(self) -> int:
-        """Where a lost position's last jump could land: its two pegs must allow no solution."""
+    def _rules(self) -> PegRules:
+        # Where a lost position's last jump could land: its two pegs must allow no solution.
         solving = {before for goal in self.solutions for before, _ in self.earlier(goal)}
-        return mask({jump.target for jump in self.jumps if mask(jump[:2]) not in solving})
+        wrong_holes = {jump.target for jump in self.jumps if mask(jump[:2]) not in solving}
+        return PegRules(
+            self._jumps,
+            mask(self.goals),
+            mask(wrong_holes),
+            self._distances,
+            proofs.classes(self._places, self.jumps),
+            sorted(set(proofs.pagodas(self._places, self.jumps)), key=max, reverse=True),
+        )
 
     def read(self, sent: object, player: str | None = None, marks: Marks | None = None) -> int:
         if player is not None:

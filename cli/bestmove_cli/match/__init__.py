@@ -18,7 +18,7 @@ from bestmove.matches.play import GameRecord, play_game, rate
 from bestmove.matches.records import write_record
 from bestmove_cli.arguments import game_argument, json_option
 from bestmove_cli.files import named
-from bestmove_cli.match.checkpoint import MatchCheckpoint
+from bestmove_cli.match.checkpoint import MatchCheckpoint, refuse_other_searches
 from bestmove_cli.match.players import find_contender
 from bestmove_cli.output import print_result
 from bestmove_cli.registries import chosen_registry
@@ -65,10 +65,11 @@ def match(
     if games % 2:
         raise click.UsageError("Each opening is played twice, so --games must be even.")
     output = out and named(out, ".pdn", ".pgn")
-    budget, registry = search.settle_budget(game, budget), cache(chosen_registry)
+    given, budget, registry = budget, search.settle_budget(game, budget), cache(chosen_registry)
     found = (find_contender(game, word, budget, movetime, registry) for word in (first, second))
     names, identities, players = zip(*found, strict=True)
-    checkpoint = MatchCheckpoint(game.id, identities, budget, seed, search.REVISION)
+    refuse_other_searches(game.id, identities, given, seed)
+    checkpoint = MatchCheckpoint(game.id, identities, budget, seed)
     if done := len(checkpoint.games):
         click.echo(f"Resuming after game {done}, from {checkpoint.path}.", err=True)
     for number in track(range(done, games), "Playing", console=Console(stderr=True)):

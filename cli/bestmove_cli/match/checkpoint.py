@@ -5,16 +5,20 @@ import json
 from pathlib import Path
 from typing import Any
 
+import click
+
+from bestmove import search
 from bestmove.files import writing
 from bestmove.matches.play import GameRecord
+
+EARLIER_DEFAULTS = (0, 6_000, 10_000)  # the budgets of a match that was given none
 
 
 class MatchCheckpoint:
     """It is named after all that decides the games, so only the same match finds it again."""
 
     def __init__(self, game_id: str, *deciding: object) -> None:
-        fingerprint = hashlib.sha256(json.dumps(deciding).encode()).hexdigest()[:12]
-        self.path = Path(f"{game_id}-match-{fingerprint}.checkpoint")
+        self.path = _path(game_id, *deciding, search.REVISION)
         saved = json.loads(self.path.read_bytes()) if self.path.exists() else {"games": []}
         self.games: list[GameRecord[Any]] = [GameRecord(*each) for each in saved["games"]]
 
@@ -23,3 +27,19 @@ class MatchCheckpoint:
         self.games.append(played)
         with writing(self.path, replace=True) as file:
             file.write(json.dumps({"format": 1, "games": self.games}).encode())
+
+
+def refuse_other_searches(game_id: str, players: object, budget: int | None, seed: int) -> None:
+    """Games that an earlier search played cannot count in one result with this one's."""
+    for revision in range(1, search.REVISION):
+        for each in [budget] if budget is not None else EARLIER_DEFAULTS:
+            if (path := _path(game_id, players, each, seed, revision)).exists():
+                raise click.ClickException(
+                    f"{path} holds this match as search {revision} began it, and this release has "
+                    f"search {search.REVISION}. Finish it with that release, or delete the file."
+                )
+
+
+def _path(game_id: str, *deciding: object) -> Path:
+    fingerprint = hashlib.sha256(json.dumps(deciding).encode()).hexdigest()[:12]
+    return Path(f"{game_id}-match-{fingerprint}.checkpoint")

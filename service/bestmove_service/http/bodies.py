@@ -40,7 +40,14 @@ def describe_step(game: Game[S, A], after: S) -> Body:
 
 
 def describe_answer(
-    game: Game[S, A], state: S, answer: Answer[A], *, version: int, digest: str, step: bool
+    game: Game[S, A],
+    state: S,
+    answer: Answer[A],
+    *,
+    version: int,
+    digest: str,
+    step: bool,
+    lines: bool,
 ) -> Body:
     body, action = _heading(game, state), answer.action
     if (chosen := answer.chosen) is None:
@@ -51,7 +58,7 @@ def describe_answer(
         "line": answer.line,
         "nodes": answer.nodes,
         "truncated": answer.truncated,
-        "ranking": [_choice(game, state, choice) for choice in answer.ranking],
+        "ranking": [_ranked(game, state, choice, lines) for choice in answer.ranking],
         "model": {"version": version, "digest": digest},
     }
     if step:
@@ -77,6 +84,14 @@ def _choice(game: Game[S, A], state: S, choice: Choice[A]) -> Body:
         "value": choice.value,
         "proven": choice.proven,
     }
+
+
+def _ranked(game: Game[S, A], state: S, choice: Choice[A], lines: bool) -> Body:
+    entry = _choice(game, state, choice)
+    entry["exact"] = choice.exact
+    if lines and choice.exact:
+        entry["line"] = choice.line
+    return entry
 
 
 def _move(game: Game[S, A], state: S, action: A) -> Body:

@@ -9,7 +9,7 @@ from bestmove.errors import LimitExceeded
 from bestmove.games import find_game
 from bestmove.games.interface import AnyGame
 from bestmove.games.reading.marks import check_marks
-from bestmove.search import settle_budget
+from bestmove.search import settle_budget, settle_lines
 from bestmove.search.levels import settle_level, settle_seed
 from bestmove_registry.records import ACTIVE, read_reference
 from bestmove_service.http.schemas import Strict, StrictSchema, narrow
@@ -32,6 +32,9 @@ class Step(Position):
 class Search(Position):
     model: int | str  # a version or an alias
     budget: int
+    by_default: bool  # neither it nor `movetime` was sent, so the model may lower it
+    movetime: int | None
+    lines: int | None  # as it was sent
     level: str
     seed: int | None
     step: bool
@@ -83,12 +86,23 @@ class StepSchema(PositionSchema):
 class SearchSchema(PositionSchema):
     model = Strict(int, str, expected="a version or an alias")
     budget = Strict(int, expected="a whole number")
+    movetime = Strict(int, expected="a whole number of milliseconds")
+    lines = Strict(int, expected="a whole number")
     level = Strict(str, expected="a level's name")
     seed = Strict(int, expected="a whole number")
     step = Strict(bool, expected="true or false")
 
     def build(self, game: AnyGame, state: Any, sent: dict[str, Any]) -> Search:
-        model = read_reference(sent.get("model", ACTIVE))
-        budget = settle_budget(game, sent.get("budget"))
-        level, seed = settle_level(sent.get("level")), settle_seed(sent.get("seed"))
-        return Search(game, state, model, budget, level, seed, sent.get("step", False))
+        settle_lines(game, sent.get("lines"))
+        return Search(
+            game,
+            state,
+            model=read_reference(sent.get("model", ACTIVE)),
+            budget=settle_budget(game, sent.get("budget"), sent.get("movetime")),
+            by_default=sent.get("budget") is None and sent.get("movetime") is None,
+            movetime=sent.get("movetime"),
+            lines=sent.get("lines"),
+            level=settle_level(sent.get("level")),
+            seed=settle_seed(sent.get("seed")),
+            step=sent.get("step", False),
+        )

@@ -1,96 +1,111 @@
-"""The queue of searches. It refuses one that would start too late, as soon as that can be told."""
+"""Shares the processor among searches: short ones go first, and a hopeless wait is refused early.
 
-import asyncio
+Each search has a thread, but only a few have a turn at a time. A search is ranked by how long it
+has run, or is expected to. Every few milliseconds it offers its turn to any that ranks before it.
+"""
+
+import os
+from bisect import bisect
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from heapq import heapreplace
+from threading import Event, Lock
 from time import monotonic
-from typing import Any, TypeVar
+from typing import TypeVar
 
-from bestmove.search.answer import Answer
 from bestmove_registry.errors import Overloaded
 from bestmove_service.executors import Executor
-from bestmove_service.inference.garbage import full_collections_postponed
 
 T = TypeVar("T")
 
-WAITING_SEARCHES = 128
+MAX_SEARCHES = 128  # running or waiting
+TURNS = min(4, len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else 4)
+CLASSES = (0.03, 0.4)  # seconds, which part short, ordinary and long searches
 FAIR_SHARE = 0.5  # of its budget: a search that is cut off before that gives no move
 REVIEW_SECONDS = 0.25  # how often a waiting search's chances are worked out again
 CAUTION = 1.5  # a wait is forecast this much longer, so that few searches are refused late
-FIRST_PACE = 40e-6  # seconds for each position of a budget, until a search has been timed
-ADAPTING = 0.25  # the weight of the latest search in a pace
+ADAPTING = 0.25  # the weight of the latest search in a forecast
+FIRST_PACE = 0.7e-6  # seconds for each position, until such a search has been timed
 TOO_LATE = "Too many searches are waiting for this one to be done in time. Try again shortly."
 
 
 @dataclass(eq=False)
 class Ticket:
-    """One request's place in the queue. Times are on the clock of `time.monotonic`."""
+    """One search's place in the queue. Times are on the clock of `time.monotonic`."""
 
-    key: str  # requests with the same key share one search
-    digest: str
-    budget: int
+    kind: tuple[object, ...]  # searches of one kind take much the same time
     deadline: float
-    started: float | None = None
+    expected: float  # seconds, until its kind has been timed
+    spends_all: bool  # of its budget; a puzzle's search mostly ends long before that
+    worked: float = 0  # seconds, in the turns that it has had
+    waited: float = 0
+    since: float = field(default_factory=monotonic)  # its latest turn or wait began
+    turn: Event = field(default_factory=Event)
+    abandoned: Event = field(default_factory=Event)
 
-    @property
-    def kind(self) -> tuple[str, int]:
-        """Searches of one model with like budgets take like times."""
-        return self.digest, self.budget.bit_length()
+    def seconds_run(self) -> float:
+        return self.worked + self.turn.is_set() * (monotonic() - self.since)
 
 
 class Searches:
     def __init__(self) -> None:
-        # One thread: searches are bound by the interpreter's lock, and more would starve the loop.
-        self._executor = Executor("searches", threads=1, capacity=WAITING_SEARCHES)
+        self._executor = Executor("searches", threads=MAX_SEARCHES, capacity=MAX_SEARCHES)
         self._tickets: list[Ticket] = []  # in the order of their coming
-        self._running: Ticket | None = None
-        self._paces: dict[tuple[str, int], float] = {}
+        self._seconds: dict[tuple[object, ...], float] = {}  # what each kind has taken
+        self._lock = Lock()
 
-    async def run(self, ticket: Ticket, search: Callable[[], T]) -> T:
-        self._tickets.append(ticket)
-        job = asyncio.create_task(self._executor.run(lambda: self._run(ticket, search), ticket.key))
-        try:
-            while not (await asyncio.wait([job], timeout=REVIEW_SECONDS))[0]:
-                if self._too_late(ticket):
-                    raise Overloaded(TOO_LATE)
-            return job.result()
-        finally:
-            job.cancel()
-            self._tickets.remove(ticket)
+    async def run(self, key: str, ticket: Ticket, search: Callable[[], T]) -> T:
+        """Requests with one `key` share a search, which stops when the last of them has gone."""
+        return await self._executor.run(lambda: self._run(ticket, search), key, ticket.abandoned)
 
-    def learn(self, ticket: Ticket, answer: Answer[Any]) -> None:
-        """Take the time of a search that has just ended into the forecasts."""
-        if ticket.started is not None:
-            positions = answer.nodes if answer.truncated else ticket.budget
-            pace = (monotonic() - ticket.started) / max(1, positions)
-            usual = self._paces.get(ticket.kind, pace)
-            self._paces[ticket.kind] = usual + ADAPTING * (pace - usual)
+    def pause(self, ticket: Ticket) -> bool:
+        """Wait for the search's next turn, if others rank before it. False if it is to stop."""
+        self._deal_turns()
+        while not ticket.turn.wait(REVIEW_SECONDS):
+            if ticket.abandoned.is_set() or self._too_late(ticket):
+                return False
+        return not ticket.abandoned.is_set()
 
     def _run(self, ticket: Ticket, search: Callable[[], T]) -> T:
-        ticket.started, self._running = monotonic(), ticket
+        with self._lock:
+            self._tickets.append(ticket)
         try:
-            with full_collections_postponed():
-                return search()
+            if not self.pause(ticket):
+                raise Overloaded(TOO_LATE)
+            found = search()
+            if not ticket.abandoned.is_set():
+                usual = self._seconds.get(ticket.kind, seconds := ticket.seconds_run())
+                self._seconds[ticket.kind] = usual + ADAPTING * (seconds - usual)
+            return found
         finally:
-            self._running = None
+            with self._lock:
+                self._tickets.remove(ticket)
+            self._deal_turns()
+
+    def _deal_turns(self) -> None:
+        with self._lock:
+            now = monotonic()
+            for place, ticket in enumerate(sorted(self._tickets, key=self._class)):
+                if place < TURNS and not ticket.turn.is_set():
+                    ticket.waited, ticket.since = ticket.waited + now - ticket.since, now
+                    ticket.turn.set()
+                elif place >= TURNS and ticket.turn.is_set():
+                    ticket.worked, ticket.since = ticket.seconds_run(), now
+                    ticket.turn.clear()
+
+    def _class(self, ticket: Ticket) -> int:
+        known = self._expected(ticket) if ticket.spends_all else 0
+        return bisect(CLASSES, max(known, ticket.seconds_run()))
+
+    def _expected(self, ticket: Ticket) -> float:
+        return self._seconds.get(ticket.kind, ticket.expected)
 
     def _too_late(self, ticket: Ticket) -> bool:
-        now, running = monotonic(), self._running
-        ahead: dict[str, float] = {}
-        for other in self._tickets.copy():
-            if other.key == ticket.key:
-                break
-            if other.started is None:
-                ahead[other.key] = CAUTION * self._seconds(other)
-        if running and running.started:
-            if running.key == ticket.key:
-                return False
-            spent = now - running.started
-            overdue = spent - self._seconds(running)  # an overdue one may take as long again
-            ahead[running.key] = min(abs(overdue), running.deadline - now)
-        if not ahead or ticket.started:
-            return False
-        return now + sum(ahead.values()) + FAIR_SHARE * self._seconds(ticket) > ticket.deadline
-
-    def _seconds(self, ticket: Ticket) -> float:
-        return max(1, ticket.budget) * self._paces.get(ticket.kind, FIRST_PACE)
+        with self._lock:
+            ranked = sorted(self._tickets, key=self._class)
+        free_in = [0.0] * TURNS  # seconds, for each turn
+        for each in ranked[: ranked.index(ticket)]:
+            # One that is overdue may take as long again.
+            heapreplace(free_in, free_in[0] + abs(self._expected(each) - each.seconds_run()))
+        own = max(0, FAIR_SHARE * self._expected(ticket) - ticket.seconds_run())
+        return monotonic() + CAUTION * free_in[0] + own > ticket.deadline

@@ -62,9 +62,10 @@ class Server(BaseApplication):  # type: ignore[misc]
 
     def load(self) -> AsgiApp:
         """Runs in each worker after the fork, which threads and ONNX sessions would not survive."""
-        sys.setswitchinterval(0.001)  # so that a search hands the interpreter back to the loop soon
+        sys.setswitchinterval(
+            0.001
+        )  # a search takes the interpreter now and then, and must not wait long
         start_models(self.registry, self.models)
-        gc.freeze()  # what exists by now lives on, and need not be scanned during a search
         return self.asgi
 
 

@@ -3,8 +3,8 @@ from itertools import islice
 
 import pytest
 
+from bestmove import best_move
 from bestmove.grading import tactics
-from bestmove.grading.exams import questions
 from bestmove.grading.grades import grade
 from bestmove.grading.relabel import right_moves
 from bestmove.matches.baselines import Material
@@ -41,8 +41,12 @@ def test_a_sweep_has_only_a_lower_bound():
     assert rate([0] * 100) == pytest.approx((-elo, -high, -low))
 
 
-def test_the_shipped_exam_is_what_its_generator_makes():
-    assert list(islice(tactics.sample(GAME, 0), 2)) == list(questions(GAME)[:2])
+def test_the_exams_generator_asks_where_at_least_half_of_the_moves_lose_material():
+    for question in islice(tactics.sample(GAME, 0), 5):
+        state, right = question.state, question.right
+        assert right < set(GAME.actions(state))
+        assert 2 * len(right) <= len(GAME.actions(state))
+        assert best_move(Material(GAME), state, budget=tactics.LABEL).action in right
 
 
 def test_stockfish_finds_the_one_right_move_and_asks_nothing_where_most_will_do(stockfish):

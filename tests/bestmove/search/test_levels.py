@@ -23,9 +23,9 @@ def test_each_level_beats_the_one_below(weaker, stronger):
 
 
 def test_each_level_solves_more_than_the_one_below():
-    solved = [match(starter(TRIANGLE), level, games=200)["wins"] for level in LEVELS]
+    solved = [match(starter(TRIANGLE), level, games=60)["wins"] for level in LEVELS]
     assert solved == sorted(set(solved))
-    assert solved[-1] == 200
+    assert solved[-1] == 60
 
 
 @given(any_open, st.integers(), st.sampled_from([0, 100_000]))

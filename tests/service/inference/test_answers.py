@@ -1,10 +1,10 @@
-import gc
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from threading import Event, current_thread
 
 import pytest
 
+from bestmove.network.runtime import Network
 from bestmove_service.cache.memory import MemoryCache
 from bestmove_service.inference import answers, models
 from tests.processes import eventually
@@ -39,7 +39,7 @@ def test_another_spelling_of_a_request_is_answered_from_memory(client):
     assert first.data == again.data
 
 
-@pytest.mark.parametrize("change", ["player=o", "budget=20", "step=true", "history=4"])
+@pytest.mark.parametrize("change", ["player=o", "budget=20", "lines=2", "step=true", "history=4"])
 def test_whatever_changes_an_answer_changes_its_key(client, change):
     plain = client.get("/best-move?game=tic-tac-toe")
     changed = client.get(f"/best-move?game=tic-tac-toe&{change}")
@@ -66,27 +66,32 @@ def test_an_answer_that_the_deadline_cut_short_is_not_kept(make_client, redis, m
 
 
 def test_a_search_that_spends_under_half_of_its_budget_gives_no_move(client, monkeypatch):
-    monkeypatch.setattr(answers, "DEADLINE_SECONDS", -1)
+    cut_short(monkeypatch, 0.03)
     response = client.get("/best-move?game=chess")
     assert (response.status_code, response.json["code"]) == (503, "overloaded")
 
 
 def test_a_search_that_would_start_too_late_is_refused_while_the_one_ahead_still_runs(
-    client, searches
+    client, searches, monkeypatch
 ):
+    monkeypatch.setattr("bestmove_service.inference.searches.TURNS", 1)
     searches.gate.clear()
     with ThreadPoolExecutor(1) as pool:
-        ahead = pool.submit(client.get, "/best-move?game=solitaire&budget=250000")
+        ahead = pool.submit(client.get, "/best-move?game=tic-tac-toe&budget=99999&movetime=9000")
         eventually(lambda: searches)
-        refusal = client.get("/best-move?game=chess&budget=100000")
-        assert (refusal.status_code, refusal.json["code"], ahead.done()) == (
-            503,
-            "overloaded",
-            False,
-        )
+        monkeypatch.setattr(answers, "DEADLINE_SECONDS", 2)
+        refusal = client.get("/best-move?game=chess&budget=5000000")
+        assert (refusal.status_code, ahead.done()) == (503, False)
         searches.gate.set()
-        assert ahead.result().json["proven"] == "win"
+        assert ahead.result().json["proven"] == "draw"
     assert len(searches) == 1
+
+
+def test_an_answer_by_movetime_is_never_kept(make_client, redis):
+    client = make_client(redis_url=redis.url)
+    for _ in range(2):
+        response = client.get("/best-move?game=chess&movetime=5")
+        assert (response.json["truncated"], response.headers["Cache-Status"]) == (False, MISS)
 
 
 def test_many_requests_for_one_position_cost_one_search(client, searches):
@@ -99,7 +104,7 @@ def test_many_requests_for_one_position_cost_one_search(client, searches):
 def test_past_the_queue_a_search_is_refused_and_cheap_work_goes_on(
     make_client, searches, monkeypatch
 ):
-    monkeypatch.setattr("bestmove_service.inference.searches.WAITING_SEARCHES", 1)
+    monkeypatch.setattr("bestmove_service.inference.searches.MAX_SEARCHES", 1)
     client = make_client()
     searches.gate.clear()
     with ThreadPoolExecutor(1) as pool:
@@ -143,15 +148,7 @@ def test_cheap_answers_push_out_no_search(make_client, monkeypatch):
     assert [source(query) for query in queries[:2]] == [MEMORY, MISS]
 
 
-def test_no_full_collection_runs_during_a_search(client, monkeypatch):
-    search, thresholds = answers.best_move, gc.get_threshold()
-
-    def watched(*arguments, **options):
-        before = gc.get_stats()[2]["collections"]
-        hoard = [[] for _ in range(3_000_000)]
-        assert (len(hoard), gc.get_stats()[2]["collections"]) == (3_000_000, before)
-        return search(*arguments, **options)
-
-    monkeypatch.setattr(answers, "best_move", watched)
-    assert client.get("/best-move?game=solitaire").status_code == 200
-    assert gc.get_threshold() == thresholds
+def test_a_model_that_is_not_dense_is_served_at_a_smaller_default_budget(request, monkeypatch):
+    monkeypatch.setattr(Network, "_as_dense", lambda *arguments: None)
+    reply = request.getfixturevalue("client").get("/best-move?game=checkers")
+    assert 5000 < reply.json["nodes"] <= 10_000

@@ -27,7 +27,7 @@ def test_the_description_and_the_routes_agree(client):
         (template(rule.rule), method.lower())
         for rule in client.application.url_map.iter_rules()
         for method in rule.methods - {"HEAD", "OPTIONS"}
-        if rule.endpoint not in ("docs.asset", "docs.to_page", "page.asset")
+        if rule.endpoint not in ("docs.asset", "docs.to_page") and "/web/" not in rule.rule
     }
     assert routes == {
         (path, method)
@@ -57,7 +57,7 @@ def test_the_description_and_the_schemas_have_the_same_fields(path, schema):
 
 
 def test_schemathesis_finds_no_fault_in_the_live_server(registry, location, tmp_path):
-    config = ROOT / "tests/service/schemathesis.toml"
+    config = ROOT / "tests/service/routes/schemathesis.toml"
     token = registry.tokens.create("fuzzer", [Scope.OPERATE])
     command = [BIN / "schemathesis", "--config-file", config, "run"]
     # A run that never ends holds the lock, so that no request starts a real one.

@@ -56,7 +56,7 @@ def test_best_move_takes_a_win_in_one(live):
         "nodes": 5,
         "truncated": False,
     }
-    assert (ranking[0], ranking[1]["action"], len(ranking)) == (best, 5, 5)
+    assert (ranking[0], ranking[1]["action"], len(ranking)) == (best | {"exact": True}, 5, 5)
     assert model["version"] == 1
     assert re.fullmatch("sha256:[0-9a-f]{64}", model["digest"])
 
@@ -155,7 +155,8 @@ def test_a_level_and_a_seed_choose_the_move_that_the_reply_describes(live):
         body = live.post("/best-move", json=weak).json()
         assert body == live.get("/best-move", params=weak).json()
         assert body["ranking"] == best["ranking"]
-        assert {key: body[key] for key in ("action", "name", "value", "proven")} in best["ranking"]
+        chosen = {key: body[key] for key in ("action", "name", "value", "proven")}
+        assert chosen | {"exact": True} in best["ranking"]
         assert body["line"][0] == body["to"] == body["action"]
         assert body["next"]["board"][body["action"]] == "x"
         actions.add(body["action"])
@@ -182,3 +183,18 @@ def test_an_answer_is_cached_with_what_the_draw_rules_remember(live):
         ]
         answers = [ask(live, "/best-move", **asked, history=to_and_fro[:n]) for n in (3, 7)]
         assert [each["proven"] for each in answers] == [None, "draw"]
+
+
+def test_a_ranking_says_which_values_are_exact_and_lines_gives_their_play(client):
+    plain, three = (client.get(f"/best-move?game=chess{more}").json for more in ("", "&lines=3"))
+    assert (plain["ranking"][0]["exact"], plain["ranking"][-1]["exact"]) == (True, False)
+    assert not any("line" in each for each in plain["ranking"])
+    assert [each["line"][0] for each in three["ranking"][:3]] == [
+        each["action"] for each in three["ranking"][:3]
+    ]
+    assert all(("line" in each) == each["exact"] for each in three["ranking"])
+
+
+@pytest.mark.parametrize("query", ["lines=0", "movetime=0", "movetime=10001", "lines=x"])
+def test_lines_and_movetime_have_limits(client, query):
+    assert client.get(f"/best-move?game=chess&{query}").status_code == 422

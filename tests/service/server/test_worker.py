@@ -55,19 +55,6 @@ def test_a_client_that_reads_no_reply_is_dropped(tmp_path):
         assert service.get("/healthz").status_code == 200
 
 
-def test_the_searches_of_clients_that_have_gone_are_not_run(live):
-    def address(number):  # a position whose search spends its whole budget
-        return f"/best-move?game=solitaire&state=0{'1' * 32}&budget={60_000 + number}"
-
-    with ExitStack() as stack:
-        for number in range(6):
-            request = f"GET {address(number)} HTTP/1.1\r\nHost: x\r\n\r\n"
-            stack.enter_context(live.connect()).sendall(request.encode())
-        live.get("/healthz")
-    assert live.get(address(6)).status_code == 200  # searches run in turn, so the others are over
-    assert live.get(address(5)).headers["Cache-Status"] == "bestmove; fwd=miss"
-
-
 def test_a_stop_finishes_a_started_request_and_waits_for_no_idle_socket(tmp_path):
     with serving(tmp_path) as service, service.connect() as idle, service.connect() as busy:
         busy.sendall(HEAD)

@@ -15,6 +15,9 @@ export function rate(match, { ranking }) {
   });
 }
 
+/** A move that is not `exact` was only shown to be worth no more than its value. */
+const worth = ({ value, exact }) => `${exact ? "" : "≤ "}${value.toPrecision(3)}`;
+
 function tone({ proven }, rank, ranking) {
   if (proven === "loss") return "lost";
   if (rank === 1) return "best";
@@ -65,7 +68,7 @@ export function describe(match, answer, moves, { play, deeper }) {
         { type: "button", class: `tone-${move.tone}`, click: () => play(move) },
         html("b", {}, move.rank),
         html("span", {}, move.name),
-        html("span", { class: "quiet" }, PROOFS[move.proven] ?? move.value.toPrecision(3)),
+        html("span", { class: "quiet" }, PROOFS[move.proven] ?? worth(move)),
       ),
     );
   const known = verdict(match, moves);

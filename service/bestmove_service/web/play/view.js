@@ -121,11 +121,12 @@ function randomMove(fresh, signal) {
 function hint(deep = !table.match.game.budget.default) {
   const { match } = table;
   const budget = deep ? match.game.budget.max : undefined;
+  const lines = lookOf(match.game).arrows; // each arrow's place is then a true one
   if (!legalMoves().length) return;
   thinking.run(async (signal) => {
-    const best = await match.ask({ model: table.model, budget }, signal);
+    const best = await match.ask({ model: table.model, budget, lines }, signal);
     hinted = hints.rate(match, best);
-    table.board.sketch(hints.sketchOf(hinted.slice(0, lookOf(match.game).arrows)));
+    table.board.sketch(hints.sketchOf(hinted.slice(0, lines)));
     const deeper = !deep && (() => hint(true));
     fill(find("#hint"), hints.describe(match, best, hinted, { play, deeper }));
   });

@@ -53,7 +53,8 @@ function step(keepOn) {
 
 async function think(match, signal) {
   const { default: usual, max } = match.game.budget;
-  const budget = controls.search.checked ? usual || max : 0;
+  const searching = usual ? undefined : max;
+  const budget = controls.search.checked ? searching : 0;
   const answer = await match.ask(
     { model: table.model, budget, seed: table.seed, step: true },
     signal,

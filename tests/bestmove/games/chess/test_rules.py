@@ -32,14 +32,16 @@ def test_random_games_agree_with_python_chess_where_each_draw_is_claimed_at_once
         ours, theirs = GAME.read(start), chess.Board(start)
         while not (theirs.outcome() or theirs.is_fifty_moves() or theirs.is_repetition()):
             assert GAME.actions(ours) == sorted(move.uci() for move in theirs.legal_moves)
-            assert set(GAME.captures(ours)) <= set(GAME.actions(ours))
             move = rng.choice(list(theirs.legal_moves))
             assert GAME.name(ours, move.uci()) == theirs.san(move)
             assert GAME.meanings(ours, theirs.lan(move)) == [move.uci()]
             ours = GAME.step(ours, theirs.san_and_push(move))
             assert GAME.write(ours) == theirs.fen()
             assert GAME.board(ours) == GAME.board(pasted := GAME.read(theirs.fen(en_passant="fen")))
-            assert (GAME.position(pasted), GAME.write(pasted)) == (ours.position, theirs.fen())
+            assert (GAME.position(pasted), GAME.write(pasted)) == (
+                GAME.position(ours),
+                theirs.fen(),
+            )
         winner = {"1-0": "white", "0-1": "black"}.get(theirs.result(), "draw")
         assert (GAME.outcome(ours), GAME.actions(ours)) == (winner, [])
         endings.add(winner)
@@ -217,11 +219,6 @@ def test_a_path_and_a_check_name_their_cells():
     assert GAME.path(state, "e1g1") == {"from": cell("e1"), "to": cell("g1"), "captured": []}
     assert GAME.highlights(state) == {"check": []}
     assert GAME.highlights(GAME.step(state, "Rxa8+")) == {"check": [cell("e8")]}
-
-
-def test_captures_leave_out_a_lesser_piece_that_is_guarded():
-    state = GAME.read("4k3/1P6/2p5/3p3p/4P3/8/8/3QK3 w - -")
-    assert sorted(GAME.captures(state)) == ["b7b8q", "d1h5", "e4d5"]
 
 
 def test_a_network_sees_the_mover_below_with_its_king_on_the_right():

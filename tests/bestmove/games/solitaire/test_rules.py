@@ -73,9 +73,9 @@ def test_a_jump_moves_one_peg_and_takes_another(state):
     [
         ("1" * 32, "has 33 cells; this one has 32"),
         ("0" * 33, "no peg"),
-        ([2] + [1] * 32, "Cell c1 holds 2"),
-        ([0] + [1] * 31 + [None], "e7 holds a blank: three marks"),
-        ([[1] * 7] * 7, "Outside the board there is 1"),
+        ([2] + [1] * 32, "c1 holds 2"),
+        ([0] + [1] * 31 + [None], "e7 holds null. Which is which"),
+        ([[1] * 7] * 7, "Outside the board there is '1'"),
         (None, "not null. Leave it out"),
         (111, "not 111"),
     ],

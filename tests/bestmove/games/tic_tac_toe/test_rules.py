@@ -87,7 +87,7 @@ def test_the_turn_comes_from_the_counts_the_suffix_or_the_player(sent, player, s
     ("sent", "player", "cause"),
     [
         ("x.o.", None, "has 9 cells; this one has 4"),
-        ("x0.......", None, "Cell b1 holds '0'"),
+        ("x0.......", None, "b1 holds '0'"),
         ("xx.......", None, "x has 2 marks and o has 0"),
         ("ooo...xxx", None, "Both x and o have a line"),
         ("xxxoo.oo.", None, "went on after x had won"),

@@ -1,17 +1,22 @@
+import csv
 import math
 
 import numpy as np
 import pytest
-from hypothesis import assume, given
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from bestmove import best_move, load_network
 from bestmove.errors import InvalidRequest, LimitExceeded
+from bestmove.games.interface import Puzzle
+from bestmove.games.solitaire.boards import BOARDS
+from bestmove.games.solitaire.rules import Solitaire
+from bestmove.grading.grades import grade
 from bestmove.network.runtime import Network
 from tests.onnx_models import linear, nan_where, random_weights, untrained
 from tests.oracles import solitaire_endings, solvable
 from tests.positions import SOLITAIRE as GAME
-from tests.positions import any_pegs, each_board, endgames, pegs
+from tests.positions import any_pegs, each_board, endgames, pegs, shared_lines
 
 UNTRAINED = Network(GAME, untrained(GAME))
 
@@ -108,7 +113,43 @@ def test_the_network_is_called_in_batches(monkeypatch):
     assert sum(sizes) > 10 * len(sizes)
 
 
-@pytest.mark.parametrize(("budget", "error"), [(-1, InvalidRequest), (250_001, LimitExceeded)])
+@pytest.mark.parametrize(("budget", "error"), [(-1, InvalidRequest), (5_000_001, LimitExceeded)])
 def test_a_budget_out_of_range_is_refused(budget, error):
-    with pytest.raises(error, match="from 0 to 250000"):
+    with pytest.raises(error, match="from 0 to 5000000"):
         best_move(UNTRAINED, GAME.opening, budget=budget)
+
+
+def test_careless_positions_are_proven_either_way():
+    network = load_network(GAME)
+    for row in list(csv.DictReader(shared_lines("solitaire-careless.csv")))[::4]:
+        answer = best_move(network, state := GAME.read(row["state"]))
+        assert answer.proven == {"1": "win", "0": "loss"}[row["solvable"]]
+        assert (GAME.outcome(GAME.replay(state, answer.line)) == "solved") == (
+            answer.proven == "win"
+        )
+
+
+@each_board
+def test_an_untrained_network_stays_under_the_floor(game):
+    assert grade(Network(game, untrained(game)))["score"] < game.pass_mark.floor
+
+
+class InPlainPython(Solitaire):
+    rules = Puzzle.rules
+
+    def hopeless(self, state):
+        return False
+
+    def merit(self, state):
+        return -state.bit_count()
+
+    def nearest_miss(self, state, ending):
+        return ending.bit_count() == 1
+
+
+@settings(max_examples=30)
+@given(endgames())
+def test_a_puzzle_in_plain_python_runs_in_the_same_search(state):
+    game = InPlainPython(BOARDS[0])
+    answer = best_move(Network(game, untrained(game)), state)
+    assert (answer.proven == "win") == (solvable(state) and bool(game.actions(state)))

@@ -28,7 +28,7 @@ def to_depth(state, action, weights, plies):
 
 def test_the_full_budget_plays_perfectly_with_an_untrained_network():
     network = Network(GAME, untrained(GAME))
-    for state in open_tic_tac_toe_states():
+    for state in dict.fromkeys(map(GAME.canonical, open_tic_tac_toe_states())):
         answer = best_move(network, state, budget=GAME.budget.max)
         perfect = sorted(GAME.actions(state), key=lambda action: -minimax(state, action))
         assert [(each.action, each.proven) for each in answer.ranking] == [
@@ -83,3 +83,13 @@ def test_a_position_with_no_finite_output_ranks_last():
 def test_a_deadline_cuts_the_search_short_and_says_so():
     answer = best_move(Network(GAME, untrained(GAME)), GAME.opening, budget=1000, deadline=0)
     assert (answer.truncated, answer.nodes, len(answer.ranking)) == (True, 9, 9)
+
+
+@settings(max_examples=100)
+@given(states, st.integers(1, 3))
+def test_with_few_lines_the_best_move_is_still_perfect(state, lines):
+    answer = best_move(Network(GAME, untrained(GAME)), state, budget=GAME.budget.max, lines=lines)
+    assert minimax(state, answer.action) == max(minimax(state, a) for a in GAME.actions(state))
+    for each in answer.ranking:
+        assert each.proven in (None, result(state, each.action))
+        assert each.exact or each.value < answer.ranking[0].value

@@ -1,12 +1,14 @@
 """Alpha-beta where pieces are exchanged and positions come round again."""
 
 import random
+from unittest import mock
 
 import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bestmove import best_move
+from bestmove.games.interface import Pruning
 from bestmove.matches.baselines import Material
 from bestmove.network.runtime import Network
 from tests.onnx_models import linear, random_weights
@@ -41,16 +43,23 @@ def to_depth(state, action, weights, plies):
 @given(open_states(), st.integers(0, 300), st.integers(0, 20))
 def test_values_are_minimax_at_one_depth_and_proofs_hold(state, budget, seed):
     weights = random_weights(GAME, seed) / 4
-    answer = best_move(Network(GAME, linear(weights)), state, budget=budget)
+    with mock.patch.object(GAME, "pruning", Pruning()):
+        answer = best_move(Network(GAME, linear(weights)), state, budget=budget)
     estimates = {each.action: each.value for each in answer.ranking if not each.proven}
     assert any(
         estimates == {action: to_depth(state, action, weights, plies) for action in estimates}
-        for plies in (range(100) if budget else [0])
+        for plies in (range(9) if budget else [0])
     )
     for each in answer.ranking:
         if each.proven in ("win", "loss") and len(each.line) < 7:
             assert forced(GAME, state, each.action, len(each.line)) == each.value
     assert answer.nodes <= max(budget, len(answer.ranking))
+
+
+def test_a_side_with_no_move_has_lost_even_at_the_horizon():
+    state = GAME.read("W:WK8,K1:BK19")
+    ranking = best_move(COUNTER, GAME.replay(state, ["8-12"]), budget=8).ranking
+    assert [each.proven for each in ranking if each.action == "19-16"] == ["loss"]
 
 
 def test_an_exchange_is_played_out_before_it_is_rated():

@@ -15,7 +15,7 @@ from tests.oracles import forced
 from tests.positions import CHESS as GAME
 from tests.positions import shared_lines
 
-COUNTER = Material(GAME)
+COUNTER, STARTER = Material(GAME), load_network(GAME)
 SHARP = ["7k/8/5K2/8/8/8/8/Q7 w - -", "6k1/5ppp/8/8/8/8/r4PPP/3R2K1 b - - 96 70"]
 
 
@@ -43,7 +43,7 @@ def test_every_move_is_ranked_lines_are_legal_and_proofs_hold(state, budget, see
     assert answer.nodes <= max(budget, len(answer.ranking))
 
 
-@pytest.mark.parametrize("budget", [200, 700, 2000, 6000])
+@pytest.mark.parametrize("budget", [200, 400, 700, 2000, 6000])
 def test_a_move_that_was_cut_short_never_ties_with_the_best(budget):
     state = GAME.replay(GAME.opening, ["e4", "e5", "Nf3", "Qh4"])
     first, *others = best_move(COUNTER, state, budget=budget).ranking
@@ -109,3 +109,36 @@ def test_the_starter_finishes_a_won_endgame(piece):
         if not GAME.outcome(state):
             state = GAME.apply(state, at_random(GAME)(state, [], 0))
     assert GAME.outcome(state) == "white"
+
+
+@settings(max_examples=60)
+@given(open_states(), st.sampled_from([100, 2000, 20_000]), st.sampled_from([None, 1, 3, 300]))
+def test_the_best_lines_are_exact_and_a_bound_is_below_the_best(state, budget, lines):
+    ranking = best_move(STARTER, state, budget=budget, lines=lines).ranking
+    assert all(each.exact for each in ranking[: lines or 1])
+    assert all(each.value < ranking[0].value for each in ranking if not each.exact)
+    assert ranking == best_move(STARTER, state, budget=budget, lines=lines).ranking
+
+
+def test_a_quiet_mate_in_three_is_proven():
+    answer = best_move(STARTER, GAME.read("7k/8/8/5K2/8/8/8/R7 w - -"))
+    assert (answer.proven, len(answer.line)) == ("win", 3)
+    answer = best_move(STARTER, GAME.read("6k1/8/8/5K2/8/8/8/R7 w - -"))
+    assert answer.proven == "win"
+    assert forced(GAME, GAME.read("6k1/8/8/5K2/8/8/8/R7 w - -"), answer.action, 5) == 1
+
+
+def test_movetime_ends_a_search_that_has_no_budget_and_a_budget_ends_one_that_has_time():
+    timed = best_move(STARTER, GAME.opening, movetime=20)
+    assert (timed.truncated, timed.action in GAME.actions(GAME.opening)) == (False, True)
+    counted = best_move(STARTER, GAME.opening, budget=900)
+    assert best_move(STARTER, GAME.opening, budget=900, movetime=10_000) == counted
+
+
+def test_a_pause_can_end_a_search():
+    assert best_move(STARTER, GAME.opening, budget=GAME.budget.max, pause=lambda: False).truncated
+
+
+def test_a_pass_hides_no_threat():
+    state = GAME.read("r7/1p2k2p/6p1/3R1pn1/8/2P2P1B/PP5P/2K5 w - -")
+    assert best_move(STARTER, state).action != "d5e5"  # after Kf6, the rook and the bishop hang

@@ -1,0 +1,13 @@
+from bestmove.games.position import Position
+from bestmove.games.state import State
+
+NAMES: tuple[str, ...]
+
+class ChessPosition(Position):
+    def __init__(self, state: State) -> None: ...
+
+def set_up(
+    letters: bytes, turn: int, castling: str, passed: int, clock: int, number: int
+) -> State | None: ...
+def squares(state: State) -> str: ...
+def rights(state: State) -> tuple[str, int, int]: ...

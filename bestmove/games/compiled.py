@@ -1,0 +1,52 @@
+"""The rules of a two-player game, for a game that has them as a compiled `Position`."""
+
+from abc import abstractmethod
+from collections.abc import Hashable, Sequence
+
+import numpy as np
+
+from bestmove.games.interface import DRAW, Floats, Game
+from bestmove.games.position import Position, Status
+from bestmove.games.state import State
+
+
+class CompiledGame(Game[State, str]):
+    @abstractmethod
+    def searchable(self, state: State) -> Position: ...
+
+    def actions(self, state: State) -> list[str]:
+        position = self.searchable(state)
+        return [] if position.standing() >= Status.DRAWN else position.actions()
+
+    def apply(self, state: State, action: str) -> State:
+        after: State = self.searchable(state).after(action)
+        return after
+
+    def outcome(self, state: State) -> str | None:
+        if (status := self.searchable(state).standing()) < Status.DRAWN:
+            return None
+        return DRAW if status == Status.DRAWN else self.players[1 - state.turn]
+
+    def reward(self, state: State) -> int:
+        return int(self.searchable(state).standing() == Status.LOST)
+
+    def encode(self, states: Sequence[State]) -> Floats:
+        size = self.features // 8
+        packed = b"".join(self.searchable(state).packed_features(size) for state in states)
+        bits = np.unpackbits(np.frombuffer(packed, np.uint8), bitorder="little")
+        return bits.reshape(-1, self.features).astype(np.float32)
+
+    def player(self, state: State) -> str | None:
+        return None if self.outcome(state) else self.players[state.turn]
+
+    def position(self, state: State) -> Hashable:
+        return state.key
+
+    def repeated(self, state: State) -> bool:
+        return state.key in state.past
+
+    def unsettled(self, state: State) -> bool:
+        return self.searchable(state).unsettled()
+
+    def key(self, state: State) -> str:
+        return " ".join([self.write(state), *map("{:x}".format, state.past)])

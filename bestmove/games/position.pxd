@@ -1,0 +1,44 @@
+from bestmove.games.bits cimport Bits
+
+cdef enum:
+    MAX_PLY = 96  # how far a search may go from its root
+    MAX_PAST = 128  # earlier positions that can still come round again
+    MAX_MOVES = 512
+    MAX_WORDS = 16  # of a network's input, at 64 features to a word
+    VIEWS = 4
+
+cpdef enum Status:  # for the side to move
+    OPEN
+    REPEATED  # open, but the game has been here before
+    DRAWN
+    LOST
+    WON
+
+cdef struct Move:
+    int code  # 16 bits, of which the low 12 mean much the same move in any position
+    int order  # above 0 for a promising capture, below for a poor one, and 0 for a quiet move
+    Bits detail
+
+
+cdef class Position:
+    cdef int ply  # moves made since it was loaded
+    cdef int root  # where that position is in `keys`
+    cdef int clock_limit
+    cdef Bits keys[MAX_PAST + MAX_PLY + 2]
+    cdef int clocks[MAX_PLY + 2]
+
+    cdef int moves(self, Move* moves, bint captures_only) except -1 nogil
+    cdef int make(self, Move* move) except -1 nogil
+    cdef bint make_pass(self) noexcept nogil
+    cdef void unmake(self) noexcept nogil
+    cdef int is_unsettled(self) except -1 nogil
+    cdef int status(self) except -1 nogil
+    cdef int status_without_moves(self) noexcept nogil
+    cdef int features(self, Bits* words) noexcept nogil
+    cdef Bits key(self) noexcept nogil
+    cdef object action(self, Move* move)
+    cpdef object state(self)
+
+    cdef void push(self, Bits key, bint reversible) noexcept nogil
+    cdef void load_history(self, Bits key, int clock, tuple past) except *
+    cdef tuple past(self)

@@ -1,0 +1,215 @@
+"""The rules of solitaire on a board of up to 64 holes. A state has a bit for each peg.
+
+Whatever is a sum or a union over the holes is looked up for eight of them at a time.
+"""
+
+cimport cython
+from libc.stdint cimport int16_t
+from libc.string cimport memset
+
+from bestmove.games.bits cimport Bits, bit, count, take_lowest
+from bestmove.games.puzzle cimport HOPELESS, MAX_CHILDREN, SOLVED, STUCK, UNDECIDED, PuzzleRules
+
+cdef enum:
+    JUMP_WORDS = 6  # with a bit for each of MAX_CHILDREN jumps
+    MAX_SYMMETRIES = 12
+    PAGODAS_AT_ONCE = 32
+    MAX_PAGODAS = 256
+
+
+@cython.final
+cdef class Jumps:
+    """The moves of one board. `jumps` are triples: the source, the hole between, the target."""
+
+    cdef int octets, words, symmetries
+    cdef Bits changes[MAX_CHILDREN]
+    cdef Bits mirrored_changes[MAX_CHILDREN][MAX_SYMMETRIES]
+    cdef Bits every[JUMP_WORDS]
+    cdef Bits* barred  # by octet, its pegs and word: the jumps that they rule out
+    cdef Bits* images  # by octet, its pegs and symmetry
+    cdef bytearray tables
+
+    def __init__(self, int holes, jumps, symmetries):
+        if holes > 64 or len(jumps) > MAX_CHILDREN or len(symmetries) > MAX_SYMMETRIES:
+            raise ValueError("A board has up to 64 holes.")
+        self.octets, self.words = (holes + 7) // 8, (len(jumps) + 63) // 64
+        self.symmetries = len(symmetries)
+        self.tables = bytearray(256 * self.octets * (self.words + self.symmetries) * sizeof(Bits))
+        self.barred = <Bits*><char*>self.tables
+        self.images = self.barred + 256 * self.octets * self.words
+        for at, (source, over, target) in enumerate(jumps):
+            self.changes[at] = bit(source) | bit(over) | bit(target)
+            self.every[at // 64] |= bit(at % 64)
+            for hole, peg in ((source, False), (over, False), (target, True)):
+                mark(self.barred + <int>(at // 64), self.words, hole, peg, bit(at % 64))
+        for at, permutation in enumerate(symmetries):
+            for hole, image in enumerate(permutation):
+                mark(self.images + <int>at, self.symmetries, hole, True, bit(image))
+        for at in range(len(jumps)):
+            self.mirror(self.changes[at], self.mirrored_changes[at])
+
+    cdef inline Bits legal(self, Bits pegs, int word) noexcept nogil:
+        cdef Bits barred = 0
+        cdef int octet
+        for octet in range(self.octets):
+            barred |= self.barred[row(pegs, octet) * self.words + word]
+        return self.every[word] & ~barred
+
+    cpdef bint stuck(self, Bits pegs) noexcept nogil:
+        cdef int word
+        for word in range(self.words):
+            if self.legal(pegs, word):
+                return False
+        return True
+
+    cdef inline void mirror(self, Bits pegs, Bits* images) noexcept nogil:
+        cdef int octet, symmetry
+        memset(images, 0, MAX_SYMMETRIES * sizeof(Bits))
+        for octet in range(self.octets):
+            for symmetry in range(self.symmetries):
+                images[symmetry] |= self.images[row(pegs, octet) * self.symmetries + symmetry]
+
+    def canonical(self, Bits pegs):
+        """The lowest of its mirror images."""
+        cdef Bits images[MAX_SYMMETRIES]
+        self.mirror(pegs, images)
+        return min([images[symmetry] for symmetry in range(self.symmetries)])
+
+    def actions(self, Bits pegs):
+        cdef Bits legal
+        found = []
+        for word in range(self.words):
+            legal = self.legal(pegs, word)
+            while legal:
+                found.append(64 * word + take_lowest(&legal))
+        return found
+
+    def apply(self, Bits pegs, unsigned int action):
+        if action >= MAX_CHILDREN:
+            raise ValueError(f"There is no jump {action}.")
+        return pegs ^ self.changes[action]
+
+
+cdef inline int row(Bits pegs, int octet) noexcept nogil:
+    return 256 * octet + (pegs >> 8 * octet & 255)
+
+
+cdef void mark(Bits* table, int width, int hole, bint peg, Bits flag) noexcept:
+    """Set a flag in each row of a table in which this hole has a peg, or has none."""
+    cdef int pegs
+    for pegs in range(256):
+        if (pegs >> hole % 8 & 1) == peg:
+            table[(256 * (hole // 8) + pegs) * width] |= flag
+
+
+@cython.final
+cdef class PegRules(PuzzleRules):
+    """The jumps, with the goal and the arguments of `proofs.py` that it is out of reach.
+
+    `classes` and `distances` have a number for each hole, and so does each of `pagodas`.
+    """
+
+    cdef Jumps jumps
+    cdef Bits goals, wrong_holes
+    cdef int width  # the pagodas, rounded up to a whole number of steps
+    cdef int distances[64]
+    cdef unsigned char classes[8 * 256]  # by octet and its pegs
+    cdef Bits holes_of_class[256]
+    cdef int16_t* weights  # by octet, its pegs and pagoda
+    cdef bytearray table
+
+    def __init__(self, Jumps jumps not None, goals, wrong_holes, distances, classes, pagodas):
+        cdef int hole, pegs, at
+        cdef int16_t weight
+        pagodas = pagodas[:MAX_PAGODAS]
+        self.jumps, self.goals, self.wrong_holes = jumps, goals, wrong_holes
+        self.width = PAGODAS_AT_ONCE * ((len(pagodas) + PAGODAS_AT_ONCE - 1) // PAGODAS_AT_ONCE)
+        self.table = bytearray(256 * jumps.octets * self.width * sizeof(int16_t))
+        self.weights = <int16_t*><char*>self.table
+        for hole in range(min(len(distances), 8 * jumps.octets)):
+            self.distances[hole] = distances[hole]
+            self.holes_of_class[<unsigned char>classes[hole]] |= bit(hole)
+            for pegs in range(256):
+                self.classes[256 * (hole // 8) + pegs] ^= (pegs >> hole % 8 & 1) * classes[hole]
+            for at, pagoda in enumerate(pagodas):
+                weight = pagoda[hole]
+                for pegs in range(256):
+                    self.row_of(256 * (hole // 8) + pegs)[at] += (pegs >> hole % 8 & 1) * weight
+
+    cdef int children(self, Bits state, Bits* children, Bits* keys) except -1 nogil:
+        cdef int word, jump, symmetry, found = 0
+        cdef Bits legal, key
+        cdef Bits images[MAX_SYMMETRIES]
+        self.jumps.mirror(state, images)
+        for word in range(self.jumps.words):
+            legal = self.jumps.legal(state, word)
+            while legal:
+                jump = 64 * word + take_lowest(&legal)
+                children[found] = key = state ^ self.jumps.changes[jump]
+                for symmetry in range(self.jumps.symmetries):
+                    key = min(key, images[symmetry] ^ self.jumps.mirrored_changes[jump][symmetry])
+                keys[found] = key
+                found += 1
+        return found
+
+    cdef int verdict(self, Bits state) except -1 nogil:
+        if self.jumps.stuck(state):
+            return SOLVED if count(state) == 1 and state & self.goals else STUCK
+        return UNDECIDED if self.may_end_in(state, self.goals) else HOPELESS
+
+    cdef bint is_over(self, Bits state) except -1 nogil:
+        return self.jumps.stuck(state)
+
+    cdef double merit(self, Bits state) except? 0 nogil:
+        """Fewer pegs first, and then pegs nearer the goal, or the middle where any hole will do."""
+        cdef int penalty = 0
+        while state:
+            penalty += 1000 + self.distances[take_lowest(&state)]
+        return -penalty / 1000.0
+
+    cdef bint nearest_miss(self, Bits state, Bits ending) except -1 nogil:
+        cdef int pegs = count(ending)
+        return pegs == 1 or (pegs == 2 and not self.may_end_in(state, self.wrong_holes))
+
+    cdef bint may_end_in(self, Bits pegs, Bits holes) noexcept nogil:
+        """False only if these pegs cannot come down to one peg in any of `holes`."""
+        cdef int octet, kind = 0
+        for octet in range(self.jumps.octets):
+            kind ^= self.classes[row(pegs, octet)]
+        holes &= self.holes_of_class[kind]
+        while holes:
+            if self.outweighs(pegs, take_lowest(&holes)):
+                return True
+        return False
+
+    cdef bint outweighs(self, Bits pegs, int hole) noexcept nogil:
+        """Whether the pegs weigh as much as the hole, by every pagoda."""
+        cdef int16_t spare[PAGODAS_AT_ONCE]
+        cdef int16_t* weights
+        cdef int16_t signs = 0
+        cdef int step, first, octet, at
+        for step in range(self.width // PAGODAS_AT_ONCE):
+            first = step * PAGODAS_AT_ONCE
+            memset(spare, 0, sizeof(spare))
+            for octet in range(self.jumps.octets):
+                weights = self.row_of(row(pegs, octet)) + first
+                for at in range(PAGODAS_AT_ONCE):
+                    spare[at] += weights[at]
+            weights = self.row_of(row(bit(hole), hole // 8)) + first
+            for at in range(PAGODAS_AT_ONCE):
+                signs |= spare[at] - weights[at]
+            if signs < 0:
+                return False
+        return True
+
+    cdef inline int16_t* row_of(self, int number) noexcept nogil:
+        return self.weights + number * self.width
+
+    def hopeless(self, Bits state):
+        return not self.may_end_in(state, self.goals)
+
+    def merit_of(self, Bits state):
+        return self.merit(state)
+
+    def is_nearest_miss(self, Bits state, Bits ending):
+        return self.nearest_miss(state, ending)

@@ -1,0 +1,2 @@
+cdef class Zeros:
+    cdef void* data

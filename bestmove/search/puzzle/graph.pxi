@@ -1,0 +1,118 @@
+# The positions that the beam has met, merged by symmetry. Each costs the budget once.
+
+cdef enum:
+    LOST, OPEN, WON  # as in root.py
+
+cdef enum:
+    EDGES_A_NODE = 12  # room for children, on average
+
+cdef struct Node:
+    Bits state, key
+    int kind
+    double value  # if OPEN, the network's estimate; if LOST, the best merit that it can reach
+    double merit  # of being stuck here
+    int first, size  # its children in `edges`; a size of -1 until it is expanded
+    int sweep  # the latest step of a sweep that reached it
+    bint rated
+
+
+@cython.final
+cdef class Graph:
+    cdef PuzzleRules rules
+    cdef NodeBudget budget
+    cdef Zeros node_memory, edge_memory, slot_memory
+    cdef Node* nodes
+    cdef int* edges
+    cdef int* slots  # a hash table of nodes, by number; node 0 is the root, which is no child
+    cdef int size, edge_count, capacity, room, mask
+    cdef bint hopeless  # the root is known to be lost, and so is all that follows
+
+    def __init__(self, PuzzleRules rules, NodeBudget budget, Bits root, int capacity):
+        self.rules, self.budget = rules, budget
+        self.capacity = self.room = capacity = capacity + MAX_CHILDREN + 1
+        self.mask = (2 << int(capacity).bit_length()) - 1
+        self.node_memory = Zeros(capacity, sizeof(Node))
+        self.edge_memory = Zeros(capacity, EDGES_A_NODE * sizeof(int))
+        self.slot_memory = Zeros(self.mask + 1, sizeof(int))
+        self.nodes, self.edges = <Node*>self.node_memory.data, <int*>self.edge_memory.data
+        self.slots = <int*>self.slot_memory.data
+        self.nodes[0].state, self.nodes[0].kind, self.nodes[0].size, self.size = root, OPEN, -1, 1
+
+    cdef inline int* find(self, Bits key) noexcept nogil:
+        cdef int at = scramble(key) & self.mask
+        while self.slots[at] and self.nodes[self.slots[at]].key != key:
+            at = at + 1 & self.mask
+        return &self.slots[at]
+
+    cdef bint expand(self, int number) except -1 nogil:
+        """Give a node a child for each action, if there is room and budget for the new ones."""
+        cdef Node* node = &self.nodes[number]
+        cdef Bits states[MAX_CHILDREN]
+        cdef Bits keys[MAX_CHILDREN]
+        if node.size >= 0:
+            return True
+        cdef int size = self.rules.children(node.state, states, keys), new = 0, at
+        cdef int* slot
+        for at in range(size):
+            new += not self.find(keys[at])[0]
+        if self.size + new > self.room or self.edge_count + size > EDGES_A_NODE * self.capacity:
+            return False
+        if number == 0:  # without these there would be no answer
+            self.budget.nodes += new
+        elif not self.budget.spend(new):
+            return False
+        node.first, node.size = self.edge_count, size
+        for at in range(size):
+            slot = self.find(keys[at])
+            if not slot[0]:
+                slot[0] = self.add(states[at], keys[at])
+            self.edges[self.edge_count] = slot[0]
+            self.edge_count += 1
+        return True
+
+    cdef int add(self, Bits state, Bits key) except -1 nogil:
+        cdef Node* node = &self.nodes[self.size]
+        cdef int verdict = HOPELESS if self.hopeless else self.rules.verdict(state)
+        node.state, node.key, node.size = state, key, -1
+        node.kind = WON if verdict == SOLVED else OPEN if verdict == UNDECIDED else LOST
+        node.merit = self.rules.merit(state)
+        node.value = node.merit if node.kind == LOST else -INFINITY
+        self.size += 1
+        return self.size - 1
+
+    cdef void lose(self, int number) noexcept nogil:
+        if self.nodes[number].kind != LOST:
+            self.nodes[number].kind, self.nodes[number].value = LOST, self.nodes[number].merit
+
+    cdef void back_up(self, int number) noexcept nogil:
+        """Give an expanded node the kind and the value of its best child."""
+        cdef Node* node = &self.nodes[number]
+        cdef Node* child
+        cdef int at
+        for at in range(node.size):
+            child = &self.nodes[self.edges[node.first + at]]
+            if at == 0 or is_better(child, node):
+                node.kind, node.value = child.kind, child.value
+
+    cdef list line(self, Bits state, Node* node):
+        """The places of the best actions that are known from a state on, the lowest on a tie."""
+        cdef Bits states[MAX_CHILDREN]
+        cdef Bits keys[MAX_CHILDREN]
+        cdef int at, best
+        places = []
+        # A node may hold a mirror image of the state, so the real one is played on.
+        while node.size > 0:
+            best = 0
+            for at in range(self.rules.children(state, states, keys)):
+                if is_better(self.node_of(keys[at]), self.node_of(keys[best])):
+                    best = at
+            places.append(best)
+            state, node = states[best], self.node_of(keys[best])
+        return places
+
+    cdef inline Node* node_of(self, Bits key) noexcept:
+        return &self.nodes[self.find(key)[0]]
+
+
+cdef inline bint is_better(Node* one, Node* other) noexcept nogil:
+    return one.kind > other.kind or (one.kind == other.kind and one.value > other.value)

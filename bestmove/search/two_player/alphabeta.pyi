@@ -1,0 +1,17 @@
+from enum import IntEnum
+from typing import Any
+
+from bestmove.network.runtime import Evaluator
+from bestmove.search.budget import NodeBudget
+
+class Score(IntEnum):
+    ONE = 16777216
+    PROVEN = 33554432
+    WIN = 67108864
+
+class AlphaBeta:
+    def __init__(self, network: Evaluator[Any, Any], state: object, budget: NodeBudget) -> None: ...
+    def score(
+        self, action: object, depth: int, alpha: int, beta: int, thorough: bool = False
+    ) -> tuple[int, bool] | None: ...
+    def line(self) -> tuple[Any, ...]: ...

@@ -1,0 +1,107 @@
+"""The search's own evaluator gives what ONNX Runtime does, or is not used."""
+
+from contextlib import suppress
+from itertools import islice, pairwise
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from onnx import helper
+
+from bestmove import best_move, load_network
+from bestmove.errors import InvalidModel
+from bestmove.network import runtime
+from bestmove.network.dense import Dense
+from bestmove.network.runtime import Network, random_play
+from tests.onnx_models import build, nan_where
+from tests.positions import CHECKERS, CHESS
+
+STATES = {game: list(islice(random_play(game), 200, 600)) for game in (CHECKERS, CHESS)}
+
+
+def layered(widths, hidden="Relu", last="Tanh", seed=0, gemm=True):
+    rng, nodes, tensors, value = np.random.default_rng(seed), [], {}, "x"
+    for at, (inputs, outputs) in enumerate(pairwise([CHECKERS.features, *widths, 1])):
+        weights = rng.normal(0, inputs**-0.5, (inputs, outputs)).astype(np.float32)
+        tensors |= {f"w{at}": weights.T if gemm else weights}
+        tensors |= {f"b{at}": rng.normal(0, 0.1, outputs).astype(np.float32)}
+        if gemm:
+            nodes += [helper.make_node("Gemm", [value, f"w{at}", f"b{at}"], [f"s{at}"], transB=1)]
+        else:
+            nodes += [helper.make_node("MatMul", [value, f"w{at}"], [f"p{at}"])]
+            nodes += [helper.make_node("Add", [f"b{at}", f"p{at}"], [f"s{at}"])]
+        value = "y" if at == len(widths) else f"a{at}"
+        nodes += [helper.make_node(last if value == "y" else hidden, [f"s{at}"], [value])]
+    return build(nodes, tensors, input_shape=["N", CHECKERS.features]).SerializeToString()
+
+
+def assert_agrees(network):
+    states = STATES[network.game]
+    ours = network.dense.evaluate(map(network.game.searchable, states))
+    np.testing.assert_allclose(ours, network.evaluate(states), atol=2e-5)
+
+
+@pytest.mark.parametrize("game", STATES, ids=lambda game: game.id)
+def test_each_starter_runs_on_it(game):
+    assert_agrees(load_network(game))
+
+
+@settings(max_examples=30)
+@given(
+    st.lists(st.integers(1, 130), max_size=4),
+    st.sampled_from(["Tanh", "Sigmoid", "Identity", "Relu"]),
+    st.booleans(),
+)
+def test_layers_of_any_width_run_on_it(widths, last, gemm):
+    assert_agrees(Network(CHECKERS, layered(widths, last=last, gemm=gemm)))
+
+
+@pytest.mark.parametrize(
+    "model",
+    [
+        layered([8], hidden="Tanh"),
+        layered([8], hidden="Elu"),
+        layered([2049]),
+        nan_where(CHECKERS, 9),
+    ],
+    ids=["tanh", "elu", "too wide", "not finite"],
+)
+def test_any_other_model_is_searched_through_onnx_runtime(model):
+    network = Network(CHECKERS, model)
+    assert network.dense is None
+    assert best_move(network, CHECKERS.read("B:W18:B9,10"), budget=3000).nodes > 100
+
+
+def test_layers_that_are_misread_are_not_used(monkeypatch):
+    wrong = Dense([(np.ones((CHECKERS.features, 1)), np.zeros(1))], False, 1, 0)
+    monkeypatch.setattr(runtime, "read_layers", lambda *arguments: wrong)
+    assert Network(CHECKERS, layered([8])).dense is None
+
+
+def test_a_processor_without_avx2_gives_the_same_bits_in_any_order_of_positions():
+    rng, positions = np.random.default_rng(0), list(map(CHESS.searchable, STATES[CHESS]))
+    layers = [
+        (rng.normal(0, 0.1, size), rng.normal(0, 0.1, size[1]))
+        for size in pairwise([768, 96, 70, 1])
+    ]
+    fastest, baseline = (Dense(layers, True, 2, -1, baseline=each) for each in (False, True))
+    assert fastest.evaluate(positions).tolist() == baseline.evaluate(positions[::-1]).tolist()[::-1]
+
+
+@settings(max_examples=200)
+@given(st.data())
+def test_a_damaged_graph_is_refused_or_searched(data):
+    model = bytearray(layered([3, 2]))
+    for _ in range(data.draw(st.integers(1, 3))):  # its nodes come first, and its shapes last
+        model[data.draw(st.integers(-80, 330))] = data.draw(st.integers(0, 255))
+    with suppress(InvalidModel):
+        answer = best_move(Network(CHECKERS, bytes(model)), CHECKERS.opening, budget=100)
+        assert answer.action in CHECKERS.actions(CHECKERS.opening)
+
+
+def test_a_model_that_is_not_dense_has_a_smaller_default_budget():
+    dense, other = (Network(CHECKERS, layered([8], hidden=kind)) for kind in ("Relu", "Elu"))
+    assert best_move(other, CHECKERS.opening).nodes <= 10_000
+    assert best_move(dense, CHECKERS.opening).nodes > 100_000
+    assert best_move(other, CHECKERS.opening, budget=12_000).nodes > 10_000
