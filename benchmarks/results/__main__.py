@@ -8,12 +8,19 @@ from benchmarks.results import (
     chess,
     levels,
     matches,
+    search,
     solitaire,
     solitaire_training,
     tic_tac_toe,
 )
 
 TABLES = {
+    "pace": search.speed,
+    "checkers-release": partial(search.against_release, "checkers"),
+    "chess-release": partial(search.against_release, "chess"),
+    "stockfish": search.against_stockfish,
+    "mates": search.mates_in_three,
+    "careless": search.careless,
     "against-random": tic_tac_toe.against_published,
     "methods": tic_tac_toe.compare_methods,
     "smallest": tic_tac_toe.smallest,
@@ -25,10 +32,8 @@ TABLES = {
     "shared": boards.one_network,
     "checkers": partial(matches.against_baselines, "checkers"),
     "chess": partial(matches.against_baselines, "chess"),
-    "stockfish": matches.against_stockfish,
     "puzzles": chess.puzzles,
     "tabular": chess.tabular,
-    "pace": matches.pace,
     "levels": levels.ladder,
 }
 

@@ -1,38 +1,20 @@
-"""How the checkers and chess starters do against the baselines, and how long they think."""
+"""How the checkers and chess starters do against the baselines."""
 
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from functools import cache, partial
-from time import process_time
 
-from benchmarks.page import Row, spread
-from bestmove import best_move, find_game, load_network
-from bestmove.grading.exams import questions
+from benchmarks.page import Row
+from bestmove import find_game, load_network
 from bestmove.matches.play import play_game, rate, searching
 from bestmove_cli.match.players import find_contender
 
-STOCKFISH, MOVETIME = "uci:stockfish,UCI_Elo=1500", 100
+BUDGETS = {"checkers": 600, "chess": 1000}  # for both sides, against the material count
 
 
 def against_baselines(game_id: str) -> Iterator[Row]:
-    usual = find_game(game_id).budget.default
-    yield _match(game_id, "random", usual, 100)
-    yield _match(game_id, "material", usual // 10, 200)
-
-
-def against_stockfish() -> Iterator[Row]:
-    yield _match("chess", STOCKFISH, find_game("chess").budget.default, 100)
-
-
-def pace() -> Iterator[Row]:
-    for game in map(find_game, ("checkers", "chess")):
-        network, times = load_network(game), []
-        for question in questions(game)[:100]:
-            started = process_time()
-            best_move(network, question.state)
-            times.append(1000 * (process_time() - started))
-        budget = f"{game.budget.default:,}"
-        yield {"game": f"`{game.id}`", "default budget": budget, "ms a move": spread(times, ".0f")}
+    yield _match(game_id, "random", find_game(game_id).budget.default, 100)
+    yield _match(game_id, "material", BUDGETS[game_id], 200)
 
 
 def _match(game_id: str, rival: str, budget: int, games: int) -> Row:
@@ -54,5 +36,5 @@ def _score(game_id: str, rival: str, budget: int, number: int) -> float:
 @cache
 def _players(game_id: str, rival: str, budget: int):
     game = find_game(game_id)
-    baseline = find_contender(game, rival, budget, MOVETIME, registry=None)
+    baseline = find_contender(game, rival, budget, movetime=0, registry=None)
     return searching(load_network(game), budget), baseline.player

@@ -93,7 +93,6 @@ def with_search() -> Iterator[Row]:
     for name, network in list(players().items())[1:]:
         asked = solvable[::4] if name == "plain one-step" else solvable
         yield _summary(name, "exam", partial(search, network), asked)
-    yield _summary("depth-first search", "exam", depth_first, solvable)
 
 
 def lost() -> Iterator[Row]:
@@ -115,19 +114,6 @@ def search(network: Network[Any, Any], state: int) -> Attempt:
     answer = best_move(network, state)
     took = 1000 * (process_time() - started)
     return Attempt(answer.proven is not None, _wrong_proofs(state, answer), answer.nodes, took)
-
-
-def depth_first(start: int) -> Attempt:
-    """No network: moves in their order, no position twice up to symmetry, and the same budget."""
-    started, stack, seen = process_time(), [start], set()
-    while stack and stack[-1] not in GAME.solutions and len(seen) < GAME.budget.default:
-        state = stack.pop()
-        for action in reversed(GAME.actions(state)):
-            if (child := GAME.canonical(GAME.apply(state, action))) not in seen:
-                seen.add(child)
-                stack.append(child)
-    solved = bool(stack) and stack[-1] in GAME.solutions
-    return Attempt(solved, 0, len(seen), 1000 * (process_time() - started))
 
 
 def _wrong_proofs(state: int, answer: Answer[int]) -> int:

@@ -9,6 +9,7 @@ TABLES = {
     "footprint": race.footprint,
     "game": game.whole_games,
     "strain": strain.beside_others,
+    "hints": strain.hints,
     "memory": strain.memory,
     "switching": switching.switches_and_pushes,
 }

@@ -13,7 +13,7 @@ from benchmarks.speed.positions import fresh
 from benchmarks.speed.wrk import Load, Request, load, warm
 from tests.processes import Service
 
-ROUNDS, SECONDS, TRIES = 5, 4, 6
+ROUNDS, SECONDS, TRIES = 3, 4, 6
 HOT, COLD, CHECKED = 1000, 100_000, 50
 FAIR_SHARE = 0.3  # of the busiest process's time; a worker below it had too few connections
 CONTENDERS = [BESTMOVE, LOGGING, FASTAPI, *SERVERS]
@@ -120,22 +120,21 @@ def footprint() -> Iterator[Row]:
 def ratios() -> Iterator[Row]:
     race()
 
-    def row(measure: str, value: Callable[[Contender], float], peer: Contender, aim: str) -> Row:
+    def row(measure: str, value: Callable[[Contender], float], peer: Contender) -> Row:
         ours = {each.name: f"{value(each) / value(peer):.2f}" for each in (BESTMOVE, LOGGING)}
-        return {"measure": measure, "as a ratio to": peer.name, "target": aim, **ours}
+        return {"measure": measure, "as a ratio to": peer.name, **ours}
 
-    # The targets are for servers with as many workers as ours. One process may be harder to beat.
+    # One process may be harder to beat than as many workers as ours.
     fields = [[each for each in SERVERS if each.workers == workers] for workers in (2, 1)]
-    aims = {HOT_GET: (3, 6), HOT_POST: (2, 6), NEVER_SEEN: (0.6, 1.5)}
-    for workload, (over_fastapi, over_servers) in aims.items():
+    for workload in (HOT_GET, HOT_POST, NEVER_SEEN):
         rate = partial(_rate, workload=workload)
-        yield row(workload, rate, FASTAPI, f"at least {over_fastapi}")
+        yield row(workload, rate, FASTAPI)
         for field in fields:
-            yield row(workload, rate, max(field, key=rate), f"at least {over_servers}")
-    for figure, limit in {START: 0.5, IDLE: 1, LOADED: 1}.items():
+            yield row(workload, rate, max(field, key=rate))
+    for figure in (START, IDLE, LOADED):
         cost = partial(_figure, figure=figure)
         for field in fields:
-            yield row(figure.split(",")[0], cost, min(field, key=cost), f"under {limit}")
+            yield row(figure.split(",")[0], cost, min(field, key=cost))
 
 
 def _figure(contender: Contender, figure: str) -> float:

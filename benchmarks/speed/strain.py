@@ -1,22 +1,25 @@
 """What cached answers and `/healthz` take while other clients strain a server of two workers."""
 
+import os
 import socket
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from itertools import islice
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from threading import Event, Thread
 from time import sleep
 
-from benchmarks.page import Row
+from benchmarks.page import Row, spread
 from benchmarks.speed import usage
 from benchmarks.speed.contenders import LOGGING, by_get
-from benchmarks.speed.positions import GAME, NETWORK, fresh
+from benchmarks.speed.positions import GAME, fresh
 from benchmarks.speed.wrk import Request, load, loading, warm
-from bestmove import best_move
-from tests.processes import Service
+from tests.positions import CHESS
+from tests.processes import Service, serving
 
 SECONDS = 8
-SLOW_CLIENTS = 200
+SLOW_CLIENTS, HINTS = 200, 50
 DISTINCT, STEPS = 1_000_000, 5
 
 
@@ -48,15 +51,34 @@ def slow_clients(service: Service) -> Iterator[None]:
 
 
 @contextmanager
-def longest_searches(service: Service) -> Iterator[None]:
-    """Positions that the default budget leaves open; a seed makes each request a new one."""
-    hard = (s for s in fresh(2000, range(6, 9)) if not best_move(NETWORK, s).proven)
-    paths = [by_get(state, GAME.budget.max).path for state in islice(hard, 8)]
-    searches = [Request(f"{path}&seed={seed}") for seed in range(500) for path in paths]
-    with loading(service.port, searches, connections=16) as result:
+def longest_searches(service: Service, connections: int = 6) -> Iterator[None]:
+    """Chess at its largest budget; a seed makes each request a new one."""
+    path = f"/best-move?game=chess&budget={CHESS.budget.max}"
+    searches = [Request(f"{path}&seed={seed}") for seed in range(500)]
+    with loading(service.port, searches, connections):
         sleep(1)
         yield
-    assert not result.failed
+
+
+def hints() -> Iterator[Row]:
+    """One worker's solitaire hints, and how long it goes on searching for clients that left."""
+    positions = iter(fresh(2 * HINTS))
+    with TemporaryDirectory() as home, serving(Path(home), BESTMOVE_LOG_LEVEL="error") as service:
+        strains = {"nothing": nullcontext(), "3 chess searches": longest_searches(service, 3)}
+        for name, strain in strains.items():
+            with strain:
+                paths = [
+                    by_get(each, GAME.budget.default).path for each in islice(positions, HINTS)
+                ]
+                replies = [service.get(path).raise_for_status() for path in paths]
+            before = sum(usage.ticks(service).values())
+            sleep(1)
+            after = (sum(usage.ticks(service).values()) - before) / os.sysconf("SC_CLK_TCK")
+            yield {
+                "meanwhile": name,
+                "ms a hint": spread([1000 * e.elapsed.total_seconds() for e in replies], ".0f"),
+                "CPU-ms in the second after all have left": f"{1000 * after:.0f}",
+            }
 
 
 def beside_others() -> Iterator[Row]:

@@ -51,13 +51,14 @@ def switches_and_pushes() -> Iterator[Row]:
     with ExitStack() as stack:
         home = Path(stack.enter_context(TemporaryDirectory()))
         url = stack.enter_context(postgres_server()).new_database()
+        token = open_registry(url).tokens.create("ops", [Scope.OPERATE])
         redis = stack.enter_context(redis_server(home, free_port()))
         log = stack.enter_context((home / "log").open("w"))
         start = partial(
             serving, home, 2, stderr=log, BESTMOVE_REGISTRY=url, BESTMOVE_REDIS_URL=redis.url
         )
         services = [stack.enter_context(start()) for _ in range(2)]
-        services[0].headers = bearer(open_registry(url).tokens.create("ops", [Scope.OPERATE]))
+        services[0].headers = bearer(token)
         push(services[0], 2)
         cases = {
             "nothing": [partial(time.sleep, 10)],
