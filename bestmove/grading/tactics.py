@@ -54,4 +54,5 @@ if __name__ == "__main__":
     examined = find_game(sys.argv[1])
     print("state,winning_actions")
     for question in islice(sample(examined, 0), POSITIONS):
-        print(f'"{examined.write(question.state)}",{" ".join(sorted(question.right))}', flush=True)
+        right = " ".join(map(str, sorted(question.right)))
+        print(f'"{examined.write(question.state)}",{right}', flush=True)
