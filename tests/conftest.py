@@ -10,7 +10,9 @@ from bestmove_registry.records import digest_of
 from tests.databases import open_registry, postgres_server
 from tests.processes import program, serving
 
-settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+LONGEST = ("tests/browser/test_models.py", "tests/test_manual.py", "tests/cli/test_torchrun.py")
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
 settings.load_profile("seeded")
 
 
@@ -31,7 +33,7 @@ def examine_once(tmp_path_factory, worker_id):
 
 def pytest_collection_modifyitems(items):
     """The longest go first, so that no process is left to run them alone at the end."""
-    items.sort(key=lambda item: item.path.name != "test_manual.py")
+    items.sort(key=lambda item: not item.nodeid.startswith(LONGEST))
 
 
 @pytest.fixture

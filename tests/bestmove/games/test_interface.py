@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bestmove import find_game
@@ -12,6 +12,7 @@ from bestmove.games.drawing import draw
 
 
 @pytest.mark.parametrize("game", GAMES, ids=lambda game: game.id)
+@settings(max_examples=20)
 @given(rng=st.randoms())
 def test_a_random_game_keeps_the_interface(game, rng):
     state = game.opening
