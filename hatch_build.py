@@ -53,10 +53,10 @@ def compile_module(module: Path) -> Path:
     if target.exists() and all(each.stat().st_mtime < target.stat().st_mtime for each in sources):
         return target
     with TemporaryDirectory() as folder:
-        code, built = Path(folder, "module.c"), Path(folder, target.name)
+        code, built = f"{folder}/module.c", f"{folder}/{target.name}"
         cython = [sys.executable, "-m", "cython", "-X", DIRECTIVES, "-I", ".", "-o", code]
         subprocess.run([*cython, module.relative_to(ROOT)], cwd=ROOT, check=True)
-        includes = ["-I", sysconfig.get_path("include"), "-I", ROOT / "bestmove/network"]
+        includes = ["-I", sysconfig.get_path("include"), "-I", str(ROOT / "bestmove/network")]
         flags = [*FLAGS, *shlex.split(os.environ.get("CFLAGS", "-s")), *includes]
         subprocess.run(
             [*(system_compiler() or ZIG), *flags, code, "-o", built, *LINKING], check=True
