@@ -26,7 +26,7 @@ GAME = Solitaire(BOARDS[0])
 PEGS = BoardArrays(GAME)
 EXAM = [question.state for question in questions(GAME)]
 IN_GAME, SET_UP, LOST = EXAM[:1000], EXAM[1000:2000], EXAM[2000:]
-FRESH = 10_000
+FRESH = 100_000
 
 
 class Attempt(NamedTuple):
