@@ -24,6 +24,12 @@ def _match(game_id: str, rival: str, budget: int, games: int) -> Row:
     return {
         "against": f"`{rival}`",
         "budget": f"{budget:,}",
+        **tally(scores),
+    }
+
+
+def tally(scores: list[float]) -> Row:
+    return {
         "wins / draws / losses": " / ".join(str(scores.count(each)) for each in (1, 0.5, 0)),
         "Elo, and its 95% interval": "{:+.0f} ({:+.0f} to {:+.0f})".format(*rate(scores)),
     }

@@ -11,11 +11,12 @@ from typing import Any
 
 from benchmarks.page import Row
 from benchmarks.page import count as count_of
+from benchmarks.results.matches import tally
 from benchmarks.results.release import RELEASE, released_answer, timed_answer
 from bestmove import best_move, find_game, load_network
 from bestmove.games.interface import AnyGame
 from bestmove.grading.exams import questions
-from bestmove.matches.play import Player, play_game, rate
+from bestmove.matches.play import Player, play_game
 from bestmove.matches.uci import Engine, thinking
 from tests.positions import CHECKERS, CHESS, SOLITAIRE, shared_lines
 
@@ -86,12 +87,7 @@ def _match(game: AnyGame, ours: Player[Any, Any], theirs: Player[Any, Any], riva
     for number in range(GAMES):
         scores.append(play_game(game, (ours, theirs), 0, number).score)
         print(f"After game {number + 1}: {fmean(scores):.1%}", flush=True)
-    return {
-        "against": rival,
-        "wins / draws / losses": " / ".join(str(scores.count(each)) for each in (1, 0.5, 0)),
-        "score": f"{fmean(scores):.1%}",
-        "Elo, and its 95% interval": "{:+.0f} ({:+.0f} to {:+.0f})".format(*rate(scores)),
-    }
+    return {"against": rival, "score": f"{fmean(scores):.1%}", **tally(scores)}
 
 
 def careless() -> Iterator[Row]:
