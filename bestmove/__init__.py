@@ -11,10 +11,22 @@
 The names in `__all__` are public, as docs/python.md describes them. Everything else is private.
 """
 
-from bestmove.errors import BestmoveError
+from bestmove.errors import BestmoveError, InvalidState
 from bestmove.games import find_game
+from bestmove.games.checks import check_game
+from bestmove.games.interface import Cell
+from bestmove.games.two_player import TwoPlayerGame
 from bestmove.loading import load_network
 from bestmove.search import best_move
 
-__all__ = ["BestmoveError", "best_move", "find_game", "load_network"]
-__version__ = "0.6.0"
+__all__ = [
+    "BestmoveError",
+    "Cell",
+    "InvalidState",
+    "TwoPlayerGame",
+    "best_move",
+    "check_game",
+    "find_game",
+    "load_network",
+]
+__version__ = "0.7.0"

@@ -42,6 +42,12 @@ class InvalidModel(BestmoveError):
     code = "invalid_model"
 
 
+class InvalidGame(BestmoveError):
+    """A package's game or a board's file is at fault. No client is ever sent this."""
+
+    code = "invalid_game"
+
+
 class LimitExceeded(BestmoveError):
     code = "limit_exceeded"
 

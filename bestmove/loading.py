@@ -13,18 +13,20 @@ MODEL_TOO_LARGE = f"A model may take {MAX_MODEL_BYTES // 2**20} MiB; this file i
 
 
 def read_model(path: Path) -> bytes:
-    """A model file's bytes, without reading far into one that is past the limit."""
+    """A model as one file, without reading far into one that is past the limit."""
+    from bestmove.network.side_files import fold_in  # keeps onnx out of the service's workers
+
     with path.open("rb") as file:
         model = file.read(MAX_MODEL_BYTES + 1)
     if len(model) > MAX_MODEL_BYTES:
         raise TooLarge(MODEL_TOO_LARGE)
-    return model
+    return fold_in(model, path.parent, MAX_MODEL_BYTES)
 
 
 def load_network(game: Game[S, A], path: str | PathLike[str] | None = None) -> Network[S, A]:
     """The ONNX file at `path`, checked against the model contract, or else the game's starter."""
     if path is None:
         return Network(game, starter(game).model)
-    from bestmove.network.contract import check  # keeps onnx out of the service's workers
+    from bestmove.network.contract import check
 
     return check(game, read_model(Path(path)))

@@ -20,6 +20,10 @@ class Starter:
 
 
 def starter(game: AnyGame) -> Starter:
+    if not game.folder:
+        raise UnknownModel(
+            f"{game.id} ships with no model. Train one with `bestmove train {game.id}`."
+        )
     if not (file := game.folder / "starter.onnx").is_file():
         raise UnknownModel(f"{game.id} has no starter yet. Train it with `make starter-{game.id}`.")
     return Starter(

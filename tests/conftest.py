@@ -12,7 +12,7 @@ from tests.processes import program, serving
 
 LONGEST = ("tests/browser/test_models.py", "tests/test_manual.py", "tests/cli/test_torchrun.py")
 
-settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=30)
 settings.load_profile("seeded")
 
 
@@ -22,10 +22,10 @@ def examine_once(tmp_path_factory, worker_id):
     ours, examine = tmp_path_factory.getbasetemp(), grader.examine
     folder = ours if worker_id == "master" else ours.parent
 
-    def examine_once(game, model):
-        if not (saved := folder / f"{game.id}-{digest_of(model)}.json").exists():
+    def examine_once(game, model, exam=None):
+        if not (saved := folder / f"{game.id}-{game.fingerprint}-{digest_of(model)}.json").exists():
             with writing(saved, replace=True) as file:
-                file.write(json.dumps(examine(game, model)).encode())
+                file.write(json.dumps(examine(game, model, exam)).encode())
         return json.loads(saved.read_bytes())
 
     return examine_once

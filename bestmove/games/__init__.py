@@ -1,34 +1,27 @@
 """The games that bestmove plays."""
 
-import re
-
 from bestmove.errors import UnknownGame, quote
-from bestmove.games.checkers.rules import Checkers
-from bestmove.games.chess.rules import Chess
+from bestmove.games.catalogue import fold, installed
 from bestmove.games.interface import AnyGame
-from bestmove.games.solitaire.boards import BOARDS
-from bestmove.games.solitaire.rules import Solitaire
-from bestmove.games.tic_tac_toe.rules import TicTacToe
-
-_ENGLISH, *_OTHER_BOARDS = map(Solitaire, BOARDS)
-# Clients may index the list, so a new game goes last.
-GAMES: tuple[AnyGame, ...] = (_ENGLISH, TicTacToe(), *_OTHER_BOARDS, Checkers(), Chess())
 
 
-def _fold(game_id: str) -> str:
-    return re.sub(r"[-_\s]", "", game_id).lower()
+def all_games() -> tuple[AnyGame, ...]:
+    return installed().games
 
 
-_BY_ID = {_fold(game_id): game for game in GAMES for game_id in (game.id, *game.other_ids)}
-
-
-def find_game(game_id: str) -> AnyGame:
+def find_game(game_id: str, goal: str | None = None) -> AnyGame:
     """The game with this id, whatever its case, hyphens, underscores and spaces.
+
+    In solitaire, `goal` names the hole for the last peg, or is `any`.
 
     >>> find_game("TicTacToe").id
     'tic-tac-toe'
     """
-    if game := _BY_ID.get(_fold(game_id)):
-        return game
-    known = ", ".join(game.id for game in GAMES)
-    raise UnknownGame(f"There is no game {quote(game_id)}. Choose from {known}.")
+    catalogue = installed()
+    if game := catalogue.by_id.get(fold(game_id)):
+        return game if goal is None else game.with_goal(goal)
+    known = ", ".join(game.id for game in catalogue.games)
+    faults = (each.summary for each in catalogue.faults if fold(game_id) in fold(each.summary))
+    raise UnknownGame(
+        " ".join([f"There is no game {quote(game_id)}. Choose from {known}.", *faults])
+    )

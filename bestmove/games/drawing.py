@@ -1,8 +1,11 @@
 """Draws a board as text."""
 
+import re
 from collections.abc import Container
 
 from bestmove.games.interface import A, Game, S
+
+LETTERED = re.compile(r"[a-z][0-9]+")
 
 
 def draw(game: Game[S, A], state: S, marked: Container[int] = ()) -> str:
@@ -15,7 +18,7 @@ def draw(game: Game[S, A], state: S, marked: Container[int] = ()) -> str:
     rows, columns = (sorted(set(along)) for along in zip(*places, strict=True))
     lines = [[glyphs.get((row, column), "") for column in columns] for row in rows]
     names = {place: cell.name for place, cell in zip(places, game.cells, strict=True)}
-    if game.cells[0].name.isdigit():  # numbered squares get a key beside the board
+    if not all(LETTERED.fullmatch(cell.name) for cell in game.cells):  # a key goes beside it
         for row, line in zip(rows, lines, strict=True):
             line += ["", *(names.get((row, column), "") for column in columns)]
     else:

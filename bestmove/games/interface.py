@@ -1,9 +1,12 @@
 """What search, training, grading and the service know about a game."""
 
+import hashlib
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
+from random import Random
 from string import ascii_lowercase
 from types import MappingProxyType
 from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
@@ -11,7 +14,7 @@ from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from bestmove.errors import IllegalAction, quote
+from bestmove.errors import IllegalAction, InvalidRequest, quote
 from bestmove.games.position import Position, PythonPosition
 from bestmove.games.puzzle import PuzzleRules, PythonPuzzle
 
@@ -27,6 +30,8 @@ Marks: TypeAlias = Mapping[str, object]
 """What a client's own cells hold, such as `{"x": 1, "o": 0, "empty": -1}`."""
 
 SOLVED, STUCK, DRAW = "solved", "stuck", "draw"
+FINGERPRINT_PLIES = 8000
+LONGEST_GAME = 2000  # plies
 
 
 class Cell(NamedTuple):
@@ -60,7 +65,7 @@ class Pruning:
 class PassMark:
     """The exam score, from 0 to 1, that a model needs to go live."""
 
-    floor: float
+    floor: float  # where it is 0, the exam sets one: see `Grade.floor`
     tolerance: float  # how far it may fall short of the model that it replaces
 
 
@@ -73,7 +78,8 @@ class Game(ABC, Generic[S, A]):
     id: str
     other_ids: tuple[str, ...] = ()
     title: str
-    folder: Path  # holds its exam, its starter and its training defaults
+    folder: Path | None = None  # a built-in game's exam, starter and training defaults
+    variant = ""  # what sets it apart from the game that its id alone means
     players: tuple[str, ...]
     cells: tuple[Cell, ...]  # in reading order
     grid = "square"  # or `triangular`: each row is drawn half a cell left of the one above
@@ -92,6 +98,29 @@ class Game(ABC, Generic[S, A]):
     lines: int | None = None  # how many of the best moves get an exact value; None is all
     pruning = Pruning()
     pass_mark: PassMark
+
+    @property
+    def built_in(self) -> bool:
+        return self.folder is not None
+
+    @cached_property
+    def fingerprint(self) -> str | None:
+        """It changes with the rules or the encoding. A built-in game has none: its never do."""
+        return None if self.built_in else hashlib.sha256(self.describe_rules()).hexdigest()[:16]
+
+    def describe_rules(self) -> bytes:
+        """What comes of seeded random play, so that an edit to a comment changes nothing."""
+        rng, state, seen = Random(0), self.opening, hashlib.sha256()
+        for _ in range(FINGERPRINT_PLIES):
+            actions = self.actions(state)
+            seen.update(repr((self.write(state), actions, self.outcome(state))).encode())
+            seen.update(self.encode([state]).astype(np.float16).tobytes())
+            pick = int(rng.random() * len(actions))  # `choice` may differ between Pythons
+            state = self.apply(state, actions[pick]) if actions else self.opening
+        return seen.digest()
+
+    def with_goal(self, goal: str) -> "Game[S, A]":
+        raise InvalidRequest(f"Only solitaire takes a `goal`. Leave it out in {self.id}.")
 
     # Rules
 
@@ -141,6 +170,10 @@ class Game(ABC, Generic[S, A]):
     def captures(self, state: S) -> list[A]:
         """The legal actions that may win material at once, which a search plays out."""
         return []
+
+    def random_endgame(self, rng: "np.random.Generator") -> S:
+        """A few pieces, anywhere, for training: most games end before it comes to that."""
+        return self.opening
 
     def searchable(self, state: S) -> Position:
         """With two players, the position that a search works on. A compiled game has its own."""
@@ -237,10 +270,6 @@ class Puzzle(Game[S, A]):
 
 class UciGame(Game[S, str]):
     """A game that UCI engines play, so that one can be an opponent or label training positions."""
-
-    @abstractmethod
-    def random_endgame(self, rng: "np.random.Generator") -> S:
-        """A few pieces, anywhere: most games from the opening end before it comes to that."""
 
 
 AnyGame: TypeAlias = Game[Any, Any]

@@ -1,17 +1,15 @@
-"""Makes a puzzle's exam by playing backwards from a solution, so that each position has one.
-
-`python -m bestmove.grading.backward GAME` prints a game's `exam.csv`.
-"""
+"""Makes a puzzle's exam by playing backwards from a solution, so that each position has one."""
 
 import random
-import sys
 from collections.abc import Iterator
 from itertools import islice
 
-from bestmove.games import find_game
 from bestmove.games.interface import A, Puzzle, S
+from bestmove.grading.question import Question
 
 QUESTIONS = 400
+SPARE = 4  # positions that backward play must find, for each one that is asked
+WALKS = 20_000
 SEED = 1000
 SHORTEST = 0.3  # of a whole game: the few positions nearer the end must be left for training
 
@@ -22,8 +20,8 @@ def sample(game: Puzzle[S, A], seed: int) -> Iterator[tuple[S, A]]:
     A walk takes back a random number of moves, or as many as it can.
     """
     rng, seen = random.Random(seed), {game.canonical(game.opening)}
-    shortest = round(SHORTEST * game.length)
-    while True:
+    shortest = max(1, round(SHORTEST * game.length))
+    for _ in range(WALKS):
         state, actions = rng.choice(game.solutions), []
         for _ in range(rng.randint(shortest, game.length)):
             if earlier := game.earlier(state):
@@ -34,13 +32,7 @@ def sample(game: Puzzle[S, A], seed: int) -> Iterator[tuple[S, A]]:
             yield state, actions[-1]
 
 
-def write_exam(game: Puzzle[S, A]) -> str:
-    asked = islice(sample(game, SEED), QUESTIONS)
-    rows = (f"backward,{game.write(state)},{action}\n" for state, action in asked)
-    return "kind,state,winning_actions\n" + "".join(rows)
-
-
-if __name__ == "__main__":
-    puzzle = find_game(sys.argv[1])
-    assert isinstance(puzzle, Puzzle)
-    sys.stdout.write(write_exam(puzzle))
+def make_exam(game: Puzzle[S, A]) -> list[Question[S, A]]:
+    """On a small board it is shorter, so that most positions are left for training."""
+    found = list(islice(sample(game, SEED), QUESTIONS * SPARE))
+    return [Question(state, frozenset([action])) for state, action in found[: len(found) // SPARE]]

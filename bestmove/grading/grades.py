@@ -1,20 +1,22 @@
 """Puts a network through its game's exam."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from statistics import fmean
-from typing import TypedDict
+from typing import Generic, NamedTuple, NotRequired, TypedDict
 
 import numpy as np
 
 from bestmove import search
 from bestmove.games.interface import SOLVED, A, AnyGame, Game, S
-from bestmove.grading.exams import Question, questions
+from bestmove.grading import chance
+from bestmove.grading.exams import questions
+from bestmove.grading.question import Question
+from bestmove.grading.strength import strength
 from bestmove.network.runtime import Evaluator
 from bestmove.search import best_move
-from bestmove.search.answer import Answer
 
-REVISION = 3  # goes up with any change to the exams or to how they are marked
+REVISION = 4  # goes up with any change to the exams or to how they are marked
 SEARCH_BUDGET = 1_000  # small, so that search cannot hide a weak network
 SEARCHES = 100  # a weak network spends its whole budget on each, and must still finish in time
 OUTLIERS = 0.02  # the share of a model's outputs, at each end, that says nothing of its scale
@@ -38,44 +40,71 @@ class Grade(TypedDict):
     score: float  # the mean of `alone` and `with_search`
     alone: float  # at budget 0: puzzles played to their solution, or moves that keep the result
     with_search: float  # at SEARCH_BUDGET: puzzles proven won, or moves that keep the result
+    strength: NotRequired[float]  # with two players: how it does in whole games
+    rules: NotRequired[str]  # in a game that is not built in, the fingerprint that it was graded by
+    floor: NotRequired[float]  # and the least `alone` that may go live
     outputs: list[float]  # the lowest and the highest on the exam's positions, outliers aside
     mistakes: list[Mistake]
 
 
 def exam_id(game: AnyGame) -> str:
-    return f"{game.id}/exam-{REVISION}/search-{search.REVISION}"
+    rules = f"/rules-{game.fingerprint}" if game.fingerprint else ""
+    return f"{game.id}/exam-{REVISION}/search-{search.REVISION}{rules}"
+
+
+class Attempt(NamedTuple, Generic[S, A]):
+    question: Question[S, A]
+    budget: int
+    action: A
+    passed: bool
 
 
 def grade(network: Evaluator[S, A]) -> Grade:
-    game, ending = network.game, play_out(network)
-    exam = [question for question in questions(game) if question.right]
-    sample = exam[:: len(exam) // SEARCHES][:SEARCHES]
-    shares, mistakes = [], list[Mistake]()
-    for budget, asked in ((0, exam), (SEARCH_BUDGET, sample)):
-        marks = []
-        for question in asked:
-            answer = best_move(network, question.state, budget=budget)
-            known = answer.action in question.right
-            if game.players:
-                marks.append(known)
-            elif budget:  # a search has to prove its solution
-                marks.append(answer.proven == "win")
-            else:  # and the network alone has to play on to one
-                after = game.apply(question.state, answer.line[0])
-                marks.append(game.outcome(ending(after)) == SOLVED)
-            if not (marks[-1] or known) and len(mistakes) < MISTAKES:
-                mistakes.append(_mistake(game, question, answer, budget))
-        shares.append(_share(marks))
-    outputs = network.evaluate([question.state for question in exam])
-    return Grade(
+    return marked(network, list(sit(network)))
+
+
+def marked(network: Evaluator[S, A], attempts: list[Attempt[S, A]]) -> Grade:
+    game = network.game
+    alone = [each for each in attempts if not each.budget]
+    shares = [_share([each.passed for each in part]) for part in (alone, attempts[len(alone) :])]
+    wrong = [a for a in attempts if not (a.passed or a.action in a.question.right)]
+    states = [each.question.state for each in alone]
+    if not game.built_in:  # its exam may hold only won positions, or only hard-pressed ones
+        after = (game.apply(state, action) for state in states for action in game.actions(state))
+        states += [each for each in dict.fromkeys(after) if not game.outcome(each)]
+    outputs = network.evaluate(states)
+    result = Grade(
         exam=exam_id(game),
-        positions=len(exam),
+        positions=len(alone),
         score=_share(shares),
         alone=shares[0],
         with_search=shares[1],
         outputs=[float(f"{end:.4g}") for end in np.quantile(outputs, [OUTLIERS, 1 - OUTLIERS])],
-        mistakes=mistakes,
+        mistakes=[_mistake(game, each) for each in wrong[:MISTAKES]],
     )
+    if game.players:
+        result["strength"] = round(strength(network), 5)
+    if game.fingerprint:
+        result["rules"], result["floor"] = game.fingerprint, chance.floor(game)
+    return result
+
+
+def sit(network: Evaluator[S, A]) -> Iterator[Attempt[S, A]]:
+    """Every question with no search, and then a sample of them with a little."""
+    game, ending = network.game, play_out(network)
+    exam = [question for question in questions(game) if question.right]
+    sample = exam[:: len(exam) // SEARCHES or 1][:SEARCHES]
+    for budget, asked in ((0, exam), (SEARCH_BUDGET, sample)):
+        for question in asked:
+            answer = best_move(network, question.state, budget=budget)
+            action = answer.line[0]
+            if game.players:
+                passed = action in question.right
+            elif budget:  # a search has to prove its solution
+                passed = answer.proven == "win"
+            else:  # and the network alone has to play on to one
+                passed = game.outcome(ending(game.apply(question.state, action))) == SOLVED
+            yield Attempt(question, budget, action, passed)
 
 
 def play_out(network: Evaluator[S, A]) -> Callable[[S], S]:
@@ -89,12 +118,12 @@ def play_out(network: Evaluator[S, A]) -> Callable[[S], S]:
     return ending
 
 
-def _mistake(game: Game[S, A], question: Question[S, A], answer: Answer[A], budget: int) -> Mistake:
-    state = question.state
+def _mistake(game: Game[S, A], attempt: Attempt[S, A]) -> Mistake:
+    question, state = attempt.question, attempt.question.state
     return Mistake(
         state=game.write(state),
-        budget=budget,
-        played=game.name(state, answer.line[0]),
+        budget=attempt.budget,
+        played=game.name(state, attempt.action),
         right=[game.name(state, each) for each in game.actions(state) if each in question.right],
     )
 

@@ -3,9 +3,13 @@
 It labels training data and marks exams. Served moves never come from here.
 """
 
+from collections.abc import Iterator
 from typing import Generic
 
+import numpy as np
+
 from bestmove.games.interface import A, Game, S
+from bestmove.grading.question import Question
 
 DISCOUNT = 0.9  # a ply, so that a quick win is worth more than a slow one
 
@@ -27,6 +31,12 @@ class Solution(Generic[S, A]):
         if self.game.outcome(after):
             return self.game.reward(after)
         return -DISCOUNT * self._solve(after)
+
+    def questions(self) -> Iterator[Question[S, A]]:
+        for state, value in self.values.items():
+            actions = self.game.actions(state)
+            keeping = (a for a in actions if np.sign(self.worth(state, a)) == np.sign(value))
+            yield Question(state, frozenset(keeping))
 
     def _solve(self, state: S) -> float:
         if state not in self.values:

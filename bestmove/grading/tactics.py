@@ -13,7 +13,7 @@ from random import Random
 
 from bestmove.games import find_game
 from bestmove.games.interface import A, Game, S
-from bestmove.grading.exams import Question
+from bestmove.grading.question import Question
 from bestmove.matches.baselines import Material
 from bestmove.search import best_move
 

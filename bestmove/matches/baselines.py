@@ -12,14 +12,17 @@ from bestmove.network.dense import Dense
 
 
 class Material(Generic[S, A]):
-    """An `Evaluator` that counts the pieces, and knows nothing else."""
+    """An `Evaluator` that counts the pieces and knows nothing else; with none, nothing at all."""
 
     UNIT = 1 / 128  # for a man or a pawn: no lead reaches 1, and sums are exact
 
     def __init__(self, game: Game[S, A]) -> None:
         self.game, self._worths = game, self.UNIT * np.array(game.material, np.float32)
         layer = self._worths[:, None].astype(np.float64), np.zeros(1)
-        self.dense = Dense([layer], False, 1, 0) if isinstance(game, CompiledGame) else None
+        compiled = isinstance(game, CompiledGame) or not game.material  # then it has no input
+        self.dense = Dense([layer], False, 1, 0) if compiled else None
 
     def evaluate(self, states: Sequence[S]) -> NDArray[np.float64]:
+        if not self.game.material:
+            return np.zeros(len(states))
         return np.asarray(self.game.encode(states) @ self._worths, np.float64)

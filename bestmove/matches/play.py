@@ -6,9 +6,10 @@ from random import Random
 from statistics import fmean, stdev
 from typing import Generic, NamedTuple, TypeAlias
 
-from bestmove.games.interface import DRAW, A, Game, S
+from bestmove.games.interface import DRAW, LONGEST_GAME, A, Game, S
 from bestmove.network.runtime import Evaluator
 from bestmove.search import best_move
+from bestmove.search.two_player.quick import QuickSearch
 
 Player: TypeAlias = Callable[[S, Sequence[A], int], A]
 """Picks an action, given an open position, the actions that led there, and a seed."""
@@ -35,6 +36,11 @@ def searching(evaluator: Evaluator[S, A], budget: int | None = None) -> Player[S
     return choose
 
 
+def to_depth(evaluator: Evaluator[S, A], depth: int) -> Player[S, A]:
+    search = QuickSearch(evaluator)
+    return lambda state, history, seed: search(state, depth).action
+
+
 def at_random(game: Game[S, A]) -> Player[S, A]:
     def choose(state: S, history: Sequence[A], seed: int) -> A:
         return Random(f"{seed}:{game.key(state)}").choice(game.actions(state))
@@ -50,12 +56,18 @@ def play_game(
     rng = Random(f"{seed}:{pair}").getrandbits(62)
     ours, opener = game.players[swapped], at_random(game)
     state, actions = game.opening, list[A]()
-    while not (outcome := game.outcome(state)):
-        opening = len(actions) < max(1, game.length // 10)
-        player = opener if opening else players[game.player(state) != ours]
+    while not (outcome := game.outcome(state) or (len(actions) == LONGEST_GAME) * DRAW):
+        player = (
+            opener if len(actions) < _opening_plies(game) else players[game.player(state) != ours]
+        )
         actions.append(player(state, actions, rng))
         state = game.apply(state, actions[-1])
     return GameRecord(actions, {ours: 1, DRAW: 0.5}.get(outcome, 0))
+
+
+def _opening_plies(game: Game[S, A]) -> int:
+    """Enough for the pairs of a match to differ, where players that do not vary would repeat."""
+    return max(1 if game.built_in or game.small else 4, game.length // 10)
 
 
 def rate(scores: Sequence[float]) -> Rating:

@@ -8,8 +8,9 @@ from google.protobuf.message import DecodeError, Message
 from numpy.typing import NDArray
 
 from bestmove.errors import InvalidModel, quote
-from bestmove.games.interface import A, AnyGame, Game, S
+from bestmove.games.interface import A, Game, S
 from bestmove.grading.exams import questions
+from bestmove.lfs import refuse_lfs_pointer
 from bestmove.network.runtime import BATCH, Network
 
 STANDARD_DOMAINS = ("", "ai.onnx", "ai.onnx.ml")  # scikit-learn's trees and scalers use the last
@@ -19,15 +20,15 @@ SINGLES = 16  # positions that are also rated one at a time
 
 def check(game: Game[S, A], model: bytes) -> Network[S, A]:
     """The loaded network, if `model` keeps the contract. Otherwise `InvalidModel`."""
-    proto = _parse(model)
+    proto = parse(model)
     _check_self_contained(proto)
-    _check_signature(game, proto.graph)
     network = Network(game, model)
     _check_outputs(network)
     return network
 
 
-def _parse(model: bytes) -> onnx.ModelProto:
+def parse(model: bytes) -> onnx.ModelProto:
+    refuse_lfs_pointer(model, "This")
     problem = (
         f"This is not a whole ONNX file: it is cut off, or in another format. It has "
         f"{len(model):,} bytes. Check that the file came whole, or export it again."
@@ -42,23 +43,23 @@ def _parse(model: bytes) -> onnx.ModelProto:
     return proto
 
 
-def _parts(message: Message) -> Iterator[Message]:
+def parts(message: Message) -> Iterator[Message]:
     """Every message inside this one, so that subgraphs and functions hide nothing."""
     yield message
     for field, value in message.ListFields():
         if field.message_type is not None:
             for part in [value] if isinstance(value, Message) else value:
-                yield from _parts(part)
+                yield from parts(part)
 
 
 def _check_self_contained(proto: onnx.ModelProto) -> None:
     functions = {(function.domain, function.name) for function in proto.functions}
-    for part in _parts(proto):
+    for part in parts(proto):
         # ONNX Runtime would look for such data in whatever folder the service runs in.
         if isinstance(part, onnx.TensorProto) and part.data_location == part.EXTERNAL:
             raise InvalidModel(
-                f"The tensor {quote(part.name)} is kept as external data. Export one "
-                "self-contained file; in torch, pass external_data=False."
+                f"The tensor {quote(part.name)} is kept as external data, in a side file. Send "
+                "the model with `bestmove models push`, which folds that in, or export one file."
             )
         if (
             isinstance(part, onnx.NodeProto)
@@ -71,43 +72,18 @@ def _check_self_contained(proto: onnx.ModelProto) -> None:
             )
 
 
-def _check_signature(game: AnyGame, graph: onnx.GraphProto) -> None:
-    weights = {tensor.name for tensor in graph.initializer}  # older exporters list them as inputs
-    inputs = [value for value in graph.input if value.name not in weights]
-    if len(inputs) != 1 or len(graph.output) != 1:
-        raise InvalidModel(
-            f"A model has one input and one output; this one has {len(inputs)} and "
-            f"{len(graph.output)}. Export a regressor that gives one value for each position."
-        )
-
-    tensor = inputs[0].type.tensor_type
-    if tensor.elem_type != onnx.TensorProto.FLOAT:
-        found = "float64" if tensor.elem_type == onnx.TensorProto.DOUBLE else "of another type"
-        raise InvalidModel(
-            f"The input must be float32, but is {found}. With skl2onnx, give to_onnx a sample "
-            "made with .astype(numpy.float32)."
-        )
-    if not tensor.HasField("shape"):
-        return  # left open: running the model will tell
-    shape = [dim.dim_value if dim.dim_value > 0 else "N" for dim in tensor.shape.dim]
-    if len(shape) != 2 or shape[1] not in (game.features, "N"):
-        raise InvalidModel(
-            f"A {game.id} model takes an input of shape [N, {game.features}]; this one takes "
-            f"[{', '.join(map(str, shape[:8]))}]. Is it for another game?"
-        )
-    if shape[0] != "N":
-        raise InvalidModel(
-            f"The input's batch size is fixed at {shape[0]}. Export with the first axis free; "
-            "in torch, pass dynamic_shapes."
-        )
-
-
 def _check_outputs(network: Network[S, A]) -> None:
     """Run the model on the exam's positions, and on all that one move leads to from them."""
     game = network.game
     asked = [game.opening, *(question.state for question in questions(game))]
     after = [game.apply(state, action) for state in asked for action in game.actions(state)]
     states = [state for state in dict.fromkeys(asked + after) if not game.outcome(state)]
+    if network.input.dtype.kind != "f":
+        rows = game.encode(states[:BATCH])
+        if (rows.astype(network.input.dtype) != rows).any():
+            raise InvalidModel(
+                f"An input of {network.input.dtype} cannot hold {game.id}'s numbers."
+            )
     for batch in (states[:1], states):
         outputs = network.evaluate(batch)
         for index in np.flatnonzero(~np.isfinite(outputs)):

@@ -1,12 +1,11 @@
 """Finds the dense layers in an ONNX graph, if that is all that it holds."""
 
 from collections.abc import Callable, Mapping
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from bestmove.network.dense import Dense
 from bestmove.network.graph import Node
 
 Array: TypeAlias = NDArray[np.float64]
@@ -16,21 +15,40 @@ OPERATORS = (*RESHAPES, "Gemm", "MatMul", "Add", "Sub", "Mul", "Div", "Relu", "S
 MAX_WEIGHTS = 2**22  # in a layer
 
 
-def read_layers(
-    nodes: list[Node], source: str, features: int, fetch: Callable[[list[str]], list[Array]]
-) -> Dense:
-    """Raises `ValueError` for any other graph. `fetch` works out values that are constant."""
+class Layers(NamedTuple):
+    """What `Dense` is made from."""
+
+    pairs: list[tuple[Array, Array]]  # weights, with a row for each input, and biases
+    sigmoid: bool
+    scale: float
+    offset: float
+
+
+class Chain(NamedTuple):
+    nodes: list[Node]
+    constants: list[str]  # the names of what the nodes take, apart from each other's outputs
+
+
+def read_chain(nodes: list[Node], source: str, output: str) -> Chain:
+    """The steps from `source` to `output`. Raises `ValueError` if they branch, or are not dense."""
+    needed = {output}
+    for node in reversed(nodes):  # other heads are of no account
+        needed.update(node.inputs if needed.intersection(node.outputs) else ())
     chain, flowing = list[Node](), [source]
-    for node in nodes:
-        if carried := [name for name in node.inputs if name in flowing]:
+    for node in (node for node in nodes if needed.intersection(node.outputs)):
+        if node.operator != "Shape" and (carried := [x for x in node.inputs if x in flowing]):
             if carried != flowing[-1:] or node.operator not in OPERATORS:
                 raise ValueError(f"{node.operator} is not a step in a chain of dense layers.")
             chain.append(node)
             flowing += node.outputs
-    names = sorted({name for node in chain for name in node.inputs} - set(flowing))
-    constants = dict(zip(names, fetch(names), strict=True))
-    layers = _Layers(features)
-    for node in chain:
+    return Chain(chain, sorted({name for node in chain for name in node.inputs} - set(flowing)))
+
+
+def read_layers(chain: Chain, inputs: int, fetch: Callable[[list[str]], list[Array]]) -> Layers:
+    """`fetch` works out values that are constant."""
+    constants = dict(zip(chain.constants, fetch(chain.constants), strict=True))
+    layers = _Layers(inputs)
+    for node in chain.nodes:
         layers.follow(node, constants)
     return layers.finish()
 
@@ -69,14 +87,14 @@ class _Layers:
             case operator, _ if operator not in RESHAPES:
                 raise ValueError(f"This use of {operator} is not linear.")
 
-    def finish(self) -> Dense:
+    def finish(self) -> Layers:
         if not self.squashed:
             self._close(squash=False)
         finite = all(np.isfinite(part).all() for layer in self.closed for part in layer)
         if not finite or len(self.closed[-1][1]) != 1:
             raise ValueError("The layers do not end in one finite value.")
         scale = self._matrix().item()
-        return Dense(self.closed, self.squashed, scale, self.biases.item())
+        return Layers(self.closed, self.squashed, scale, self.biases.item())
 
     def _open(self, width: int) -> None:
         self.weights: Array = np.ones(width)  # a diagonal, until it has met a matrix

@@ -3,19 +3,24 @@
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from copy import copy
+from functools import partial
 from itertools import islice
+from math import prod
 from random import Random
-from typing import Generic, Protocol
+from typing import Generic, Protocol, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from bestmove.errors import InvalidModel
 from bestmove.games.compiled import CompiledGame
-from bestmove.games.interface import A, Game, S
+from bestmove.games.interface import A, Floats, Game, S
 from bestmove.network.dense import Dense
-from bestmove.network.graph import read_nodes, with_outputs
-from bestmove.network.layers import read_layers
+from bestmove.network.graph import read_nodes, with_outputs, without_output_types
+from bestmove.network.inputs import LAYOUT_KEY, read_input
+from bestmove.network.layers import Layers, read_chain, read_layers
+from bestmove.network.outputs import OUTPUT_KEY, find_value, read_values
 
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # read once, as the library is imported
 
@@ -23,6 +28,7 @@ import onnxruntime
 
 BATCH = 1024  # the most rows in one run, so that play needs no more memory than a check did
 COMPARED, AGREEMENT = 128, 1e-4  # positions, and how far the dense evaluator may be off in each
+RULES_KEY = "bestmove.rules"  # in a file's metadata: the fingerprint of the game that it learned
 _FATAL_ONLY = 4  # failures reach the caller as exceptions, and need no second copy on stderr
 
 
@@ -49,54 +55,81 @@ class Network(Generic[S, A]):
         self.game = game
         try:
             self._session = _session(model)
-            self._input = self._session.get_inputs()[0].name
+            settings = self._session.get_modelmeta().custom_metadata_map
+            inputs = self._session.get_inputs()
             self._outputs = [each.name for each in self._session.get_outputs()]
         except Exception as error:  # its exceptions have no base of their own
             raise InvalidModel(
                 "ONNX Runtime cannot load the model. If its opset or IR version is too new, export "
                 f"it with opset 18 and IR version 10. The runtime says: {error}"
             ) from error
+        if settings.get(RULES_KEY, game.fingerprint) != game.fingerprint:
+            raise InvalidModel(
+                f"This model was trained under other rules or another encoding than {game.id} has "
+                f"now. Train a new one with `bestmove train {game.id}`."
+            )
+        self.input = read_input(game, inputs, settings.get(LAYOUT_KEY))
+        if len(self._outputs) != 1:
+            probe = game.encode([game.opening] * (self.input.batch or 2))
+            outputs = dict(zip(self._outputs, self._run(probe), strict=True))
+            self._outputs = [find_value(outputs, len(probe), settings.get(OUTPUT_KEY))]
         self.dense = self._as_dense(model) if isinstance(game, CompiledGame) else None
 
     def evaluate(self, states: Sequence[S]) -> NDArray[np.float64]:
         """The model's output for each state, as it comes: neither clipped nor sure to be finite."""
-        if 0 < len(states) <= BATCH:
-            return self._run(states)
-        runs = [self._run(states[at : at + BATCH]) for at in range(0, len(states), BATCH)]
+        most = self.input.batch or BATCH
+        if 0 < len(states) <= most:
+            return self._rate(self.game.encode(states))
+        parts = (self.game.encode(states[at : at + BATCH]) for at in range(0, len(states), BATCH))
+        runs = [
+            self._rate(rows[at : at + most]) for rows in parts for at in range(0, len(rows), most)
+        ]
         return np.concatenate([np.empty(0), *runs])
 
-    def _as_dense(self, model: bytes) -> Dense | None:
-        """Its layers for the search's own evaluator, if that gives what ONNX Runtime does."""
-        game, states = self.game, list(islice(random_play(self.game), COMPARED))
+    def playing(self, variant: Game[S, A]) -> Self:
+        """The same network, for a variant of its game."""
+        if variant is self.game:
+            return self
+        twin = copy(self)
+        twin.game = variant
+        return twin
+
+    def layers(self, model: bytes, source: str | None = None) -> Layers:
+        """The dense layers from the input, or from a later `source`. Else `ValueError`."""
 
         def fetch(names: list[str]) -> list[NDArray[np.float64]]:
-            feed = {self._input: game.encode(states[:1])}
+            feed = self.input.feed(self.game.encode([self.game.opening]))
             return [
                 np.array(x, float) for x in _session(with_outputs(model, names)).run(names, feed)
             ]
 
+        chain = read_chain(read_nodes(model), source or self.input.name, self._outputs[0])
+        layers = read_layers(chain, prod(self.input.shape), fetch)
+        if self.input.places is not None:
+            weights, biases = layers.pairs[0]
+            layers.pairs[0] = weights[self.input.places], biases
+        return layers
+
+    def _as_dense(self, model: bytes) -> Dense | None:
+        """Its layers for the search's own evaluator, if that gives what ONNX Runtime does."""
+        states = list(islice(random_play(self.game), COMPARED))
         # Whatever is wrong with the graph, ONNX Runtime has loaded it and can run it.
         with suppress(Exception), np.errstate(all="raise", under="ignore"):
-            dense = read_layers(read_nodes(model), self._input, game.features, fetch)
-            ours = dense.evaluate(map(game.searchable, states))
+            dense = Dense(*self.layers(model))
+            ours = dense.evaluate(map(self.game.searchable, states))
             if np.allclose(ours, self.evaluate(states), AGREEMENT, AGREEMENT):
                 return dense
         return None
 
-    def _run(self, states: Sequence[S]) -> NDArray[np.float64]:
-        rows = len(states)
+    def _rate(self, rows: Floats) -> NDArray[np.float64]:
+        return read_values(self._run(rows)[0], self.input.batch or len(rows))[: len(rows)]
+
+    def _run(self, rows: Floats) -> list[object]:
         try:
-            [output] = self._session.run(self._outputs, {self._input: self.game.encode(states)})
+            outputs: list[object] = self._session.run(self._outputs, self.input.feed(rows))
         except Exception as error:
-            raise InvalidModel(f"The model fails on a batch of {rows}: {error}") from error
-        if not isinstance(output, np.ndarray) or output.dtype.kind not in "fiu":
-            raise InvalidModel("The output must be a tensor of numbers.")
-        if output.shape not in ((rows,), (rows, 1)):
-            raise InvalidModel(
-                f"The output must have the shape [N, 1] or [N], but a batch of {rows} "
-                f"gives {list(output.shape)}."
-            )
-        return output.reshape(rows).astype(np.float64)
+            raise InvalidModel(f"The model fails on a batch of {len(rows)}: {error}") from error
+        return outputs
 
 
 def random_play(game: Game[S, A]) -> Iterator[S]:
@@ -113,6 +146,15 @@ def _session(model: bytes) -> onnxruntime.InferenceSession:
     # The default pool is sized by the host's cores, not the container's, and batches are small.
     options.intra_op_num_threads = options.inter_op_num_threads = 1
     options.log_severity_level = _FATAL_ONLY
-    return onnxruntime.InferenceSession(
-        model, options, providers=["CPUExecutionProvider"], enable_fallback=False
+    start = partial(
+        onnxruntime.InferenceSession,
+        sess_options=options,
+        providers=["CPUExecutionProvider"],
+        enable_fallback=False,
     )
+    try:
+        return start(model)
+    except Exception as error:
+        if "does not match expected type" not in str(error):
+            raise
+        return start(without_output_types(model))  # skl2onnx mistypes a tree's with float64

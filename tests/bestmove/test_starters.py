@@ -6,7 +6,7 @@ import pytest
 
 from bestmove import best_move, load_network
 from bestmove.errors import UnknownModel
-from bestmove.games import GAMES
+from bestmove.games.built_in import GAMES
 from bestmove.games.solitaire.boards import Board
 from bestmove.games.solitaire.rules import Solitaire
 from bestmove.grading.backward import sample

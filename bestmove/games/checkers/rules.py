@@ -36,6 +36,16 @@ class Checkers(CompiledGame):
     def searchable(self, state: State) -> board.CheckersPosition:
         return board.CheckersPosition(state)
 
+    def random_endgame(self, rng: "np.random.Generator") -> State:
+        fewer = int(rng.choice([1, 2, 2, 2, 3, 4]))
+        sides = "b" * (fewer + int(rng.choice([0, 1, 1, 1]))) + "w" * fewer
+        kings = rng.choice([0.5, 1])
+        pieces: list[Mark] = [None] * len(self.cells)
+        for side, cell in zip(sides, rng.permutation(len(pieces)).tolist(), strict=False):
+            crowned = rng.random() < kings or cell + 1 in CROWNING[self.players[side == "w"]]
+            pieces[cell] = side.upper() if crowned else side
+        return board.set_up(pieces, int(rng.integers(2)))
+
     def read(self, sent: object, player: str | None = None, marks: Marks | None = None) -> State:
         check_marks(self, marks)
         if isinstance(sent := unpack(sent), str):

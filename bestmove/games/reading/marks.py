@@ -38,6 +38,32 @@ def read_marks(game: AnyGame, marks: Marks) -> Reader:
     return interpret
 
 
+def by_glyphs(game: AnyGame) -> Reader:
+    """For a game with no customs of its own: each cell holds a mark, or the glyph of one."""
+    spellings = [
+        *((glyph, mark) for mark, glyph in game.glyphs.items()),
+        *((m, m) for m in game.glyphs),
+    ]
+    taken = {token(text) for text, _ in spellings}
+    spellings += [(text, m) for m in game.glyphs if not m for text in "._-" if text not in taken]
+
+    def meaning(layout: Layout, cell: int, item: object) -> Mark:
+        for like in LIKENESSES:
+            if len(found := {mark for text, mark in spellings if like(text) == like(item)}) == 1:
+                return found.pop()
+        glyphs, names = " ".join(game.glyphs.values()), ", ".join(game.mark_names)
+        raise InvalidState(
+            f"Cell {layout.cells[cell].name} holds {quote(item)}. Use one of {glyphs} for each "
+            f"cell, or say in `marks` what you have for {names}."
+        )
+
+    def interpret(layout: Layout) -> list[Mark]:
+        layout.check_fillers(*(text for text, mark in spellings if mark))
+        return [meaning(layout, *each) for each in enumerate(layout.items)]
+
+    return interpret
+
+
 def unclear(layout: Layout, names: Sequence[str], likely: Sequence[str]) -> InvalidState:
     """For a board whose marks custom does not settle. Its example gives `names` these kinds."""
     firsts = {layout.cells[layout.marks.index(kind)].name: kind for kind in layout.commonest[-4:]}

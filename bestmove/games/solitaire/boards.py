@@ -1,8 +1,11 @@
 """The boards. In a drawing, `o` is a peg and `.` is the hole that starts empty."""
 
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from bestmove.games.grids import SQUARE, TRIANGULAR, Place
+
+ANYWHERE = "any"
 
 
 @dataclass(frozen=True)
@@ -10,15 +13,22 @@ class Board:
     id: str
     title: str
     drawing: tuple[str, ...]
-    ends_anywhere: bool = False  # otherwise the last peg must be in the hole that started empty
+    goal: str | None = None  # a hole's name, or ANYWHERE; None is the hole that starts empty
     directions: tuple[Place, ...] = SQUARE  # in the order of actions
     other_ids: tuple[str, ...] = ()
     floor: float = 0.5  # the least grade that is served: above what an untrained network scores
+    built_in: bool = True
     puzzles: dict[str, str] = field(default_factory=dict)  # name → state
 
     @property
-    def folder(self) -> str:
-        return "english" if self.id == "solitaire" else self.id.removeprefix("solitaire-")
+    def folder(self) -> Path | None:
+        name = "english" if self.id == "solitaire" else self.id.removeprefix("solitaire-")
+        return Path(__file__).with_name(name) if self.built_in else None
+
+    @property
+    def places(self) -> list[Place]:
+        rows = enumerate(self.drawing)
+        return [(row, at) for row, holes in rows for at, hole in enumerate(holes) if hole != " "]
 
 
 BOARDS = (
@@ -56,7 +66,7 @@ BOARDS = (
             " ooooo ",
             "  ooo  ",
         ),
-        ends_anywhere=True,
+        goal=ANYWHERE,
     ),
     Board(
         "solitaire-wiegleb",
@@ -101,7 +111,7 @@ BOARDS = (
             "   ooo   ",
             "    o    ",
         ),
-        ends_anywhere=True,
+        goal=ANYWHERE,
     ),
     Board(
         "solitaire-triangle",
@@ -113,7 +123,7 @@ BOARDS = (
             "oooo",
             "ooooo",
         ),
-        ends_anywhere=True,
+        goal=ANYWHERE,
         directions=TRIANGULAR,
         floor=0.8,  # search alone solves most of so small a board
     ),

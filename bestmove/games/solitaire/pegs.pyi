@@ -1,5 +1,8 @@
 from collections.abc import Sequence
 
+import numpy as np
+from numpy.typing import NDArray
+
 from bestmove.games.puzzle import PuzzleRules
 
 class Jumps:
@@ -10,16 +13,23 @@ class Jumps:
     def canonical(self, pegs: int) -> int: ...
     def actions(self, pegs: int) -> list[int]: ...
     def apply(self, pegs: int, action: int) -> int: ...
+    def children(
+        self, boards: NDArray[np.uint64]
+    ) -> tuple[NDArray[np.intp], NDArray[np.uint64]]: ...
+    def each_stuck(self, boards: NDArray[np.uint64]) -> NDArray[np.bool]: ...
+    def each_image(self, boards: NDArray[np.uint64]) -> NDArray[np.uint64]: ...
+
+class Invariants:
+    def __init__(self, classes: Sequence[int], pagodas: Sequence[Sequence[int]]) -> None: ...
 
 class PegRules(PuzzleRules):
     def __init__(
         self,
         jumps: Jumps,
+        invariants: Invariants,
         goals: int,
         wrong_holes: int,
         distances: Sequence[int],
-        classes: Sequence[int],
-        pagodas: Sequence[Sequence[int]],
     ) -> None: ...
     def hopeless(self, state: int) -> bool: ...
     def merit_of(self, state: int) -> float: ...

@@ -10,6 +10,8 @@ from libc.string cimport memset
 from bestmove.games.bits cimport Bits, bit, count, take_lowest
 from bestmove.games.puzzle cimport HOPELESS, MAX_CHILDREN, SOLVED, STUCK, UNDECIDED, PuzzleRules
 
+import numpy as np
+
 cdef enum:
     JUMP_WORDS = 6  # with a bit for each of MAX_CHILDREN jumps
     MAX_SYMMETRIES = 12
@@ -89,6 +91,46 @@ cdef class Jumps:
             raise ValueError(f"There is no jump {action}.")
         return pegs ^ self.changes[action]
 
+    # The same for whole arrays of boards, which training works on
+
+    def children(self, const Bits[::1] boards):
+        """Every board one jump later, beside the index of the board that it came from."""
+        cdef Py_ssize_t at, found = 0
+        cdef int word
+        cdef Bits legal
+        for at in range(len(boards)):
+            for word in range(self.words):
+                found += count(self.legal(boards[at], word))
+        cdef Py_ssize_t[::1] origins = np.empty(found, np.intp)
+        cdef Bits[::1] children = np.empty(found, np.uint64)
+        found = 0
+        for at in range(len(boards)):
+            for word in range(self.words):
+                legal = self.legal(boards[at], word)
+                while legal:
+                    origins[found] = at
+                    children[found] = boards[at] ^ self.changes[64 * word + take_lowest(&legal)]
+                    found += 1
+        return origins.base, children.base
+
+    def each_stuck(self, const Bits[::1] boards):
+        cdef Py_ssize_t at
+        cdef unsigned char[::1] flags = np.empty(len(boards), np.uint8)
+        for at in range(len(boards)):
+            flags[at] = self.stuck(boards[at])
+        return flags.base.view(bool)
+
+    def each_image(self, const Bits[::1] boards):
+        """A row for each symmetry, and a column for each board."""
+        cdef Py_ssize_t at, symmetry
+        cdef Bits images[MAX_SYMMETRIES]
+        cdef Bits[:, ::1] found = np.empty((self.symmetries, len(boards)), np.uint64)
+        for at in range(len(boards)):
+            self.mirror(boards[at], images)
+            for symmetry in range(self.symmetries):
+                found[symmetry, at] = images[symmetry]
+        return found.base
+
 
 cdef inline int row(Bits pegs, int octet) noexcept nogil:
     return 256 * octet + (pegs >> 8 * octet & 255)
@@ -103,31 +145,28 @@ cdef void mark(Bits* table, int width, int hole, bint peg, Bits flag) noexcept:
 
 
 @cython.final
-cdef class PegRules(PuzzleRules):
-    """The jumps, with the goal and the arguments of `proofs.py` that it is out of reach.
+cdef class Invariants:
+    """The arguments of `proofs.py` that a hole is out of reach. They serve for any goal.
 
-    `classes` and `distances` have a number for each hole, and so does each of `pagodas`.
+    `classes` has a number for each hole, and so does each of `pagodas`.
     """
 
-    cdef Jumps jumps
-    cdef Bits goals, wrong_holes
+    cdef int octets
     cdef int width  # the pagodas, rounded up to a whole number of steps
-    cdef int distances[64]
     cdef unsigned char classes[8 * 256]  # by octet and its pegs
     cdef Bits holes_of_class[256]
     cdef int16_t* weights  # by octet, its pegs and pagoda
     cdef bytearray table
 
-    def __init__(self, Jumps jumps not None, goals, wrong_holes, distances, classes, pagodas):
+    def __init__(self, classes, pagodas):
         cdef int hole, pegs, at
         cdef int16_t weight
-        pagodas = pagodas[:MAX_PAGODAS]
-        self.jumps, self.goals, self.wrong_holes = jumps, goals, wrong_holes
+        classes, pagodas = classes[:64], pagodas[:MAX_PAGODAS]
+        self.octets = (len(classes) + 7) // 8
         self.width = PAGODAS_AT_ONCE * ((len(pagodas) + PAGODAS_AT_ONCE - 1) // PAGODAS_AT_ONCE)
-        self.table = bytearray(256 * jumps.octets * self.width * sizeof(int16_t))
+        self.table = bytearray(256 * self.octets * self.width * sizeof(int16_t))
         self.weights = <int16_t*><char*>self.table
-        for hole in range(min(len(distances), 8 * jumps.octets)):
-            self.distances[hole] = distances[hole]
+        for hole in range(len(classes)):
             self.holes_of_class[<unsigned char>classes[hole]] |= bit(hole)
             for pegs in range(256):
                 self.classes[256 * (hole // 8) + pegs] ^= (pegs >> hole % 8 & 1) * classes[hole]
@@ -135,6 +174,58 @@ cdef class PegRules(PuzzleRules):
                 weight = pagoda[hole]
                 for pegs in range(256):
                     self.row_of(256 * (hole // 8) + pegs)[at] += (pegs >> hole % 8 & 1) * weight
+
+    cdef bint may_end_in(self, Bits pegs, Bits holes) noexcept nogil:
+        """False only if these pegs cannot come down to one peg in any of `holes`."""
+        cdef int octet, kind = 0
+        for octet in range(self.octets):
+            kind ^= self.classes[row(pegs, octet)]
+        holes &= self.holes_of_class[kind]
+        while holes:
+            if self.outweighs(pegs, take_lowest(&holes)):
+                return True
+        return False
+
+    cdef bint outweighs(self, Bits pegs, int hole) noexcept nogil:
+        """Whether the pegs weigh as much as the hole, by every pagoda."""
+        cdef int16_t spare[PAGODAS_AT_ONCE]
+        cdef int16_t* weights
+        cdef int16_t signs = 0
+        cdef int step, first, octet, at
+        for step in range(self.width // PAGODAS_AT_ONCE):
+            first = step * PAGODAS_AT_ONCE
+            memset(spare, 0, sizeof(spare))
+            for octet in range(self.octets):
+                weights = self.row_of(row(pegs, octet)) + first
+                for at in range(PAGODAS_AT_ONCE):
+                    spare[at] += weights[at]
+            weights = self.row_of(row(bit(hole), hole // 8)) + first
+            for at in range(PAGODAS_AT_ONCE):
+                signs |= spare[at] - weights[at]
+            if signs < 0:
+                return False
+        return True
+
+    cdef inline int16_t* row_of(self, int number) noexcept nogil:
+        return self.weights + number * self.width
+
+
+@cython.final
+cdef class PegRules(PuzzleRules):
+    """The jumps, with a goal. `distances` has each hole's from that."""
+
+    cdef Jumps jumps
+    cdef Invariants invariants
+    cdef Bits goals, wrong_holes
+    cdef int distances[64]
+
+    def __init__(
+        self, Jumps jumps not None, Invariants invariants not None, goals, wrong_holes, distances
+    ):
+        self.jumps, self.invariants = jumps, invariants
+        self.goals, self.wrong_holes = goals, wrong_holes
+        for hole, distance in enumerate(distances[:64]):
+            self.distances[hole] = distance
 
     cdef int children(self, Bits state, Bits* children, Bits* keys) except -1 nogil:
         cdef int word, jump, symmetry, found = 0
@@ -155,7 +246,7 @@ cdef class PegRules(PuzzleRules):
     cdef int verdict(self, Bits state) except -1 nogil:
         if self.jumps.stuck(state):
             return SOLVED if count(state) == 1 and state & self.goals else STUCK
-        return UNDECIDED if self.may_end_in(state, self.goals) else HOPELESS
+        return UNDECIDED if self.invariants.may_end_in(state, self.goals) else HOPELESS
 
     cdef bint is_over(self, Bits state) except -1 nogil:
         return self.jumps.stuck(state)
@@ -169,44 +260,10 @@ cdef class PegRules(PuzzleRules):
 
     cdef bint nearest_miss(self, Bits state, Bits ending) except -1 nogil:
         cdef int pegs = count(ending)
-        return pegs == 1 or (pegs == 2 and not self.may_end_in(state, self.wrong_holes))
-
-    cdef bint may_end_in(self, Bits pegs, Bits holes) noexcept nogil:
-        """False only if these pegs cannot come down to one peg in any of `holes`."""
-        cdef int octet, kind = 0
-        for octet in range(self.jumps.octets):
-            kind ^= self.classes[row(pegs, octet)]
-        holes &= self.holes_of_class[kind]
-        while holes:
-            if self.outweighs(pegs, take_lowest(&holes)):
-                return True
-        return False
-
-    cdef bint outweighs(self, Bits pegs, int hole) noexcept nogil:
-        """Whether the pegs weigh as much as the hole, by every pagoda."""
-        cdef int16_t spare[PAGODAS_AT_ONCE]
-        cdef int16_t* weights
-        cdef int16_t signs = 0
-        cdef int step, first, octet, at
-        for step in range(self.width // PAGODAS_AT_ONCE):
-            first = step * PAGODAS_AT_ONCE
-            memset(spare, 0, sizeof(spare))
-            for octet in range(self.jumps.octets):
-                weights = self.row_of(row(pegs, octet)) + first
-                for at in range(PAGODAS_AT_ONCE):
-                    spare[at] += weights[at]
-            weights = self.row_of(row(bit(hole), hole // 8)) + first
-            for at in range(PAGODAS_AT_ONCE):
-                signs |= spare[at] - weights[at]
-            if signs < 0:
-                return False
-        return True
-
-    cdef inline int16_t* row_of(self, int number) noexcept nogil:
-        return self.weights + number * self.width
+        return pegs == 1 or (pegs == 2 and not self.invariants.may_end_in(state, self.wrong_holes))
 
     def hopeless(self, Bits state):
-        return not self.may_end_in(state, self.goals)
+        return not self.invariants.may_end_in(state, self.goals)
 
     def merit_of(self, Bits state):
         return self.merit(state)

@@ -13,7 +13,7 @@ from itertools import product
 from bestmove.games.bitboards import mask
 from bestmove.games.grids import Place
 
-FIBONACCI = (8, 5, 3, 2, 1, 1, 0, 1, 1)  # by distance from a peak
+FIBONACCI = (8, 5, 3, 2, 1, 1, *(0, 1, 1) * 7)  # by distance from a peak
 
 
 def classes(places: Sequence[Place], jumps: Sequence[Sequence[int]]) -> list[int]:
@@ -41,7 +41,7 @@ def pagodas(places: Sequence[Place], jumps: Sequence[Sequence[int]]) -> Iterator
         *([FIBONACCI[abs(i - peak)] for i in span] for peak in span),
     ]
     jumped = mask({over for _, over, _ in jumps})
-    corners = [hole for hole in range(len(places)) if not jumped >> hole & 1]
+    corners = sorted({source for source, _, _ in jumps if not jumped >> source & 1})
     for rows, columns in product(profiles, repeat=2):
         weights = [rows[row] * columns[column] for row, column in places]
         for corner in corners:

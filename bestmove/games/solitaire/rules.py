@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Sequence
+from copy import copy
 from functools import cached_property
-from pathlib import Path
+from itertools import chain
 from statistics import fmean
 from typing import NamedTuple
 
-from bestmove.errors import InvalidState, quote
+from bestmove.errors import InvalidRequest, InvalidState, quote
 from bestmove.games import grids
 from bestmove.games.bitboards import mask, members, unpack
 from bestmove.games.interface import (
@@ -22,12 +23,13 @@ from bestmove.games.interface import (
     Puzzle,
 )
 from bestmove.games.reading import read_board
+from bestmove.games.reading.tokens import plain
 from bestmove.games.solitaire import proofs
-from bestmove.games.solitaire.boards import Board
+from bestmove.games.solitaire.boards import ANYWHERE, Board
 from bestmove.games.solitaire.notation import read_pegs
-from bestmove.games.solitaire.pegs import Jumps, PegRules
+from bestmove.games.solitaire.pegs import Invariants, Jumps, PegRules
 
-OUR_DRAWING = re.compile(r"\ufeff?\s*a +b +c[ d-i]*\r?\n[\s1-9.o\[\]]*")
+OUR_DRAWING = re.compile(r"\ufeff?\s*a(?: +[b-z])* *\r?\n( *[0-9][\s0-9.o\[\]]*)")
 
 
 class Jump(NamedTuple):
@@ -44,42 +46,61 @@ class Solitaire(Puzzle[int, int]):
     def __init__(self, board: Board) -> None:
         self.id, self.other_ids, self.title = board.id, board.other_ids, board.title
         self.pass_mark = PassMark(board.floor, tolerance=0.01)
-        self.folder = Path(__file__).with_name(board.folder)
+        self.folder, self._board = board.folder, board
         self.grid = "triangular" if board.directions == grids.TRIANGULAR else "square"
-        self._places = places = [
-            (row, column)
-            for row, holes in enumerate(board.drawing)
-            for column, hole in enumerate(holes)
-            if hole != " "
-        ]
+        self._places = places = board.places
         self.cells = tuple(Cell.at(*place) for place in places)
-        self.features, self.length = len(places), len(places) - 2
         self.jumps = tuple(Jump(*three) for three in grids.threes(places, board.directions))
-
-        empty = "".join(board.drawing).replace(" ", "").index(".")
-        self.goals = goals = range(len(places)) if board.ends_anywhere else [empty]
-        self.opening = mask(range(len(places))) ^ 1 << empty
+        self._names = [f"{self.cells[a].name}-{self.cells[b].name}" for a, _, b in self.jumps]
+        holes = "".join(board.drawing).replace(" ", "")
+        self.opening = mask(at for at, hole in enumerate(holes) if hole == "o")
+        self.features, self.length = len(places), holes.count("o") - 1
         self.puzzles = {name: self.read(state) for name, state in board.puzzles.items()}
+        self._usual, self._variants = self, dict[str, Solitaire]()
+        self._aim_at(board.goal or self.cells[holes.index(".")].name)
+        self._variants[self._goal] = self
+
+    def _aim_at(self, goal: str) -> None:
+        places, names = self._places, [cell.name for cell in self.cells]
+        self._goal = goal
+        self.goals = goals = range(len(places)) if goal == ANYWHERE else [names.index(goal)]
         self.solutions = tuple(1 << goal for goal in goals)
         self.symmetries = tuple(
             permutation
-            for permutation in grids.symmetries(places, board.directions)
+            for permutation in grids.symmetries(places, self._board.directions)
             if permutation[goals[0]] in goals
         )
         rows, columns = zip(*(places[goal] for goal in goals), strict=True)
         middle = round(fmean(rows)), round(fmean(columns))
         self._distances = [abs(row - middle[0]) + abs(col - middle[1]) for row, col in places]
-        self._names = [f"{self.cells[a].name}-{self.cells[b].name}" for a, _, b in self.jumps]
-        self._jumps = Jumps(len(places), self.jumps, self.symmetries)
+        self.compiled = Jumps(len(places), self.jumps, self.symmetries)
+        self._rules: PegRules | None = None
+
+    def with_goal(self, goal: str) -> "Solitaire":
+        """The same board, played to another hole. It shares the board's models."""
+        if (name := plain(goal).strip().lower()) not in self._variants:
+            if name not in (ANYWHERE, *(cell.name for cell in self.cells)):
+                raise InvalidRequest(
+                    f"A `goal` is `{ANYWHERE}`, or a hole's name such as {self.cells[0].name}. "
+                    f"{self.id} has no hole {quote(goal)}."
+                )
+            variant = copy(self)
+            variant.variant = name
+            variant._aim_at(name)
+            self._variants[name] = variant
+        return self._variants[name]
+
+    def describe_rules(self) -> bytes:
+        return repr((self._places, self.jumps, self.opening, self._usual._goal)).encode()
 
     def actions(self, state: int) -> list[int]:
-        return self._jumps.actions(state)
+        return self.compiled.actions(state)
 
     def apply(self, state: int, action: int) -> int:
-        return self._jumps.apply(state, action)
+        return self.compiled.apply(state, action)
 
     def outcome(self, state: int) -> str | None:
-        if not self._jumps.stuck(state):
+        if not self.compiled.stuck(state):
             return None
         return SOLVED if state in self.solutions else STUCK
 
@@ -94,7 +115,7 @@ class Solitaire(Puzzle[int, int]):
         return unpack(states, self.features)
 
     def canonical(self, state: int) -> int:
-        return self._jumps.canonical(state)
+        return self.compiled.canonical(state)
 
     def earlier(self, state: int) -> list[tuple[int, int]]:
         # A jump that is taken back is a jump with pegs and holes exchanged.
@@ -111,28 +132,29 @@ class Solitaire(Puzzle[int, int]):
         return self.rules().is_nearest_miss(state, ending)
 
     def rules(self) -> PegRules:
+        if self._rules is None:
+            # Where a lost position's last jump could land: its two pegs must allow no solution.
+            solving = {before for goal in self.solutions for before, _ in self.earlier(goal)}
+            wrong_holes = mask(
+                {jump.target for jump in self.jumps if mask(jump[:2]) not in solving}
+            )
+            aim = mask(self.goals), wrong_holes, self._distances
+            self._rules = PegRules(self.compiled, self._usual._invariants, *aim)
         return self._rules
 
     @cached_property
-    def _rules(self) -> PegRules:
-        # Where a lost position's last jump could land: its two pegs must allow no solution.
-        solving = {before for goal in self.solutions for before, _ in self.earlier(goal)}
-        wrong_holes = {jump.target for jump in self.jumps if mask(jump[:2]) not in solving}
-        return PegRules(
-            self._jumps,
-            mask(self.goals),
-            mask(wrong_holes),
-            self._distances,
-            proofs.classes(self._places, self.jumps),
-            sorted(set(proofs.pagodas(self._places, self.jumps)), key=max, reverse=True),
-        )
+    def _invariants(self) -> Invariants:
+        pagodas = sorted(set(proofs.pagodas(self._places, self.jumps)), key=max, reverse=True)
+        return Invariants(proofs.classes(self._places, self.jumps), pagodas)
 
     def read(self, sent: object, player: str | None = None, marks: Marks | None = None) -> int:
         if player is not None:
             raise InvalidState(f"Solitaire has no player {quote(player)}. Leave `player` out.")
         text = sent if isinstance(sent, str) and marks is None else ""
         if len(text) != len(self.cells) or text.strip("01"):
-            if OUR_DRAWING.fullmatch(text):
+            if drawn := OUR_DRAWING.fullmatch(text):  # its labels could be taken for holes
+                rows = [re.findall("[.o]", row) for row in drawn[1].strip().splitlines()]
+                sent = rows if len(rows) < len(self.cells) else [*chain(*rows)]
                 marks = {name: self.glyphs[mark] for name, mark in self.mark_names.items()}
             text = "".join(map(str, read_board(self, sent, marks, read_pegs)))
         pegs = int(text[::-1], 2)

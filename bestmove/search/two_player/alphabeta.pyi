@@ -10,8 +10,15 @@ class Score(IntEnum):
     WIN = 67108864
 
 class AlphaBeta:
-    def __init__(self, network: Evaluator[Any, Any], state: object, budget: NodeBudget) -> None: ...
+    def __init__(
+        self,
+        network: Evaluator[Any, Any],
+        state: object,
+        budget: NodeBudget,
+        entries: int | None = None,
+    ) -> None: ...
     def score(
         self, action: object, depth: int, alpha: int, beta: int, thorough: bool = False
     ) -> tuple[int, bool] | None: ...
+    def play(self, state: object, depth: int) -> tuple[Any, int, bool]: ...
     def line(self) -> tuple[Any, ...]: ...

@@ -27,6 +27,7 @@ cdef enum:
     FAILED = 1 << 28  # no score: an exception is on its way up
     UNKNOWN = 1 << 27
     FUTILE_DEPTH = 6  # futility is judged only this near the horizon
+    QUICK_CAPTURES = 3  # plies, in `play`: an untrained network would follow them without end
 
 include "table.pxi"
 include "ordering.pxi"
@@ -55,18 +56,19 @@ cdef class AlphaBeta:
     cdef Ply* plies
     cdef bint reductions, extensions, stopped, thorough
     cdef int margin, horizon
+    cdef int last_capture  # the ply from which the quiescence search tries none
     cdef long long guesses  # how often a score has come from anything but the rules
     cdef dict places  # of the root's actions, among its moves
 
-    def __init__(self, network, state, NodeBudget budget not None):
+    def __init__(self, network, state, NodeBudget budget not None, entries=None):
         pruning, dense = network.game.pruning, getattr(network, "dense", None)
         self.position, self.network = network.game.searchable(state), network
         self.budget, self.accumulator = budget, Accumulator(dense) if dense else None
-        self.table, self.ordering = Table(budget.limit), Ordering()
+        self.table, self.ordering = Table(entries or budget.limit), Ordering()
         self.memory = Zeros(MAX_PLY + 1, sizeof(Ply))
         self.plies = <Ply*>self.memory.data
         self.reductions, self.extensions = pruning.reductions, pruning.extensions
-        self.margin = pruning.margin * ONE
+        self.margin, self.last_capture = pruning.margin * ONE, MAX_PLY
         cdef Move* moves = self.plies[0].moves
         size = self.position.moves(moves, False)
         self.places = {self.position.action(&moves[at]): at for at in range(size)}
@@ -86,6 +88,23 @@ cdef class AlphaBeta:
             self.position.unmake()
             self.extend_line(&self.plies[0].moves[at])
         return None if self.stopped else (score, self.guesses == guesses)
+
+    def play(self, state, int depth):
+        """The best action in any open state, its score, and whether it is a capture.
+
+        This is for games by the thousand, in which the other actions' values are of no use. It
+        searches to a fixed depth, and keeps its table from one call to the next.
+        """
+        self.position, self.places = self.network.game.searchable(state), {}
+        cdef Entry entry = self.table.read(self.position.key())
+        cdef bint unsettled = self.position.is_unsettled()
+        cdef int horizon, score = 0
+        with nogil:
+            self.plies[0].estimate = UNKNOWN
+            for horizon in range(1, depth + 1):
+                self.horizon, self.last_capture = horizon, horizon + QUICK_CAPTURES
+                score = self.try_moves(&entry, horizon, -WIN, WIN, unsettled)
+        return self.position.action(self.plies[0].line), score, self.plies[0].line[0].order > 0
 
     def line(self):
         """The play that the latest call of `score` expects."""
@@ -227,7 +246,8 @@ cdef class AlphaBeta:
             return self.guess(ONE if alpha >= PROVEN else -ONE)
         cdef Ply* here = &self.plies[self.position.ply]
         cdef int best = self.guess(self.estimate(entry)), at, score
-        cdef int size = 0 if best >= beta else self.list_moves(entry, True)
+        cdef bint stands = best >= beta or self.position.ply >= self.last_capture
+        cdef int size = 0 if stands else self.list_moves(entry, True)
         for at in range(size):
             bring_forward(here.moves, here.ranks, size, at)
             if here.moves[at].order < 0:

@@ -137,9 +137,10 @@ class _Deepening(Generic[S, A]):
             return Result(score, self.search.line(), sure)
         alpha = int(min(scores[self.lines - 1], ONE)) - 1
         score, sure = self._ask(action, depth, alpha, alpha + 1)
-        if score > alpha or score <= -PROVEN:
-            alpha = alpha if score > alpha else -WIN
+        if score > alpha:
             score, sure = self._ask(action, depth, alpha, WIN)
+        if score <= -PROVEN:  # a proof is never searched again, so it must be exact now
+            score, sure = self._ask(action, depth, alpha := -WIN, WIN)
         exact = score > alpha
         return Result(score, self.search.line() if exact else (action,), sure, exact)
 

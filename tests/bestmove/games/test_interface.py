@@ -1,40 +1,32 @@
 """What every game owes the rest of the program. A new game is tested here once it is registered."""
 
-import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bestmove import find_game
+from bestmove import check_game, find_game
 from bestmove.errors import UnknownGame
-from bestmove.games import GAMES
+from bestmove.games.built_in import GAMES
 from bestmove.games.drawing import draw
 
 
 @pytest.mark.parametrize("game", GAMES, ids=lambda game: game.id)
-@settings(max_examples=20)
+def test_a_built_in_game_passes_the_suite_that_authors_run(game):
+    check_game(game, games=5)
+
+
+@pytest.mark.parametrize(
+    "game", [game for game in GAMES if game.symmetries], ids=lambda game: game.id
+)
+@settings(max_examples=10)
 @given(rng=st.randoms())
-def test_a_random_game_keeps_the_interface(game, rng):
+def test_a_canonical_state_is_a_mirror_image(game, rng):
     state = game.opening
-    while True:
-        actions, encoded = game.actions(state), game.encode([state])
-        assert actions == sorted(set(actions))
-        assert game.position(game.read(game.write(state))) == game.position(state)
-        assert (encoded.shape, encoded.dtype) == ((1, game.features), np.float32)
-        assert len(game.board(state)) == len(game.cells)
-        assert set(game.board(state)) <= game.glyphs.keys()
+    while actions := game.actions(state):
         assert len(game.actions(game.canonical(state))) == len(actions)
-        images = [encoded[0, list(order)].tolist() for order in game.symmetries]
-        assert game.encode([game.canonical(state)])[0].tolist() in (images or encoded.tolist())
-        if not actions:
-            break
-        assert (game.outcome(state), game.reward(state)) == (None, 0)
-        assert game.player(state) in (game.players or [None])
-        action = rng.choice(actions)
-        assert game.step(state, game.name(state, action)) == game.apply(state, action)
-        state = game.step(state, action)
-    assert game.outcome(state) in (*game.players, "draw", "solved", "stuck")
-    assert game.player(state) is None
+        images = [game.encode([state])[0, list(order)].tolist() for order in game.symmetries]
+        assert game.encode([game.canonical(state)])[0].tolist() in images
+        state = game.apply(state, rng.choice(actions))
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,8 @@
+from itertools import islice
+
 import pytest
 
-from bestmove.grading.backward import write_exam
+from bestmove.grading.backward import SEED, sample
 from bestmove.grading.exams import questions
 from tests.oracles import solvable
 from tests.positions import BOARDS, TRIANGLE
@@ -8,7 +10,8 @@ from tests.positions import BOARDS, TRIANGLE
 
 @pytest.mark.parametrize("game", BOARDS[1:], ids=lambda game: game.id)
 def test_a_shipped_exam_is_what_its_seed_gives(game):
-    assert (game.folder / "exam.csv").read_text() == write_exam(game)
+    shipped = [(each.state, *each.right) for each in questions(game)]
+    assert shipped == list(islice(sample(game, SEED), 400))
     assert len({game.canonical(each.state) for each in questions(game) if each.right}) == 400
 
 

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from bestmove import find_game
 from bestmove.errors import InvalidState
-from bestmove.games import GAMES
+from bestmove.games.built_in import GAMES
 from bestmove.games.drawing import draw
 from tests.positions import BOARDS, OPENING, SOLITAIRE, TIC_TAC_TOE, TRIANGLE, tic_tac_toe_states
 

@@ -3,7 +3,7 @@ import random
 from itertools import pairwise
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from bestmove import best_move, load_network
@@ -113,6 +113,7 @@ def test_the_starter_finishes_a_won_endgame(piece):
 
 @settings(max_examples=60)
 @given(open_states(), st.sampled_from([100, 2000, 20_000]), st.sampled_from([None, 1, 3, 300]))
+@example(GAME.read("8/8/q7/8/p7/2k5/8/K7 w - - 52 160"), 2000, 1)
 def test_the_best_lines_are_exact_and_a_bound_is_below_the_best(state, budget, lines):
     ranking = best_move(STARTER, state, budget=budget, lines=lines).ranking
     assert all(each.exact for each in ranking[: lines or 1])

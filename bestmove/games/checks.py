@@ -1,0 +1,111 @@
+"""The test suite for a game: plays it at random, and checks what the rest of bestmove relies on."""
+
+import re
+from random import Random
+from typing import Any
+
+import numpy as np
+
+from bestmove.errors import BestmoveError, InvalidGame, quote
+from bestmove.games.interface import DRAW, LONGEST_GAME, SOLVED, STUCK, AnyGame, Cell, Game
+
+ID = re.compile(r"[a-z0-9][a-z0-9_-]{0,63}")
+WORD = re.compile(r"[^\s,]+")  # an action or a player, as a query or an exam holds it
+MAX_ACTIONS = 512
+
+
+def check_game(game: AnyGame, *, games: int = 100, seed: int = 0) -> None:
+    """Raise `InvalidGame`, with the position and the rule that is broken, unless all is well."""
+    _check_description(game)
+    rng = Random(seed)
+    for _ in range(games):
+        state, played = game.opening, list[Any]()
+        try:
+            while actions := _check_state(game, state):
+                _require(len(played) < LONGEST_GAME, f"a game must end within {LONGEST_GAME} plies")
+                state = _check_move(game, state, action := rng.choice(actions))
+                played.append(action)
+        except BestmoveError as error:
+            where = f"after the actions {played[:60]}" if played else "in the opening"
+            raise InvalidGame(f"{game.id} fails {where}. {error}") from error
+
+
+def _require(condition: object, rule: str) -> None:
+    if not condition:
+        raise InvalidGame(f"It breaks this rule: {rule}.")
+
+
+def _check_description(game: AnyGame) -> None:
+    _require(
+        isinstance(game, Game), f"a game is an instance of a `TwoPlayerGame`, not {quote(game)}"
+    )
+    for name in ("id", "title", "players", "cells", "glyphs", "opening"):
+        _require(hasattr(game, name), f"{type(game).__name__} needs `{name}`")
+    _require(ID.fullmatch(game.id), "`id` is up to 64 small letters, digits, - and _")
+    sides = {side.lower() for side in game.players if WORD.fullmatch(side) and side != DRAW}
+    _require(game.built_in or len(sides) == len(game.players) == 2, "`players` is two words")
+    _require(all(isinstance(cell, Cell) for cell in game.cells), "each of `cells` is a `Cell`")
+    places = [cell[1:] for cell in game.cells]
+    _require(places and places == sorted(set(places)), "`cells` come once each, in reading order")
+    glyphs = {glyph for glyph in game.glyphs.values() if len(glyph) == 1 and glyph.strip()}
+    _require(len(glyphs) == len(game.glyphs), "each mark needs a visible character of its own")
+    _require(
+        all(isinstance(m, str | int | None) for m in game.glyphs), "a mark is text or a number"
+    )
+    _require(sum(not mark for mark in game.glyphs) < 2, "only one mark is empty: None, or 0")
+    _require(game.actions(game.opening), "the opening must have an action")
+
+
+def _check_state(game: AnyGame, state: Any) -> list[Any]:
+    """Returns its actions."""
+    _require(_is_hashable(state), "a state must be hashable, as a tuple is")
+    actions, outcome, board = game.actions(state), game.outcome(state), game.board(state)
+    kinds = set(map(type, actions))
+    _require(kinds in ({int}, {str}, set()), "actions are all whole numbers, or all text")
+    _require(
+        actions == sorted(set(actions)),
+        f"`actions` must be `sorted(set(…))`, unlike {quote(actions)}",
+    )
+    _require(len(actions) <= MAX_ACTIONS, f"a position has up to {MAX_ACTIONS} actions")
+    _require(all(WORD.fullmatch(str(each)) for each in actions), "an action has no space or comma")
+    _require(actions or outcome, "a position with no `outcome` must have an action")
+    _require(not (actions and outcome), "`actions` must be empty once there is an `outcome`")
+    endings = (*game.players, DRAW) if game.players else (SOLVED, STUCK)
+    _require(outcome in (None, *endings), f"`outcome` is None or one of {', '.join(endings)}")
+    _require(len(board) == len(game.cells), "`board` has a mark for each of `cells`")
+    strangers = [*set(board) - game.glyphs.keys()]
+    _require(not strangers, f"`glyphs` must have each mark of `board`, and lacks {strangers}")
+    again = game.read(game.write(state))
+    _require(game.position(again) == game.position(state), "`set_up` or `read` must give it back")
+    rows = game.encode([state, game.opening])
+    _require(rows.shape == (2, game.features), "`encode` gives a row of one length for each state")
+    _require(rows.dtype == np.float32 and np.isfinite(rows).all(), "`encode` gives finite float32")
+    _require((rows[:1] == game.encode([state])).all(), "a row of `encode` is that state's alone")
+    return actions
+
+
+def _check_move(game: AnyGame, state: Any, action: Any) -> Any:
+    """Returns the next state."""
+    written, after = game.write(state), game.apply(state, action)
+    _require(game.write(state) == written, "`apply` must leave its state as it was")
+    _require(game.apply(state, action) == after, "`apply` must give an equal state each time")
+    name, mover = game.name(state, action), game.player(state)
+    _require("," not in name, "a name has no comma")
+    _require(game.step(state, name) == after, f"the name {name!r} must mean only its own action")
+    _require(game.step(state, action) == after, f"no other action may be named {str(action)!r}")
+    cells = np.hstack([0, *game.path(state, action).values()])
+    _require(set(cells) <= set(range(len(game.cells))), "`path` gives indices into `cells`")
+    if game.players:
+        _require(mover in game.players, "`turn` is one of `players`")
+        _require(game.player(after) != mover, "players take turns; to pass is an action too")
+        due = {None: 0, DRAW: 0, mover: 1}.get(game.outcome(after), -1)
+        _require(game.reward(after) == due, "`turn` must pass on after the last move too")
+    return after
+
+
+def _is_hashable(state: object) -> bool:
+    try:
+        hash(state)
+    except TypeError:
+        return False
+    return True

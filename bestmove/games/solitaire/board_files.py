@@ -1,0 +1,116 @@
+"""Reads a solitaire board from its TOML file. docs/own-games.md describes the format."""
+
+import re
+import tomllib
+from collections.abc import Callable
+from pathlib import Path
+from textwrap import dedent
+from typing import Any, TypeAlias
+
+from bestmove.errors import InvalidGame, quote
+from bestmove.games import grids
+from bestmove.games.checks import ID
+from bestmove.games.interface import Cell
+from bestmove.games.reading.tokens import plain
+from bestmove.games.solitaire.boards import ANYWHERE, Board
+
+KEYS = ("title", "drawing", "goal", "grid")
+GRIDS = {"square": grids.SQUARE, "triangular": grids.TRIANGULAR}
+MAX_BYTES, MAX_HOLES, MAX_SIDE, MAX_TITLE = 16 * 1024, 64, 26, 100
+
+Blame: TypeAlias = Callable[[str, str, int | None], InvalidGame]
+"""Makes the error for a key, a cause, and perhaps a row of the drawing."""
+
+
+def read_board_file(file: Path) -> Board:
+    text, table = _read_toml(file)
+
+    def blame(key: str, cause: str, row: int | None = None) -> InvalidGame:
+        return InvalidGame(f"{file.name}, line {_line_of(text, key, row)}: {cause}.")
+
+    if not ID.fullmatch(board_id := file.stem.lower()):
+        raise InvalidGame(f"{file.name}: a board's id is its name, of letters, digits, - and _.")
+    for key, value in table.items():
+        if key not in KEYS:
+            raise blame(key, f"{quote(key)} is not one of the keys {', '.join(KEYS)}")
+        if not isinstance(value, str):
+            raise blame(key, f"`{key}` must be text, in quotes")
+    if len(title := " ".join(table.get("title", "").split()) or board_id) > MAX_TITLE:
+        raise blame("title", f"a title takes up to {MAX_TITLE} characters")
+    if not (directions := GRIDS.get(table.get("grid", "square").strip().lower())):
+        raise blame("grid", f"`grid` is {' or '.join(GRIDS)}, not {quote(table['grid'])}")
+    rows, first = _read_drawing(table.get("drawing", ""), blame)
+    goal = table["goal"].strip().lower() if "goal" in table else None
+    board = Board(board_id, title, rows, goal, directions, floor=0, built_in=False)
+    _check_playable(board, first, blame)
+    return board
+
+
+def _read_toml(file: Path) -> tuple[str, dict[str, Any]]:
+    try:
+        with file.open("rb") as opened:
+            if len(saved := opened.read(MAX_BYTES + 1)) > MAX_BYTES:
+                raise InvalidGame(f"{file.name} is larger than {MAX_BYTES // 1024} KiB.")
+        text = saved.decode("utf-8-sig")
+        return text, tomllib.loads(text)
+    except OSError as error:
+        raise InvalidGame(f"{file.name} cannot be read: {error.strerror}.") from None
+    except UnicodeDecodeError as error:
+        line = 1 + saved[: error.start].count(b"\n")
+        raise InvalidGame(f"{file.name}, line {line}: it is not UTF-8. Save it as that.") from None
+    except (ValueError, RecursionError) as error:
+        last = f"line {len(text.splitlines())}, the last"
+        cause = str(error).replace("end of document", last)
+        raise InvalidGame(
+            f"{file.name} is not valid TOML: {cause}. Each value goes in quotes."
+        ) from None
+
+
+def _line_of(text: str, key: str, row: int | None) -> int:
+    """TOML drops a line break that comes right after the opening quotes."""
+    found = re.search(rf"^[ \t\[\"']*{re.escape(key)}\b.*", text, re.MULTILINE)
+    if not found:
+        return 1
+    line = 1 + text.count("\n", 0, found.start())
+    return line if row is None else line + row + found[0].rstrip().endswith(('"""', "'''"))
+
+
+def _read_drawing(drawing: str, blame: Blame) -> tuple[tuple[str, ...], int]:
+    """Its rows without the margin around them, and how many blank ones came first."""
+    lines = [line.rstrip() for line in plain(drawing).lower().splitlines()]
+    for row, line in enumerate(lines):
+        if stranger := re.search("[^o. ]", line):
+            cause = "use `o` for a peg, `.` for an empty hole and a space for no hole"
+            raise blame("drawing", f"the drawing has {quote(stranger[0])}; {cause}", row)
+    if not any(lines):
+        raise blame("drawing", "it needs a `drawing`, with `o` for a peg and `.` for a hole", None)
+    rows = tuple(dedent("\n".join(lines)).strip("\n").split("\n"))
+    first, holes = [*map(bool, lines)].index(True), 0
+    for row, line in enumerate(rows):
+        if (holes := holes + len(line.replace(" ", ""))) > MAX_HOLES:
+            raise blame("drawing", f"a board has up to {MAX_HOLES} holes", first + row)
+        if max(len(line), row + 1) > MAX_SIDE:
+            raise blame("drawing", f"a board has up to {MAX_SIDE} rows and columns", first + row)
+    return rows, first
+
+
+def _check_playable(board: Board, first: int, blame: Blame) -> None:
+    cells, holes = (
+        [Cell.at(*place) for place in board.places],
+        "".join(board.drawing).replace(" ", ""),
+    )
+    jumps = list(grids.threes(board.places, board.directions))
+    for at in sorted(set(range(len(cells))).difference(*jumps)):
+        cause = "Draw holes side by side, and a triangle with its rows pushed to the left"
+        raise blame("drawing", f"no jump touches {cells[at].name}. {cause}", first + cells[at].row)
+    if not any([holes[at] for at in jump] == [*"oo."] for jump in jumps):
+        raise blame("drawing", "no peg can jump at the start. Mark an empty hole with `.`", None)
+    if board.goal is None and holes.count(".") > 1:
+        raise blame(
+            "drawing",
+            "several holes start empty, so it needs a `goal`. Outside the board, use spaces",
+            None,
+        )
+    if board.goal not in (None, ANYWHERE, *(cell.name for cell in cells)):
+        cause = f"`goal` is `{ANYWHERE}` or a hole from {cells[0].name} to {cells[-1].name}"
+        raise blame("goal", f"{cause}, not {quote(board.goal)}", None)

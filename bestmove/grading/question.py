@@ -1,0 +1,12 @@
+"""One position of an exam."""
+
+from dataclasses import dataclass
+from typing import Generic
+
+from bestmove.games.interface import A, S
+
+
+@dataclass(frozen=True)
+class Question(Generic[S, A]):
+    state: S
+    right: frozenset[A]  # known to keep the best result; none in a lost puzzle

@@ -1,0 +1,52 @@
+"""Folds the weights that an exporter has put in side files into the model's own file."""
+
+from pathlib import Path
+
+import onnx
+from onnx.external_data_helper import (
+    ExternalDataInfo,
+    load_external_data_for_tensor,
+    uses_external_data,
+)
+
+from bestmove.errors import InvalidModel, TooLarge, quote
+from bestmove.lfs import refuse_lfs_pointer
+from bestmove.network.contract import parse, parts
+
+
+def fold_in(model: bytes, folder: Path, most: int) -> bytes:
+    """A model that has no side file comes back as it is. One that has may grow to `most` bytes."""
+    proto, size = parse(model), len(model)
+    tensors = [p for p in parts(proto) if isinstance(p, onnx.TensorProto) and uses_external_data(p)]
+    for tensor in tensors:
+        try:
+            where = ExternalDataInfo(tensor)
+            file = _side_file(folder, where.location)
+            if (size := size + (where.length or file.stat().st_size)) > most:
+                raise TooLarge(f"A model may take {most // 2**20} MiB, with its side files.")
+            load_external_data_for_tensor(tensor, str(folder))
+            onnx.checker.check_tensor(tensor)
+        except (ValueError, onnx.checker.ValidationError) as error:
+            raise InvalidModel(
+                f"The side file does not hold the tensor {quote(tensor.name)}: it is cut off, or "
+                f"from another export. {error}"
+            ) from None
+    return proto.SerializeToString() if tensors else model
+
+
+def _side_file(folder: Path, location: str) -> Path:
+    """A stranger's model must not have a secret that lies nearby published as its weights."""
+    file = folder / location
+    if Path(location).is_absolute() or any(part[0] == "." for part in Path(location).parts):
+        raise InvalidModel(
+            f"The model takes its weights from {quote(location)}. A side file must be in the "
+            "model's own folder, and not hidden."
+        )
+    if not file.is_file():
+        raise InvalidModel(
+            f"The model's weights are in the side file {quote(location)}, which is not beside it. "
+            "Copy that file too, under this name."
+        )
+    with file.open("rb") as opened:
+        refuse_lfs_pointer(opened.read(64), f"The side file {quote(location)}")
+    return file

@@ -1,0 +1,33 @@
+"""A search to a fixed depth, for the many quick games of training and grading."""
+
+import math
+from typing import Generic, NamedTuple
+
+from bestmove.games.interface import A, S
+from bestmove.network.runtime import Evaluator
+from bestmove.search import NO_LIMIT
+from bestmove.search.budget import NodeBudget
+from bestmove.search.two_player.alphabeta import AlphaBeta
+from bestmove.search.two_player.root import ONE, PROVEN, WIN
+
+TABLE_ENTRIES = 2**15
+
+
+class Found(NamedTuple, Generic[A]):
+    action: A
+    value: float  # for the mover, from -1 to 1
+    plies: int  # how far off the position is that gave the value
+    captures: bool
+
+
+class QuickSearch(Generic[S, A]):
+    """Make one for each game and thread. It remembers, so its moves depend on the earlier ones."""
+
+    def __init__(self, network: Evaluator[S, A]) -> None:
+        budget = NodeBudget(NO_LIMIT, math.inf, math.inf, None)
+        self._search = AlphaBeta(network, network.game.opening, budget, TABLE_ENTRIES)
+
+    def __call__(self, state: S, depth: int) -> Found[A]:
+        action, score, captures = self._search.play(state, depth)
+        plies = WIN - abs(score) if abs(score) >= PROVEN else depth
+        return Found(action, max(-1, min(score / ONE, 1)), plies, captures)

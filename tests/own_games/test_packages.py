@@ -1,0 +1,167 @@
+import hashlib
+import json
+import re
+from functools import cache
+
+import pytest
+
+from bestmove import BestmoveError, check_game, find_game
+from bestmove.games import all_games
+from bestmove.grading.exams import questions, write_exam
+from bestmove.grading.forward import make_exam
+from bestmove.matches.play import play_game
+from tests.databases import open_registry, sql
+from tests.onnx_models import linear, untrained
+from tests.own_games.conftest import STONES
+from tests.processes import eventually, serving
+
+
+def test_a_package_that_fails_is_named_and_the_others_are_served(site, tmp_path):
+    site.package("good", STONES)
+    site.package("broken", "raise RuntimeError('password=hunter2')")
+    site.package("quitter", "raise SystemExit")
+    rare = STONES.replace(
+        "return state[0] - action,", "return state[0] - action + 0 // (state != (7, 'first')),"
+    )
+    site.package("rare", rare.replace('"stones"', '"rare"'))
+    site.package("stranger", "Stones = 3")
+    log = tmp_path / "log"
+    with log.open("w") as file, serving(tmp_path, stderr=file) as service:
+        ready = service.get("/readyz")
+        assert (ready.status_code, "hunter2" in ready.text) == (200, False)
+        assert [each.split()[4] for each in ready.json()["faults"]] == [
+            "broken",
+            "quitter",
+            "rare",
+            "stranger",
+        ]
+        assert service.get("/step?game=stones&action=3").json()["state"] == "ooooooo... second"
+        refusal = service.get("/best-move?game=stones").json()
+        assert (refusal["status"], refusal["code"]) == (404, "unknown_model")
+        assert "`bestmove train stones" in refusal["detail"]
+        assert service.get("/models").json()["games"][-1]["versions"] == []
+    assert "hunter2" in log.read_text()
+
+
+def test_two_games_with_one_id_are_both_named(site):
+    site.package("one", STONES)
+    site.package("two", STONES.replace('id = "stones"', 'id = "sto-nes"'))
+    site.package("three", STONES.replace('id = "stones"', 'id = "chess"'))
+    assert (len(all_games()), find_game("chess").built_in) == (9, True)
+    assert re.search("built-in = .* and .*three = ", site.faults()[0])
+    with pytest.raises(BestmoveError, match=r"one = one:.* and .*two = two:"):
+        find_game("stones")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "rule"),
+    [
+        ("(1, 2, 3)", "(3, 2, 1)", r"sorted.*\[3, 2, 1\]"),
+        ("action, self.other(state[1])", "action, state[1]", "take turns"),
+        ('(10, "first")', '[10, "first"]', "hashable"),
+        ("None if state[0] else", "None if state[0] > 1 else", "empty once there is an `outcome`"),
+        ('"stone": "o"', '"stone": "."', "character of its own"),
+        ("        return state\n", "        return self.opening\n", "second"),
+        ('"stone": "o"', '"stone": "o", 0: "x"', "only one mark is empty"),
+        ('    title = "Ten stones"\n', "", "needs `title`"),
+    ],
+)
+def test_the_suite_names_the_rule_that_a_game_breaks(old, new, rule):
+    assert old in STONES
+    exec(STONES.replace(old, new), scope := {})
+    with pytest.raises(BestmoveError, match=rule):
+        check_game(scope["Stones"]())
+
+
+def test_the_guides_game_goes_from_rules_to_a_served_model_and_a_change_of_rules_is_noticed(
+    site, bestmove, tmp_path
+):
+    site.package("stones", STONES)
+    (tmp_path / "noise.onnx").write_bytes(untrained(find_game("stones")))
+    assert bestmove("models", "push", "stones", "noise.onnx", "--activate").exit_code == 3
+    assert "reached its goal" in bestmove("train", "stones", "--rounds=100", "--no-grade").stdout
+    assert bestmove("models", "push", "stones", "stones.onnx", "--activate").exit_code == 0
+    assert (
+        json.loads(bestmove("move", "stones", "start", "--budget=0", "--json").stdout)["action"]
+        == 2
+    )
+    assert bestmove("backup", "copy").exit_code == 0
+    assert "overwrites nothing" in bestmove("restore", "copy").stderr
+
+    site.package("stones", STONES.replace("(1, 2, 3)", "(1, 2)  "))
+    with serving(tmp_path) as service:
+        for query in ("", "&model=2"):
+            assert "other rules" in service.get(f"/best-move?game=stones{query}").json()["detail"]
+        eventually(lambda: "other rules" in service.get("/readyz").json()["faults"][0])
+    forced = bestmove("models", "activate", "stones", "1", "--force", "--reason=anyway")
+    assert (forced.exit_code, "have changed" in forced.stderr) == (3, True)
+    assert "other rules" in bestmove("evaluate", "stones", "stones.onnx").stderr
+
+    site.package("stones", f"# Only a comment is new.\n{STONES}")
+    assert bestmove("move", "stones", "start").exit_code == 0
+
+
+def test_a_later_grade_uses_the_exam_that_the_registry_keeps(site, tmp_path):
+    site.package("stones", STONES)
+    game, registry = find_game("stones"), open_registry(tmp_path / "registry.sqlite")
+    assert registry.push(game, untrained(game), {})[0].grade["positions"] == 18
+    shorter = write_exam(game, questions(game)[:5])
+    sql(tmp_path / "registry.sqlite", "UPDATE exams SET questions = :text", text=shorter)
+    assert registry.push(game, linear([0] * game.features), {})[0].grade["positions"] == 5
+
+
+@pytest.fixture
+def connect_four(site, example):
+    site.use(example)
+    return find_game("connect-four")
+
+
+def test_the_example_keeps_the_contract_and_reads_boards_as_they_are_kept(connect_four):
+    game = connect_four
+    check_game(game, games=10)
+    state = game.replay(game.opening, "dde")
+    rows = ["......."] * 4 + ["...Y...", "...RR.."]
+    numbers = [[".RY".index(glyph) for glyph in row] for row in rows]
+    assert game.read("\r\n".join(rows)) == game.read(game.board(state), "Yellow") == state
+    assert game.read(numbers, marks={"empty": 0, "red": 1, "yellow": 2}) == state
+    with pytest.raises(BestmoveError, match="only separators"):
+        game.read("/".join(["|" * 8] * 6))
+    assert game.read("_" * 42) == game.opening
+    with pytest.raises(BestmoveError, match="yellow's turn"):
+        game.read(rows, "red")
+
+
+def test_an_exam_from_the_rules_never_changes(connect_four):
+    """Training makes it afresh, to keep clear of the one that a registry has kept."""
+    text = write_exam(connect_four, questions(connect_four))
+    assert connect_four.fingerprint == "377b6bf70cff1027"
+    assert (text.count("\n"), hashlib.sha256(text.encode()).hexdigest()[:12]) == (
+        401,
+        "50979f2902b8",
+    )
+
+
+def test_no_answer_in_an_exam_from_the_rules_is_worse_than_another_move(monkeypatch):
+    monkeypatch.setattr("bestmove.grading.forward.WORK", 30_000)
+    game = find_game("tic-tac-toe")
+
+    @cache
+    def worth(state):
+        after = (game.apply(state, action) for action in game.actions(state))
+        return game.reward(state) if game.outcome(state) else -max(map(worth, after))
+
+    exam = make_exam(game)
+    assert len(exam) > 30
+    for question in exam:
+        worths = {a: worth(game.apply(question.state, a)) for a in game.actions(question.state)}
+        assert {worths[action] for action in question.right} == {max(worths.values())}
+        assert all(
+            worths[a] == -1 or worths[a] < max(worths.values())
+            for a in worths.keys() - question.right
+        )
+
+
+def test_the_games_of_a_match_differ_though_the_players_never_vary(connect_four):
+    players = [lambda state, history, seed: connect_four.actions(state)[0]] * 2
+    games = {tuple(play_game(connect_four, players, 0, number).actions) for number in range(100)}
+    assert len(games) >= 48
