@@ -3,7 +3,7 @@ import pytest
 import torch
 
 from bestmove.errors import InvalidModel
-from bestmove.games import GAMES
+from bestmove.games.built_in import GAMES
 from bestmove.network.contract import check
 from bestmove_training.export import compare, export
 from bestmove_training.networks import ValueNetwork

@@ -17,6 +17,7 @@ def make_card(run: Run, name: str) -> dict[str, Any]:
         "hyperparameters": asdict(plan.settings),
         "seed": plan.seed,
         "until": plan.until,
+        **({"parent": asdict(plan.parent)} if plan.parent else {}),
         "date": datetime.now(UTC).isoformat(timespec="seconds"),
         "commit": _commit(),
         "training": {

@@ -12,9 +12,9 @@ from bestmove.errors import InvalidRequest
 from bestmove.files import writing
 from bestmove.games import find_game
 from bestmove_training.loop import Progress, Run
-from bestmove_training.settings import Plan, methods
+from bestmove_training.settings import Parent, Plan, methods
 
-FORMAT = 1
+FORMAT = 2
 
 
 class Checkpoint(NamedTuple):
@@ -25,10 +25,10 @@ class Checkpoint(NamedTuple):
 
 def write_checkpoint(path: Path, run: Run) -> None:
     """A crash on the way leaves the previous checkpoint whole."""
-    plan = vars(run.plan) | {"game": run.plan.game.id, "settings": asdict(run.plan.settings)}
+    plan = asdict(replace(run.plan, game=run.plan.game.id))  # type: ignore[arg-type]
     saved = {"plan": plan, "learner": run.learner.save(), "progress": vars(run.progress)}
     with writing(path, replace=True) as file:
-        torch.save({"format": FORMAT, **saved}, file)
+        torch.save({"format": FORMAT, "rules": run.plan.game.fingerprint, **saved}, file)
 
 
 def read_checkpoint(path: Path, content: bytes | None = None) -> Checkpoint:
@@ -49,10 +49,13 @@ def read_checkpoint(path: Path, content: bytes | None = None) -> Checkpoint:
         raise InvalidRequest(
             f"{path} is not a whole checkpoint. Delete it to start again."
         ) from None
-    if found != FORMAT:
+    if found not in range(1, FORMAT + 1):
         raise InvalidRequest(f"{path} is from a later release of bestmove. Resume it with that.")
     plan = saved["plan"]
     game = find_game(plan["game"])
+    if saved.get("rules") != game.fingerprint:
+        raise InvalidRequest(f"{path} was begun under other rules. Delete it to start again.")
     settings = replace(methods(game)[plan["method"]], **plan["settings"])
-    plan |= {"game": game, "settings": settings}
+    parent = Parent(**plan["parent"]) if plan.get("parent") else None
+    plan |= {"game": game, "settings": settings, "parent": parent}
     return Checkpoint(Plan(**plan), saved["learner"], Progress(**saved["progress"]))

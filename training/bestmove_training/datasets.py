@@ -6,9 +6,10 @@ from itertools import count
 import numpy as np
 
 from bestmove import best_move, load_network
+from bestmove.errors import InvalidRequest
 from bestmove.games.interface import A, AnyGame, Floats, Game, S
 from bestmove.games.solitaire.rules import Solitaire
-from bestmove.grading.exams import questions
+from bestmove.grading.exams import held_out
 from bestmove.grading.solver import Solution
 from bestmove_training.solitaire.arrays import BoardArrays
 from bestmove_training.solitaire.solver import Solvable
@@ -19,6 +20,8 @@ def labelled_positions(game: AnyGame, most: int, seed: int) -> tuple[Floats, Flo
     rng = np.random.default_rng(seed)
     if isinstance(game, Solitaire):
         return _pegs(game, most, rng)
+    if not (game.small or game.built_in):
+        raise InvalidRequest(f"{game.id} is too large to solve, and has no starter to label with.")
     solved = list((Solution(game).values if game.small else _estimated(game, most, seed)).items())
     states, values = zip(*(solved[i] for i in rng.permutation(len(solved))[:most]), strict=True)
     return game.encode(states), np.array(values, np.float32)
@@ -27,7 +30,7 @@ def labelled_positions(game: AnyGame, most: int, seed: int) -> tuple[Floats, Flo
 def _estimated(game: Game[S, A], most: int, seed: int) -> dict[S, float]:
     """Positions from the starter's careless games, each with its best move's value."""
     network, values = load_network(game), dict[S, float]()
-    exam, seen = {game.position(each.state) for each in questions(game)}, set[Hashable]()
+    exam, seen = set(map(game.position, held_out(game))), set[Hashable]()
     for number in count(seed << 32):
         state = game.opening
         while not game.outcome(state):
@@ -50,6 +53,6 @@ def _pegs(game: Solitaire, most: int, rng: np.random.Generator) -> tuple[Floats,
     solvable = Solvable(pegs)
     share = 1 + most // len(solvable.layers)
     boards = np.concatenate([rng.choice(layer, share) for layer in solvable.layers])
-    _, children = pegs.children(pegs.mirror(boards[~pegs.in_exam(boards)], rng))
-    children = rng.permutation(np.unique(children[~pegs.in_exam(children)]))[:most]
+    _, children = pegs.children(pegs.mirror(boards[~pegs.held_out(boards)], rng))
+    children = rng.permutation(np.unique(children[~pegs.held_out(children)]))[:most]
     return pegs.encode(children), solvable.labels(children).astype(np.float32)

@@ -1,14 +1,15 @@
 """Turns a torch network into one self-contained ONNX file, and checks that the two agree."""
 
-import logging
 import warnings
+from io import BytesIO
 from itertools import islice
 
 import numpy as np
+import onnx
 import torch
 
 from bestmove.errors import InvalidModel
-from bestmove.network.runtime import Network, random_play
+from bestmove.network.runtime import RULES_KEY, Network, random_play
 from bestmove_training.networks import ValueNetwork
 
 OPSET = 18  # named, because the newest that onnx writes is ahead of what ONNX Runtime reads
@@ -18,23 +19,22 @@ TOLERANCE = 1e-4
 def export(network: ValueNetwork) -> bytes:
     """The ONNX file's bytes, which hold nothing about the machine that made them."""
     network.cpu().eval()
-    logging.getLogger("torch.onnx").setLevel(logging.ERROR)  # it misses torchvision, noisily
-    with warnings.catch_warnings(action="ignore", category=FutureWarning):
-        program = torch.onnx.export(
+    file = BytesIO()
+    # The default exporter takes several seconds to start, which is longer than some runs.
+    with warnings.catch_warnings(action="ignore"):
+        torch.onnx.export(
             network,
             (torch.zeros(2, network.game.features),),
+            file,  # type: ignore[arg-type]
             input_names=["positions"],
             output_names=["values"],
-            dynamic_shapes=({0: "N"},),
+            dynamic_axes={"positions": {0: "N"}, "values": {0: "N"}},
             opset_version=OPSET,
-            verbose=False,
+            dynamo=False,
         )
-    assert program is not None
-    proto = program.model_proto
-    graph = proto.graph
-    for part in (graph, *graph.node, *graph.input, *graph.output, *graph.initializer):
-        part.ClearField("metadata_props")  # stack traces, with local paths
-    graph.ClearField("value_info")
+    proto = onnx.load_model_from_string(file.getvalue())
+    if network.game.fingerprint:
+        proto.metadata_props.add(key=RULES_KEY, value=network.game.fingerprint)
     model: bytes = proto.SerializeToString()
     compare(network, model)
     return model

@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from bestmove.errors import InvalidRequest, quote
 from bestmove.games.interface import AnyGame
-from bestmove_training.settings import Plan, methods
+from bestmove_training.settings import Parent, Plan, methods
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ FIELDS = {
     "exploration": Field("number", "The chance of a random move.", most=1),
     "final_exploration": Field("number", "What that chance falls to by the last round.", most=1),
     "discount": Field("number", "What a result is worth one ply earlier.", most=1, positive=True),
-    "depth": Field("integer", "How many plies Stockfish looks ahead for a label.", 1, 20, served=4),
+    "depth": Field("integer", "How many plies are searched for each move.", 1, 20, served=4),
     "traps": Field("number", "The worth of a draw that is easily lost.", most=0.5),
     "openings": Field("integer", "Games a round from the opening.", 1, 10_000, served=64),
     "opening_beam": Field(
@@ -41,6 +41,7 @@ FIELDS = {
     ),
     "beam": Field("integer", "The beam of the other games.", 1, 10_000, served=4),
     "noise": Field("number", "How much chance reorders a beam.", most=100),
+    "softness": Field("number", "How much moves other than the best count.", most=10),
     "trace": Field("number", "λ, where 0 is one-step TD.", most=1),
 }
 MAX_LAYERS, SERVED_LAYERS = 16, 4
@@ -51,14 +52,18 @@ def flag(name: str) -> str:
     return f"--{name.replace('_', '-')}"
 
 
-def make_plan(game: AnyGame, given: dict[str, Any], spell: Callable[[str], str]) -> Plan:
+def make_plan(
+    game: AnyGame, given: dict[str, Any], spell: Callable[[str], str], parent: Parent | None = None
+) -> Plan:
     """The method's defaults, with what was `given` in their place.
 
     Each value is within its field's range already. `spell` writes a name as its user did.
     """
-    tuning, offered = dict(given), methods(game)
+    tuning, offered = dict(given), methods(game, continued=bool(parent))
     method = tuning.pop("method", next(iter(offered)))
     seed, until = tuning.pop("seed", 0), tuning.pop("until", None)
+    if parent and method == "table":
+        raise InvalidRequest(f"A table cannot start from a network. Leave {spell('from')} out.")
     if method not in offered:
         why = {
             "table": "table is for two players",
@@ -78,4 +83,4 @@ def make_plan(game: AnyGame, given: dict[str, Any], spell: Callable[[str], str])
             )
         if tuning.get("games") == 0:
             raise InvalidRequest(f"{method} needs {spell('games')} of at least 1.")
-    return Plan(game, method, replace(offered[method], **tuning), seed, until)
+    return Plan(game, method, replace(offered[method], **tuning), seed, until, parent)

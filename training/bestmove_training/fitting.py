@@ -10,7 +10,7 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 from torch import Tensor
-from torch.nn.functional import binary_cross_entropy_with_logits
+from torch.nn.functional import binary_cross_entropy_with_logits, mse_loss
 
 from bestmove_training.distributed import SINGLE_PROCESS, ProcessGroup
 from bestmove_training.learners import DataSource, RoundReport, TrainingData
@@ -47,10 +47,12 @@ class NetworkLearner:
 
     def learn(self, rng: np.random.Generator, progress: float) -> RoundReport:
         data, losses = self.source(rng, progress), []
-        pace = min(progress / WARM_UP, (1 + cos(pi * progress)) / 2)
         steps = max(1, sum(self.group.gather(len(data.values))) // self.settings.batch_size)
-        batches = _batches(data, steps, rng)
-        for batch in batches[: min(self.group.gather(len(batches)))]:  # all must step together
+        batches = [each for _ in range(data.passes) for each in _batches(data, steps, rng)]
+        del batches[min(self.group.gather(len(batches))) :]  # all must step together
+        for step, batch in enumerate(batches):
+            done = progress + ((step + 0.5) / len(batches) - 0.5) / self.settings.rounds
+            pace = min(done / WARM_UP, (1 + cos(pi * done)) / 2)
             loss = self._loss(data, batch)
             self.network.zero_grad()
             torch.autograd.backward(loss)
@@ -63,9 +65,11 @@ class NetworkLearner:
         return data.played._replace(figures=figures)
 
     def _loss(self, data: TrainingData, batch: NDArray[np.intp]) -> Tensor:
-        """Cross-entropy, which unlike squared error still pulls where the output saturates."""
+        """Either kind still pulls where the output saturates."""
         network = self.network
         logits = network.logits(network.tensor(data.positions[batch])).squeeze(1)
+        if data.are_logits:
+            return mse_loss(logits, network.tensor(data.values[batch]))
         shares = network.tensor((data.values[batch] - network.lowest) / (1 - network.lowest))
         loss = binary_cross_entropy_with_logits(logits, shares)
         if data.siblings is None:

@@ -1,11 +1,13 @@
 """What a run is meant to reach, with the network alone, and how far off it is."""
 
+from functools import cache
 from statistics import fmean
 from typing import NamedTuple
 
 from bestmove.games.interface import SOLVED, A, AnyGame, S
 from bestmove.grading.grades import play_out
 from bestmove.grading.odds import against_random, alone
+from bestmove.grading.solver import Solution
 from bestmove.matches.play import at_random, play_game, searching
 from bestmove.network.runtime import Evaluator
 
@@ -20,7 +22,9 @@ class GoalCheck(NamedTuple):
 def describe_goal(game: AnyGame) -> str:
     if not game.players:
         return "solve the opening"
-    return "never lose" if game.small else "win nine games in ten against a random player"
+    if not game.small:
+        return "win nine games in ten against a random player"
+    return "never lose from the winning side" if _opening_value(game) else "never lose"
 
 
 def measure(evaluator: Evaluator[S, A]) -> GoalCheck:
@@ -46,7 +50,15 @@ def _measure_whole(evaluator: Evaluator[S, A]) -> GoalCheck:
     )
     losses = (first.losses + second.losses) / 2
     figures = {"wins_first": first.wins, "wins_second": second.wins, "losses": losses}
-    return GoalCheck(not losses, figures)
+    lead = _opening_value(game)
+    return GoalCheck(not (first.losses * (lead >= 0) + second.losses * (lead <= 0)), figures)
+
+
+@cache
+def _opening_value(game: AnyGame) -> float:
+    """For the first of `players`. A side that best play defeats is allowed to lose."""
+    value = Solution(game).values[game.opening]
+    return value if game.player(game.opening) == game.players[0] else -value
 
 
 def _measure_puzzle(evaluator: Evaluator[S, A]) -> GoalCheck:

@@ -24,12 +24,20 @@ def game_figures(lengths: Sequence[int], outcomes: Sequence[str | None]) -> dict
     return {"plies": fmean(lengths), "draws": outcomes.count(DRAW) / len(outcomes)}
 
 
+class Rows(Protocol):
+    """An array of encoded positions, or something smaller that gives its rows."""
+
+    def __getitem__(self, rows: NDArray[np.intp], /) -> Floats: ...
+
+
 class TrainingData(NamedTuple):
-    positions: Floats  # [N, F], from the game's `encode`
+    positions: Rows
     values: Floats  # [N], what the network should say of each
     played: RoundReport
     # [N], where values are 0 or 1: positions with one number here are the choices of one move.
     siblings: NDArray[np.intp] | None = None
+    are_logits: bool = False  # whether `values` are for the output before its sigmoid
+    passes: int = 1  # how often to learn from it: more, where it is dear to make
 
 
 DataSource: TypeAlias = Callable[[np.random.Generator, float], TrainingData]

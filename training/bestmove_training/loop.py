@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from time import process_time
 from typing import Any, TypeAlias
+from zlib import crc32
 
 import numpy as np
 import torch
@@ -50,10 +51,12 @@ class Run:
 
     @property
     def failed(self) -> bool:
-        """Settings of one's own make an experiment, which can fail only where `until` is set."""
+        """Without `until`, only a built-in game's defaults can fail. The gate judges the rest."""
         plan = self.plan
         usual = plan.settings == methods(plan.game)[plan.method] and not self._baseline
-        return (usual or plan.until is not None) and not self.reached
+        return (
+            (usual and plan.game.built_in and not plan.parent) or plan.until is not None
+        ) and not self.reached
 
     @property
     def _baseline(self) -> bool:
@@ -83,7 +86,9 @@ class Run:
         plan, progress, total = self.plan, self.progress, self.plan.settings.rounds
         # Each round's generator is seeded afresh, so a checkpoint need not hold its state.
         helping = [] if self.group.leads else [self.group.rank]
-        rng = np.random.default_rng([plan.seed, progress.rounds, *helping])
+        # Runs in a row have the same seed, and would otherwise all meet the same games.
+        inherited = [crc32(plan.parent.digest.encode())] if plan.parent else []
+        rng = np.random.default_rng([plan.seed, progress.rounds, *helping, *inherited])
         played = self.learner.learn(rng, (progress.rounds + 0.5) / total)
         progress.rounds += 1
         for part in self.group.gather(played):
@@ -96,7 +101,8 @@ class Run:
         check = self.group.from_leader(lambda: goals.measure(self.learner))
         progress.curve.append({"round": progress.rounds, **played.figures, **check.figures})
         # An early success is luck, and would be a poor trade for the later, stronger network.
-        if check.reached and (plan.until == "goal" or 2 * progress.rounds > total):
+        late = progress.rounds == total if plan.parent else 2 * progress.rounds > total
+        if check.reached and (plan.until == "goal" or late):
             progress.kept, progress.kept_round = self.learner.save(), progress.rounds
 
 

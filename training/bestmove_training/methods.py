@@ -33,8 +33,17 @@ from bestmove_training.two_player.td import self_play
 from bestmove_training.two_player.td_table import Table
 
 
-def start_run(plan: Plan, device: str = "cpu", group: ProcessGroup = SINGLE_PROCESS) -> Run:
-    return Run(plan, _learner(plan, _find_device(device), group), group)
+def start_run(
+    plan: Plan,
+    device: str = "cpu",
+    group: ProcessGroup = SINGLE_PROCESS,
+    parent: ValueNetwork | None = None,
+) -> Run:
+    """The run starts from `parent`'s weights, whose shape the plan must have."""
+    learner = _learner(plan, _find_device(device), group)
+    if parent and isinstance(learner, NetworkLearner):
+        learner.network.load_state_dict(parent.state_dict())
+    return Run(plan, learner, group)
 
 
 def _find_device(name: str) -> torch.device:
@@ -66,9 +75,9 @@ def _learner(plan: Plan, device: torch.device, group: ProcessGroup) -> Learner:
 def _data_source(network: ValueNetwork, settings: NetworkSettings) -> DataSource:
     match network.game, settings:
         case Solitaire() as game, SolitaireSelfPlay() as playing:
-            return SelfPlay(game, playing, network.predict)
+            return SelfPlay(game, playing, network.predict_logits)
         case Solitaire() as game, SolitaireLabels() as coached:
-            return SolverLabelled(game, coached, network.predict)
+            return SolverLabelled(game, coached, network.predict_logits)
         case _, TraceSelfPlay() as long:
             return td_lambda.SelfPlay(network, long)
         case UciGame() as game, EngineLabels() as labels:

@@ -11,6 +11,8 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 
 from bestmove.games.interface import AnyGame, Floats
+from bestmove.network.layers import Array
+from bestmove.network.runtime import BATCH
 
 
 class CanonicalImage(nn.Module):
@@ -48,12 +50,26 @@ class TwoPerspectives(nn.Module):
         self.width, self.kinds, self.side = width, game.piece_kinds, isqrt(len(game.cells))
         self.half_layer = nn.Linear(game.features + 2 * self.kinds, (width + 1) // 2)
 
-    def forward(self, positions: Tensor) -> Tensor:
+    @property
+    def weight(self) -> Tensor:
         planes = self.half_layer.weight.view(-1, 2 * self.kinds, self.side**2 + 1)
         mine = (planes[:, :, :-1] + planes[:, :, -1:]).view(-1, 2, self.kinds, self.side, self.side)
-        weights = torch.cat([mine, mine.flip(1, 3)]).flatten(1)[: self.width]
-        biases = self.half_layer.bias.repeat(2)[: self.width]
-        return nn.functional.linear(positions, weights, biases)
+        return torch.cat([mine, mine.flip(1, 3)]).flatten(1)[: self.width]
+
+    @property
+    def bias(self) -> Tensor:
+        return self.half_layer.bias.repeat(2)[: self.width]
+
+    def forward(self, positions: Tensor) -> Tensor:
+        return nn.functional.linear(positions, self.weight, self.bias)
+
+    def halve(self, weight: Tensor, bias: Tensor) -> dict[str, Tensor]:
+        """The state in which it has these weights, if their second half is the first one's twin."""
+        half = self.half_layer.out_features
+        squares = weight[:half].reshape(half, 2 * self.kinds, -1)
+        kinds = squares.mean(2, keepdim=True)
+        planes = torch.cat([squares - kinds, kinds], 2)
+        return {"half_layer.weight": planes.flatten(1), "half_layer.bias": bias[:half]}
 
 
 class ValueNetwork(nn.Module):
@@ -62,6 +78,7 @@ class ValueNetwork(nn.Module):
     def __init__(self, game: AnyGame, hidden: Sequence[int], *, symmetry: bool = True) -> None:
         super().__init__()
         self.game, self.lowest = game, -1 if game.players else 0
+        self.hidden, self.symmetry = tuple(hidden), symmetry or not game.symmetries
         self.upright = (
             CanonicalImage(game.symmetries) if symmetry and game.symmetries else nn.Identity()
         )
@@ -82,12 +99,41 @@ class ValueNetwork(nn.Module):
         return logits
 
     def evaluate(self, states: Sequence[Any]) -> NDArray[np.float64]:
-        return self.predict(self.game.encode(states)).astype(np.float64)
-
-    def predict(self, positions: Floats) -> Floats:
         with torch.inference_mode():
-            return self.forward(self.tensor(positions)).cpu().numpy()[:, 0]
+            return _array(self.forward(self.tensor(self.game.encode(states))))[:, 0]
+
+    def predict_logits(self, positions: Floats) -> Floats:
+        with torch.inference_mode():  # in parts that fit the processor's cache
+            parts = [self.logits(part) for part in torch.split(self.tensor(positions), BATCH)]
+            return torch.cat(parts).cpu().numpy()[:, 0]
+
+    @property
+    def _linears(self) -> list[Any]:
+        return list(self.layers)[::2]
+
+    def dense_layers(self) -> list[tuple[Array, Array]]:
+        """Each layer's weights and biases, for inputs of 0 and 1 that have been turned upright."""
+        with torch.no_grad():
+            pairs = [(layer.weight.T, layer.bias) for layer in self._linears]
+            (weights, biases), *later = [(_array(w), _array(b)) for w, b in pairs]
+        centred = 2 * weights, biases - weights.sum(axis=0)
+        return [(weights, biases) if self.game.piece_kinds else centred, *later]
+
+    def load_dense_layers(self, layers: Sequence[tuple[Array, Array]]) -> None:
+        """The reverse of `dense_layers`."""
+        (weights, biases), *later = layers
+        if not self.game.piece_kinds:
+            weights, biases = weights / 2, biases + weights.sum(axis=0) / 2
+        for layer, pair in zip(self._linears, [(weights, biases), *later], strict=True):
+            state = {"weight": torch.tensor(pair[0].T), "bias": torch.tensor(pair[1])}
+            layer.load_state_dict(
+                layer.halve(**state) if isinstance(layer, TwoPerspectives) else state
+            )
 
     def tensor(self, array: NDArray[Any]) -> Tensor:
         """The array, on the network's device."""
         return torch.from_numpy(array).to(next(self.parameters()).device)
+
+
+def _array(tensor: Tensor) -> Array:
+    return tensor.detach().cpu().double().numpy()

@@ -16,7 +16,7 @@ PEGS = arrays(GAME)
 @given(data=st.data())
 def test_the_arrays_agree_with_the_plain_rules(game, data):
     states = data.draw(st.lists(st.integers(1, 2 ** len(game.cells) - 1), min_size=1, max_size=8))
-    pegs, boards = arrays(game), np.array(states)
+    pegs, boards = arrays(game), np.array(states, np.uint64)
     assert list(zip(*pegs.children(boards), strict=True)) == [
         (index, game.apply(state, action))
         for index, state in enumerate(states)
@@ -29,7 +29,7 @@ def test_the_arrays_agree_with_the_plain_rules(game, data):
 
 @given(any_pegs)
 def test_parents_undo_a_jump(state):
-    for child in PEGS.children(np.array([state]))[1]:
-        assert state in PEGS.parents(np.array([child]))[1]
-    for parent in PEGS.parents(np.array([state]))[1]:
-        assert state in PEGS.children(np.array([parent]))[1]
+    for child in PEGS.children(np.array([state], np.uint64))[1]:
+        assert state in PEGS.parents(np.array([child], np.uint64))[1]
+    for parent in PEGS.parents(np.array([state], np.uint64))[1]:
+        assert state in PEGS.children(np.array([parent], np.uint64))[1]

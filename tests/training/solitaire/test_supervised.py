@@ -11,7 +11,7 @@ from tests.training.runs import finished, started
 
 
 def test_the_solver_labels_every_triangle_position_as_exhaustive_search_does():
-    labels = Solvable(BoardArrays(GAME)).labels(np.arange(1, 2**15))
+    labels = Solvable(BoardArrays(GAME)).labels(np.arange(1, 2**15, dtype=np.uint64))
     assert labels.tolist() == [solvable(state, GAME) for state in range(1, 2**15)]
 
 

@@ -7,7 +7,7 @@ import pytest
 from bestmove.grading.exams import questions
 from bestmove.grading.grades import play_out
 from bestmove_training.settings import methods
-from bestmove_training.solitaire.td import DOUBT, NEAR_MISS, SelfPlay, back_up
+from bestmove_training.solitaire.td import SOLVED_LOGIT, SelfPlay, back_up
 from tests.positions import GOAL, TRIANGLE, pegs
 from tests.positions import SOLITAIRE as GAME
 from tests.training.runs import finished, started
@@ -17,14 +17,19 @@ RNG = np.random.default_rng(0)
 
 def self_play(game=GAME, **tuning):
     settings = replace(methods(game)["td"], **tuning)
-    return SelfPlay(game, settings, lambda positions: np.full(len(positions), 0.5, np.float32))
+    return SelfPlay(game, settings, lambda positions: np.full(len(positions), 1.5, np.float32))
 
 
-@pytest.mark.parametrize(("trace", "two_jumps_away"), [(1, 1), (0, DOUBT * 0.5)])
+@pytest.mark.parametrize(("trace", "two_jumps_away"), [(1, 0), (0, 1.5 - SOLVED_LOGIT)])
 def test_a_game_teaches_its_real_result_or_with_no_trace_the_next_estimate(trace, two_jumps_away):
-    starts = np.array([pegs("d2", "c3", "b3"), pegs("c1", "d1"), pegs("c1", "d1", "a5")])
-    targets = back_up(list(self_play().play(starts, RNG)), trace)
-    assert targets[0].tolist() == pytest.approx([two_jumps_away, NEAR_MISS, NEAR_MISS / 2])
+    starts = [pegs("d2", "c3", "b3"), pegs("c1", "d1"), pegs("c1", "d1", "a5")]
+    plies = list(self_play(beam=2).play(np.array(starts, np.uint64), RNG))
+    assert back_up(plies, trace, 0)[0].tolist() == [two_jumps_away, -2, -3]
+
+
+def test_a_position_is_worth_less_where_only_one_of_its_two_moves_wins():
+    plies = list(self_play().play(np.array([pegs("d2", "d3")], np.uint64), RNG))
+    assert back_up(plies, 1, 0.5)[0] == pytest.approx(0.5 * np.log((1 + np.exp(-2 / 0.5)) / 2))
 
 
 def test_the_plain_learner_plays_one_line_as_it_is():

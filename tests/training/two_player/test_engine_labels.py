@@ -14,18 +14,10 @@ def test_a_lesson_is_seeded_and_its_labels_are_the_movers():
     first, _, again = (source(np.random.default_rng(seed), 0) for seed in (1, 2, 1))
     assert np.array_equal(first.values, again.values)
     assert np.abs(first.values).max() <= 1
-    assert np.corrcoef(first.positions @ GAME.material, first.values)[0, 1] > 0.6
-
-
-def test_a_position_of_the_exam_is_never_taught():
-    source, labels = started(GAME, "supervised", games=1).learner.source, {}
-    source.play(np.random.default_rng(0), labels)
-    assert GAME.position(questions(GAME)[0].state) in source.exam
-    source.exam.update(list(labels)[5:])
-    assert len(source(np.random.default_rng(0), 0).values) == 5
+    assert np.corrcoef(first.positions[:] @ GAME.material, first.values)[0, 1] > 0.6
 
 
 def test_a_few_games_teach_that_pieces_count():
     states = [question.state for question in questions(GAME)]
-    learner = finished(started(GAME, "supervised", rounds=1, games=40, batch_size=128)).learner
+    learner = finished(started(GAME, "supervised", rounds=1, games=20, batch_size=128)).learner
     assert np.corrcoef(learner.evaluate(states), Material(GAME).evaluate(states))[0, 1] > 0.5

@@ -1,74 +1,48 @@
-"""Solitaire's rules on whole arrays of boards: the fast twin of `bestmove.games.solitaire`."""
+"""Solitaire on whole arrays of boards."""
 
 from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from bestmove.games.bitboards import Images, mask, unpack
+from bestmove.games.bitboards import mask, unpack
 from bestmove.games.interface import Floats
 from bestmove.games.solitaire.rules import Solitaire
-from bestmove.grading.exams import questions
+from bestmove.grading.exams import held_out
 
-Boards: TypeAlias = NDArray[np.int64]
+Boards: TypeAlias = NDArray[np.uint64]
 Indices: TypeAlias = NDArray[np.intp]
 Flags: TypeAlias = NDArray[np.bool]
-
-CHUNK = 12  # holes whose images are looked up at once
 
 
 class BoardArrays:
     def __init__(self, game: Solitaire) -> None:
-        self._holes = np.array([mask(jump) for jump in game.jumps])
-        self._before = np.array([mask((jump.source, jump.over)) for jump in game.jumps])
-        self._after = self._holes ^ self._before
-        images, everything = Images(game.symmetries), mask(range(len(game.cells)))
-        self._tables = {
-            shift: np.array([images(bits << shift & everything) for bits in range(1 << CHUNK)]).T
-            for shift in range(0, len(game.cells), CHUNK)
-        }
-        self._features = game.features
-        self.solutions = np.array(game.solutions)
-        self._exam = np.unique([images(question.state) for question in questions(game)])
-
-    def children(self, boards: Boards) -> tuple[Indices, Boards]:
-        """Every board one jump later, beside the index of the board that it came from."""
-        return self._jump(boards, self._before)
+        self.children, self.stuck = game.compiled.children, game.compiled.each_stuck
+        self._images, self._features = game.compiled.each_image, game.features
+        self._full = np.uint64(mask(range(len(game.cells))))
+        self.opening = np.array([game.opening], np.uint64)
+        self.solutions = np.array(game.solutions, np.uint64)
+        self._held_out = np.unique(self._images(np.array(held_out(game), np.uint64)))
 
     def parents(self, boards: Boards) -> tuple[Indices, Boards]:
         """Every board one jump earlier, beside the index of the board that it leads to."""
-        return self._jump(boards, self._after)
-
-    def _jump(self, boards: Boards, pegs: Boards) -> tuple[Indices, Boards]:
-        legal = np.flatnonzero(boards[:, None] & self._holes == pegs)
-        origins, actions = np.divmod(legal, len(pegs))
-        return origins, boards[origins] ^ self._holes[actions]
-
-    def stuck(self, boards: Boards) -> Flags:
-        return np.asarray((boards[:, None] & self._holes != self._before).all(axis=1))
-
-    def images(self, boards: Boards) -> Boards:
-        """A row for each symmetry, and a column for each board."""
-        parts = (
-            table.take(boards >> shift & (1 << CHUNK) - 1, axis=1)
-            for shift, table in self._tables.items()
-        )
-        return np.asarray(sum(parts))
+        origins, inverted = self.children(boards ^ self._full)
+        return origins, inverted ^ self._full
 
     def canonical(self, boards: Boards) -> Boards:
-        return np.asarray(self.images(boards).min(axis=0))
+        return np.asarray(self._images(boards).min(axis=0))
 
     def mirror(self, boards: Boards, rng: np.random.Generator) -> Boards:
         """Each board under a random symmetry."""
-        images = self.images(boards)
+        images = self._images(boards)
         return images[rng.integers(len(images), size=len(boards)), np.arange(len(boards))]
 
     def encode(self, boards: Boards) -> Floats:
         return unpack(boards, self._features)
 
-    def in_exam(self, boards: Boards) -> Flags:
-        """Which boards training must leave out: the exam's, and their mirror images."""
-        return among(boards, self._exam)
+    def held_out(self, boards: Boards) -> Flags:
+        """Which boards training must leave out, as mirror images too."""
+        return among(boards, self._held_out)
 
 
 def among(boards: Boards, ascending: Boards) -> Flags:
@@ -76,10 +50,11 @@ def among(boards: Boards, ascending: Boards) -> Flags:
 
 
 def best_of_each(groups: Indices, scores: NDArray[np.floating], counts: Indices | int) -> Indices:
-    """The indices of the highest scores in each group, in the order of `groups`, which ascend.
+    """The indices of the highest scores in each group, group by group.
 
     `counts` says how many: one number, or one beside each score.
     """
     order = np.lexsort((-scores, groups))
-    places = np.arange(len(groups)) - np.searchsorted(groups, groups)
-    return order[places < counts]
+    places = np.empty_like(order)
+    places[order] = np.arange(len(order)) - np.searchsorted(groups[order], groups[order])
+    return order[(places < counts)[order]]

@@ -36,4 +36,4 @@ class Solvable:
         slices = np.split(layer, range(SLICE, len(layer), SLICE))
         found = np.concatenate([pegs.canonical(pegs.parents(part)[1]) for part in slices])
         found.sort()  # `np.unique` hashes, which takes several times as long
-        return np.asarray(found[np.diff(found, prepend=0) != 0])
+        return np.asarray(found[np.diff(found, prepend=np.uint64(0)) != 0])

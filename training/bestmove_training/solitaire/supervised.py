@@ -1,7 +1,8 @@
 """Learning solitaire from the labels of an exact solver.
 
 Games start from solvable positions, and go on with the winning move that the network likes best.
-So it is taught the positions that its own play leads to, each with all its choices.
+So it is taught the positions that its own play leads to, each with all its choices. Rating
+a position costs far less than learning it, so those that it already gets right are mostly skipped.
 """
 
 from collections.abc import Callable
@@ -15,31 +16,37 @@ from bestmove_training.settings import SolitaireLabels
 from bestmove_training.solitaire.arrays import BoardArrays, best_of_each
 from bestmove_training.solitaire.solver import Solvable
 
-GOING_ON = 0.9  # of the games, at each move: endgames are few and soon learned
+GOING_ON = 0.82  # of the games, at each move: endgames are few and soon learned
+# A position is always taught if the network gives losing moves this share of its liking, and
+# otherwise in proportion, but with no less than the second chance.
+DOUBTFUL, LEAST_CHANCE = 0.05, 0.03
+LOGIT_LIMIT = 80  # keeps an exponential within float32
 
 
 class SolverLabelled:
     def __init__(
-        self, game: Solitaire, settings: SolitaireLabels, predict: Callable[[Floats], Floats]
+        self, game: Solitaire, settings: SolitaireLabels, logits: Callable[[Floats], Floats]
     ) -> None:
-        self.game, self.settings, self.predict = game, settings, predict
+        self.game, self.settings, self.logits = game, settings, logits
         self.pegs = BoardArrays(game)
         self.solvable = Solvable(self.pegs)
 
     def __call__(self, rng: np.random.Generator, progress: float) -> TrainingData:
         pegs = self.pegs
         # Few positions have nearly all their pegs, so the opening would never be drawn.
-        boards = np.append(rng.choice(self.solvable.boards, self.settings.games), self.game.opening)
+        boards = np.append(rng.choice(self.solvable.boards, self.settings.games), pegs.opening)
         plies, moves = [], 0
-        while len(boards := boards[~pegs.in_exam(boards)]):
+        while len(boards := boards[~pegs.held_out(boards) & ~pegs.stuck(boards)]):
             origins, children = pegs.children(pegs.mirror(boards, rng))
-            wins = self.solvable.labels(children)
-            allowed = ~pegs.in_exam(children)
-            plies.append((children[allowed], wins[allowed], moves + origins[allowed]))
+            wins, logits = self.solvable.labels(children), self.logits(pegs.encode(children))
+            odds = np.exp(logits.clip(-LOGIT_LIMIT, LOGIT_LIMIT))
+            astray = np.bincount(origins, odds * ~wins) / np.bincount(origins, odds)
+            chosen = rng.random(len(boards)) < np.maximum(astray / DOUBTFUL, LEAST_CHANCE)
+            taught = chosen[origins] & ~pegs.held_out(children)
+            plies.append((children[taught], wins[taught], moves + origins[taught]))
             moves += len(boards)
 
-            origins, children = origins[wins], children[wins]
-            liked = children[best_of_each(origins, self.predict(pegs.encode(children)), 1)]
+            liked = children[wins][best_of_each(origins[wins], logits[wins], 1)]
             early = np.bitwise_count(liked) > 0.7 * len(self.game.cells)
             boards = np.unique(pegs.canonical(liked[early | (rng.random(len(liked)) < GOING_ON)]))
         children, wins, siblings = map(np.concatenate, zip(*plies, strict=True))

@@ -1,108 +1,99 @@
 """TD(λ) self-play, for games that are too long to learn one step at a time.
 
-A round's games are played side by side, to their ends. Each move is the best by the network, once
-any exchange that follows it has been played out. A position's target blends its best move's worth
-with the next position's target, unless the move that was played was a random one.
+Each move comes from a shallow search with the network as it was when the round began. A position's
+target blends that search's value with the next position's target, unless the move that was played
+was a random one.
 """
 
-from collections.abc import Sequence
-from typing import Generic, NamedTuple
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, Generic, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from bestmove.games.interface import A, S
-from bestmove.grading.exams import questions
+from bestmove.games.compiled import CompiledGame
+from bestmove.games.interface import DRAW, LONGEST_GAME, A, Game, S
+from bestmove.network.dense import Dense
 from bestmove.network.runtime import Evaluator
-from bestmove_training.learners import RoundReport, TrainingData, game_figures
+from bestmove.search.two_player.quick import QuickSearch
+from bestmove_training.distributed import own_cores
+from bestmove_training.learners import TrainingData
+from bestmove_training.networks import ValueNetwork
 from bestmove_training.settings import TraceSelfPlay
+from bestmove_training.two_player.games import GamePool, PlayedGame
 
 RANDOM_PLIES = 8  # at the most, to open a game
-ASIDES = 0.5  # positions that were only looked at, for each one that was played
+ENDGAMES = 0.35  # the share of games that start from one
+ASIDES = 0.3  # the chance that a move which is not played is searched too: searches meet those
 
 
 class Ply(NamedTuple, Generic[S]):
     state: S
-    best: float  # the worth of its best move
-    greedy: bool  # whether that move was played
+    value: float  # by the search
+    greedy: bool = False  # whether the search's move was played
+    quiet: bool = True  # a network is not asked to foresee a capture that the search plays out
+
+
+@dataclass
+class Snapshot(Generic[S, A]):
+    """An `Evaluator` that a compiled game's search runs without torch."""
+
+    game: Game[S, A]
+    evaluate: Callable[[Sequence[S]], NDArray[np.float64]]
+    dense: Dense | None
 
 
 class SelfPlay(Generic[S, A]):
-    def __init__(self, evaluator: Evaluator[S, A], settings: TraceSelfPlay) -> None:
-        self.evaluator, self.game, self.settings = evaluator, evaluator.game, settings
-        self.exam = {self.game.position(each.state) for each in questions(self.game)}
+    def __init__(self, network: ValueNetwork, settings: TraceSelfPlay) -> None:
+        self.network, self.settings = network, settings
+        self.game: Game[S, A] = network.game
+        self.compiled = isinstance(self.game, CompiledGame)
+        self.pool = GamePool(self.game, own_cores() if self.compiled else 1)
 
     def __call__(self, rng: np.random.Generator, progress: float) -> TrainingData:
-        game, asides = self.game, list[tuple[S, float]]()
-        games, outcomes = self.play(rng, self.settings.exploring(progress), asides)
-        targets = [target for plies in games for target in self.back_up(plies)]
-        # A position with a capture to make is seldom played into, but a search has to order them.
-        picks = rng.permutation(len(asides))[: int(ASIDES * len(targets))]
-        targets += [asides[pick] for pick in picks]
-        states, values = zip(
-            *(t for t in targets if game.position(t[0]) not in self.exam), strict=True
-        )
-        figures = game_figures([*map(len, games)], outcomes)
-        return TrainingData(
-            game.encode(states), np.array(values, np.float32), RoundReport(figures, len(games))
-        )
+        dense = Dense(self.network.dense_layers(), True, 2, -1) if self.compiled else None
+        snapshot: Any = Snapshot(self.game, self.network.evaluate, dense)
+        play = partial(self.play, snapshot, self.settings.exploring(progress))
+        return self.pool.play(play, self.settings.games, rng)
 
     def play(
-        self, rng: np.random.Generator, exploration: float, asides: list[tuple[S, float]]
-    ) -> tuple[list[list[Ply[S]]], list[str]]:
-        """Each game's plies, and the outcomes."""
-        game, count = self.game, self.settings.games
-        games: list[list[Ply[S]]] = [[] for _ in range(count)]
-        going, outcomes = dict.fromkeys(range(count), game.opening), []
-        openings = rng.integers(RANDOM_PLIES + 1, size=count).tolist()
-        while going:
-            choices = [self.children(state) for state in going.values()]
-            worths = iter(self.worths([child for each in choices for child in each], asides))
-            draws = rng.random((len(going), 2)).tolist()
-            for (number, state), children, (chance, pick) in zip(
-                [*going.items()], choices, draws, strict=True
-            ):
-                rated = [next(worths) for _ in children]
-                best = max(rated)
-                exploring = chance < exploration or len(games[number]) < openings[number]
-                chosen = int(pick * len(rated)) if exploring else rated.index(best)
-                games[number].append(Ply(state, best, rated[chosen] == best))
-                going[number] = children[chosen]
-                if outcome := game.outcome(children[chosen]):
-                    outcomes.append(outcome)
-                    del going[number]
-        return games, outcomes
+        self, evaluator: Evaluator[S, A], exploration: float, rng: np.random.Generator
+    ) -> PlayedGame[S]:
+        game, settings, search = self.game, self.settings, QuickSearch(evaluator)
 
-    def children(self, state: S) -> list[S]:
-        return [self.game.apply(state, action) for action in self.game.actions(state)]
+        def rate(state: S, depth: int) -> tuple[A, Ply[S]]:
+            found = search(state, depth)
+            quiet = not found.captures or game.unsettled(state)
+            return found.action, Ply(
+                state, found.value * settings.discount**found.plies, quiet=quiet
+            )
 
-    def worths(self, states: Sequence[S], asides: list[tuple[S, float]]) -> list[float]:
-        """What each is worth to the side that has just moved, from one batch of quiet positions."""
-        game, discount = self.game, self.settings.discount
-        tree, worths = list(states), list[float]()
-        quiet, exchanges = [], []
-        for index, state in enumerate(tree):  # it grows on the way
-            worths.append(0)
-            if game.outcome(state):
-                worths[index] = game.reward(state)
-            elif game.unsettled(state):
-                first = len(tree)
-                tree += self.children(state)
-                exchanges.append((index, first, len(tree)))
-            elif not game.repeated(state):  # to go round again is as good as a draw
-                quiet.append(index)
-        estimates = self.evaluator.evaluate([tree[index] for index in quiet]).tolist()
-        for index, estimate in zip(quiet, estimates, strict=True):
-            worths[index] = -discount * estimate
-        for index, first, last in reversed(exchanges):
-            asides.append((tree[index], value := max(worths[first:last])))
-            worths[index] = -discount * value
-        return worths[: len(states)]
+        state = game.random_endgame(rng) if rng.random() < ENDGAMES else game.opening
+        state = game.opening if game.outcome(state) else state
+        opening = rng.integers(RANDOM_PLIES + 1) if state == game.opening else 0
+        plies, asides = list[Ply[S]](), list[Ply[S]]()
+        while not (outcome := game.outcome(state) or (len(plies) == LONGEST_GAME) * DRAW):
+            best, ply = rate(state, settings.depth)
+            action, (chance, pick) = best, rng.random(2).tolist()
+            exploring = len(plies) < opening or chance < exploration
+            if exploring or chance > 1 - ASIDES:
+                other = (actions := game.actions(state))[int(pick * len(actions))]
+                if exploring:
+                    action = other
+                elif other != best and not game.outcome(aside := game.apply(state, other)):
+                    asides.append(rate(aside, max(1, settings.depth - 1))[1])
+            plies.append(ply._replace(greedy=action == best))
+            state = game.apply(state, action)
+        taught = back_up(plies, settings.trace, settings.discount) + asides
+        return PlayedGame([(p.state, p.value) for p in taught if p.quiet], len(plies), outcome)
 
-    def back_up(self, plies: list[Ply[S]]) -> list[tuple[S, float]]:
-        """Each position's target, for the side to move, from the last ply to the first."""
-        targets: list[tuple[S, float]] = []
-        for state, target, greedy in reversed(plies):
-            if targets and greedy:
-                target += self.settings.trace * (-self.settings.discount * targets[-1][1] - target)
-            targets.append((state, target))
-        return targets
+
+def back_up(plies: list[Ply[S]], trace: float, discount: float) -> list[Ply[S]]:
+    """The plies with their targets for values, from the last to the first."""
+    later: list[Ply[S]] = []
+    for ply in reversed(plies):
+        change = -discount * later[-1].value - ply.value if later and ply.greedy else 0
+        later.append(ply._replace(value=ply.value + trace * change))
+    return later

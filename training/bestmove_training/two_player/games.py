@@ -1,0 +1,67 @@
+"""Plays a round's games on several threads, and gathers what they teach."""
+
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from typing import Generic, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bestmove.games.compiled import CompiledGame
+from bestmove.games.interface import A, Floats, Game, S
+from bestmove.grading.exams import held_out
+from bestmove_training.learners import RoundReport, TrainingData, game_figures
+
+PASSES = 2  # a position costs far more to play than to learn
+
+
+class PlayedGame(NamedTuple, Generic[S]):
+    targets: Sequence[tuple[S, float]]  # for the side to move
+    plies: int
+    outcome: str
+
+
+@dataclass
+class PackedRows:
+    """Inputs that are all 0 or 1, eight to a byte. A round of chess has millions of rows."""
+
+    octets: NDArray[np.uint8]
+
+    def __getitem__(self, rows: NDArray[np.intp], /) -> Floats:
+        return np.unpackbits(self.octets[rows], axis=1).astype(np.float32)
+
+
+class GamePool(Generic[S, A]):
+    """Each game has a random generator of its own, so the number of threads changes nothing."""
+
+    def __init__(self, game: Game[S, A], threads: int) -> None:
+        self.game, self.threads, self.packs = game, threads, isinstance(game, CompiledGame)
+        rows = game.encode(held_out(game))
+        images = [rows, *(rows[:, order] for order in game.symmetries)]
+        # By what the network sees, which is the same for a position with the colours swapped.
+        self.held_out = {row.tobytes() for image in images for row in self._pack(image)}
+
+    def play(
+        self,
+        play_one: Callable[[np.random.Generator], PlayedGame[S]],
+        games: int,
+        rng: np.random.Generator,
+    ) -> TrainingData:
+        def lesson(rng: np.random.Generator) -> tuple[NDArray[np.generic], Floats, int, str]:
+            targets, plies, outcome = play_one(rng)
+            rows = self._pack(self.game.encode([state for state, _ in targets]))
+            allowed = [at for at, row in enumerate(rows) if row.tobytes() not in self.held_out]
+            values = np.array([value for _, value in targets], np.float32)
+            return rows[allowed], values[allowed], plies, outcome
+
+        with ThreadPoolExecutor(self.threads) as pool:
+            # torch's limit to one thread holds only in the thread that set it.
+            lessons = (pool.map if self.threads > 1 else map)(lesson, rng.spawn(games))
+            rows, values, lengths, outcomes = zip(*lessons, strict=True)
+        positions = PackedRows(np.concatenate(rows)) if self.packs else np.concatenate(rows)
+        report = RoundReport(game_figures(lengths, outcomes), games)
+        return TrainingData(positions, np.concatenate(values), report, passes=PASSES)
+
+    def _pack(self, rows: Floats) -> NDArray[np.generic]:
+        return np.packbits(rows != 0, axis=1) if self.packs else rows
