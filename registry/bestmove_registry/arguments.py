@@ -38,14 +38,23 @@ def check_token_name(name: str) -> str:
     return name
 
 
+def check_percent(percent: float) -> None:
+    if not 0 <= percent <= 100:
+        raise InvalidRequest(f"`percent` runs from 0 to 100, not {quote(percent)}.")
+
+
 def check_reason(reason: str | None, force: bool = False) -> str | None:
     """The reason as it is recorded. A blank one is none."""
     if not reason or not reason.strip():
         if force:
             raise InvalidRequest("`force` needs a `reason`, for the history.")
         return None
-    if len(reason) > MAX_REASON:
-        raise LimitExceeded(f"A reason takes up to {MAX_REASON} characters, not {len(reason)}.")
-    if re.search("[\0\ud800-\udfff]", reason):
-        raise InvalidRequest("A reason must be text in UTF-8, with no NUL character.")
-    return reason
+    return check_text("A reason", reason, MAX_REASON)
+
+
+def check_text(subject: str, text: str, most: int) -> str:
+    if len(text) > most:
+        raise LimitExceeded(f"{subject} may take up to {most} characters, not {len(text)}.")
+    if re.search("[\0\ud800-\udfff]", text):
+        raise InvalidRequest(f"{subject} must be text in UTF-8, with no NUL character.")
+    return text

@@ -5,8 +5,12 @@ same for old backups, and gzip's checksum covers whatever the models' digests do
 """
 
 import gzip
+import re
 import shutil
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from errno import EDQUOT, EFBIG, ENOSPC
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, BinaryIO, TypeAlias
@@ -17,15 +21,27 @@ from bestmove.errors import BestmoveError, InvalidModel
 from bestmove.files import writing
 from bestmove_registry.arguments import BOOTSTRAP
 from bestmove_registry.db import Database, find_database, schema
-from bestmove_registry.db.tables import aliases, barred, events, tokens, training_runs, versions
-from bestmove_registry.errors import Conflict, RegistryUnavailable
-from bestmove_registry.ledger import RECORD, check_digest
+from bestmove_registry.db.tables import (
+    aliases,
+    barred,
+    events,
+    exams,
+    labels,
+    outbox,
+    rollouts,
+    tokens,
+    training_runs,
+    versions,
+)
+from bestmove_registry.errors import Conflict, RegistryUnavailable, explain
 from bestmove_registry.store import SqlRegistry
+from bestmove_registry.versions import RECORD, check_digest
 
 Row: TypeAlias = dict[str, Any]
 
 # Each after those that it refers to. A copy has its own id and workers.
-COPIED = (versions, aliases, barred, events, tokens, training_runs)
+COPIED = (versions, labels, exams, aliases, rollouts, barred, events, outbox, tokens, training_runs)
+NO_ROOM = re.compile("disk is full|No space left")
 
 
 class InvalidBackup(BestmoveError):
@@ -38,7 +54,7 @@ def back_up(registry: SqlRegistry, file: Path) -> dict[str, int]:
     if file.exists():
         raise taken
     file.parent.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(dir=file.parent, prefix=".backup-") as folder:
+    with _room_in(file.parent), TemporaryDirectory(dir=file.parent, prefix=".backup-") as folder:
         plain = Path(folder, "registry.sqlite")
         counts = _copy(registry.database, find_database(plain))
         try:
@@ -56,11 +72,24 @@ def back_up(registry: SqlRegistry, file: Path) -> dict[str, int]:
 def restore(database: Database, file: BinaryIO) -> dict[str, int]:
     """Make a registry, or fill one that nobody has used, in one transaction. Returns the counts."""
     with TemporaryDirectory() as folder:
-        backup = _unpack(file, Path(folder, "registry.sqlite"))
+        with _room_in(f"{Path(folder).parent}, which TMPDIR can change"):
+            backup = _unpack(file, Path(folder, "registry.sqlite"))
         try:
-            return _copy(backup, database)
+            with _room_in(database.name):
+                return _copy(backup, database)
         except InvalidModel as error:
             raise InvalidBackup(f"The backup cannot be restored. {error}") from None
+
+
+@contextmanager
+def _room_in(place: object) -> Iterator[None]:
+    """Neither the system nor SQLite says which disk is full."""
+    try:
+        yield
+    except (OSError, RegistryUnavailable) as error:
+        if getattr(error, "errno", 0) in (ENOSPC, EDQUOT, EFBIG) or NO_ROOM.search(explain(error)):
+            raise RegistryUnavailable(f"There is not enough room in {place}.") from error
+        raise
 
 
 def _unpack(file: BinaryIO, plain: Path) -> Database:
@@ -75,7 +104,9 @@ def _unpack(file: BinaryIO, plain: Path) -> Database:
     backup = find_database(plain)
     try:
         schema.upgrade(backup)
-    except RegistryUnavailable:
+    except RegistryUnavailable as error:
+        if NO_ROOM.search(str(error)):
+            raise
         raise InvalidBackup(f"{problem}: it holds no registry.") from None
     return backup
 
@@ -138,7 +169,7 @@ def _clear(connection: Connection) -> None:
         select(func.count(events.c.id)).group_by(events.c.game).order_by(func.count().desc())
     )
     in_use = (tokens.c.name != BOOTSTRAP) & tokens.c.revoked_at.is_(None)
-    own = (select(tokens).where(in_use), select(training_runs))
+    own = select(tokens).where(in_use), select(training_runs), select(exams)
     if (busiest or 0) > 2 or any(map(connection.scalar, own)):
         raise Conflict(
             "The registry has versions, history, training runs or live tokens of its own, and a "

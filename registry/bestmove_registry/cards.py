@@ -1,10 +1,12 @@
 """Reads the card that goes with a model file."""
 
 import json
+import math
 from pathlib import Path
 from typing import Any
 
 from bestmove.errors import InvalidRequest, TooLarge
+from bestmove.lfs import refuse_lfs_pointer
 from bestmove.strict_json import unique_keys
 from bestmove_registry.records import Record
 
@@ -25,8 +27,11 @@ def read_card(path: Path) -> dict[str, Any]:
 def parse_card(text: bytes, subject: str = "The card") -> dict[str, Any]:
     if len(text) > MAX_CARD_BYTES:
         raise TooLarge(f"{subject} is past the limit of {MAX_CARD_BYTES // 2**20} MiB.")
+    refuse_lfs_pointer(text, subject, InvalidRequest)
     try:
-        card = json.loads(text, object_pairs_hook=unique_keys)
+        card = json.loads(
+            text, object_pairs_hook=unique_keys, parse_float=_finite, parse_constant=_finite
+        )
         write_card(card)  # it must be fit to send on
     except (ValueError, RecursionError) as error:
         raise InvalidRequest(
@@ -51,6 +56,11 @@ def card_warning(sent: dict[str, Any], record: Record) -> dict[str, str]:
         "warning": f"The card was not stored: these bytes are version {record.version}, which "
         "keeps its first card."
     }
+
+
+def _finite(text: str) -> float | None:
+    """Python writes NaN and Infinity, which JSON does not have."""
+    return number if math.isfinite(number := float(text)) else None
 
 
 def _too_deep(value: object, depth: int = 1) -> bool:

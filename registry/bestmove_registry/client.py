@@ -1,18 +1,30 @@
 """A server's registry, over HTTP."""
 
-from dataclasses import fields
+from collections.abc import Mapping
+from dataclasses import MISSING, fields
 from http import HTTPStatus
-from ipaddress import ip_address
 from typing import Any, TypeVar
 
 import httpx
+from socksio import SOCKSError
 
 from bestmove.errors import BestmoveError, InvalidModel
 from bestmove.games.interface import AnyGame
-from bestmove_registry.arguments import SENDABLE, check_alias, check_reason
+from bestmove_registry.arguments import SENDABLE, check_alias, check_percent, check_reason
 from bestmove_registry.cards import write_card
 from bestmove_registry.errors import GateFailed, InvalidSetting, unknown_model
-from bestmove_registry.records import PAGE, Event, Listing, Record, Switch, Worker, digest_of
+from bestmove_registry.labels import check_edit
+from bestmove_registry.proxies import is_local, transport_to
+from bestmove_registry.records import (
+    PAGE,
+    Event,
+    Listing,
+    Record,
+    Rollout,
+    Switch,
+    Worker,
+    digest_of,
+)
 
 T = TypeVar("T", Record, Listing, Switch, Worker)
 
@@ -41,7 +53,7 @@ class RemoteRegistry:
                 "BESTMOVE_TOKEN must be the token alone, with no space or other word in it."
             )
         address = _read_url(url)
-        local, exposed = _is_local(address.host), bool(token) and address.scheme == "http"
+        local, exposed = is_local(address.host), bool(token) and address.scheme == "http"
         if exposed and not (local or allow_http):
             raise InvalidSetting(
                 f"Over http://, the network on the way to {address.host} could read the token. Use "
@@ -51,8 +63,7 @@ class RemoteRegistry:
             base_url=address,
             headers={"Authorization": f"Bearer {token}"} if token else {},
             timeout=QUICK,
-            # With a transport of its own, a client takes no proxy from the environment.
-            transport=httpx.HTTPTransport() if local or exposed else None,
+            transport=httpx.HTTPTransport() if exposed else transport_to(address),
         )
 
     def push(self, game: AnyGame, model: bytes, card: dict[str, Any]) -> tuple[Record, bool]:
@@ -76,10 +87,31 @@ class RemoteRegistry:
             raise InvalidModel("The bytes that came do not match the version's digest. Try again.")
         return record, sent
 
-    def listing(self, game: AnyGame, *, limit: int = PAGE, before: int | None = None) -> Listing:
-        body = self._ask("GET", f"models/{game.id}", params=_given(limit=limit, before=before))
+    def listing(
+        self,
+        game: AnyGame,
+        *,
+        limit: int = PAGE,
+        before: int | None = None,
+        tag: str | None = None,
+        digest: str | None = None,
+    ) -> Listing:
+        asked = _given(limit=limit, before=before, tag=tag, digest=digest)
+        body = self._ask("GET", f"models/{game.id}", params=asked)
         records = [_build(Record, each) for each in _member(body, "versions")]
         return _build(Listing, body | {"versions": records})
+
+    def edit(
+        self,
+        game: AnyGame,
+        model: int | str,
+        *,
+        notes: str | None = None,
+        tags: Mapping[str, str | None] | None = None,
+    ) -> Record:
+        check_edit(notes, tags)
+        path = f"models/{game.id}/{self.record(game, model).version}"
+        return _build(Record, self._ask("PATCH", path, json=_given(notes=notes, tags=tags)))
 
     def switch(
         self,
@@ -101,6 +133,24 @@ class RemoteRegistry:
         asked = _given(expect=expect, reason=check_reason(reason))
         return _build(Switch, self._ask("POST", f"models/{game.id}/rollback", json=asked))
 
+    def roll_out(
+        self,
+        game: AnyGame,
+        version: int,
+        percent: float,
+        *,
+        reason: str | None = None,
+        force: bool = False,
+    ) -> Rollout:
+        check_percent(percent)
+        asked = _given(version=version, percent=percent, reason=check_reason(reason), force=force)
+        body = self._ask("PUT", f"models/{game.id}/rollout", json=asked, timeout=PATIENT)
+        return Rollout(version=_member(body, "version"), percent=_member(body, "percent"))
+
+    def end_rollout(self, game: AnyGame) -> Rollout | None:
+        ended: Rollout | None = _member(self._ask("DELETE", f"models/{game.id}/rollout"), "ended")
+        return ended
+
     def history(
         self, game: AnyGame, *, limit: int = PAGE, before: int | None = None
     ) -> list[Event]:
@@ -116,7 +166,7 @@ class RemoteRegistry:
     def _send(self, method: str, path: str, **options: Any) -> httpx.Response:
         try:
             response = self._http.request(method, path, **options)
-        except httpx.RequestError as error:
+        except (httpx.RequestError, SOCKSError) as error:
             raise Unreachable(
                 f"No answer from {self._http.base_url} ({str(error) or type(error).__name__}). "
                 "Check BESTMOVE_URL, and that the service is running."
@@ -142,13 +192,6 @@ def _read_url(address: str) -> httpx.URL:
     if url.scheme not in ("http", "https") or not url.host or url.userinfo or url.query:
         raise problem
     return url
-
-
-def _is_local(host: str) -> bool:
-    try:
-        return ip_address(host).is_loopback or ip_address(host).is_unspecified
-    except ValueError:
-        return host == "localhost"
 
 
 def _alias(game: AnyGame, alias: str) -> str:
@@ -181,8 +224,11 @@ def _stranger(response: httpx.Response) -> BestmoveError:
 
 
 def _build(kind: type[T], body: dict[str, Any]) -> T:
-    """Fields that a newer server has added are passed over."""
-    return kind(**{field.name: _member(body, field.name) for field in fields(kind)})
+    """Fields that a newer server has added are passed over, and an older one may lack some."""
+    needed = (
+        f.name for f in fields(kind) if f.name in body or f.default is f.default_factory is MISSING
+    )
+    return kind(**{name: _member(body, name) for name in needed})
 
 
 def _member(body: object, name: str) -> Any:

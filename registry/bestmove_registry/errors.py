@@ -41,9 +41,18 @@ class RegistryUnavailable(BestmoveError):
 
 
 def unknown_model(game: AnyGame, model: int | str) -> UnknownModel:
+    if model == "active":
+        return UnknownModel(f"{game.id} has no active model. {how_to_get_a_model(game)}")
     kind = "alias" if isinstance(model, str) else "version"
     return UnknownModel(
         f"{game.id} has no {kind} {quote(model)}. `bestmove models list {game.id}` shows all."
+    )
+
+
+def how_to_get_a_model(game: AnyGame) -> str:
+    return (
+        f"Run `bestmove train {game.id} --out model.onnx`, and then "
+        f"`bestmove models push {game.id} model.onnx --activate`."
     )
 
 

@@ -1,9 +1,10 @@
 """What a registry does, whether it is a database within reach or a server's."""
 
+from collections.abc import Mapping
 from typing import Any, Protocol
 
 from bestmove.games.interface import AnyGame
-from bestmove_registry.records import PAGE, Event, Listing, Record, Switch, Worker
+from bestmove_registry.records import PAGE, Event, Listing, Record, Rollout, Switch, Worker
 
 
 class Registry(Protocol):
@@ -18,8 +19,25 @@ class Registry(Protocol):
         """The record, and bytes that match its digest."""
 
     def listing(
-        self, game: AnyGame, *, limit: int = PAGE, before: int | None = None
-    ) -> Listing: ...
+        self,
+        game: AnyGame,
+        *,
+        limit: int = PAGE,
+        before: int | None = None,
+        tag: str | None = None,
+        digest: str | None = None,
+    ) -> Listing:
+        """`tag` is NAME or NAME=VALUE, and `digest` may be only the start of one."""
+
+    def edit(
+        self,
+        game: AnyGame,
+        model: int | str,
+        *,
+        notes: str | None = None,
+        tags: Mapping[str, str | None] | None = None,
+    ) -> Record:
+        """Replace the notes, and set the tags that are named. A tag of None is removed."""
 
     def switch(
         self,
@@ -43,6 +61,20 @@ class Registry(Protocol):
 
         `expect` is the version to take out, so that a retry cannot go back twice.
         """
+
+    def roll_out(
+        self,
+        game: AnyGame,
+        version: int,
+        percent: float,
+        *,
+        reason: str | None = None,
+        force: bool = False,
+    ) -> Rollout:
+        """Give a version a share of the requests for `active`. To lower one needs no gate."""
+
+    def end_rollout(self, game: AnyGame) -> Rollout | None:
+        """Returns the rollout that there was, if any."""
 
     def history(
         self, game: AnyGame, *, limit: int = PAGE, before: int | None = None

@@ -1,102 +1,69 @@
-"""One game's rows, inside one transaction. Whatever changes them also writes its history."""
+"""Which of a game's versions are served, and which may be. Each change also writes its history."""
 
-from datetime import UTC, datetime
+from collections.abc import Mapping
 from typing import Any
 
-from sqlalchemy import Column, Connection, Row, Select, delete, func, insert, select, update
+from sqlalchemy import Row, delete, insert, select
 
-from bestmove.errors import InvalidModel
-from bestmove.games.interface import AnyGame
-from bestmove.grading.grades import Grade
-from bestmove_registry.db.tables import LARGEST, aliases, barred, events, iso, versions
-from bestmove_registry.errors import unknown_model
-from bestmove_registry.gate import Gate
-from bestmove_registry.records import ACTIVE, Event, Record, Switch, digest_of
+from bestmove_registry.db.tables import (
+    aliases,
+    barred,
+    events,
+    iso,
+    labels,
+    rollouts,
+    versions,
+)
+from bestmove_registry.errors import Conflict, GateFailed
+from bestmove_registry.gate import Gate, Rival, best_of, fits
+from bestmove_registry.history import live_rollouts
+from bestmove_registry.labels import has_tag
+from bestmove_registry.records import ACTIVE, Ancestor, Record, Rollout, Switch
+from bestmove_registry.versions import RECORD, StoredVersions
 
-RECORD = [column for column in versions.c if column is not versions.c.model]
+RIVAL = versions.c.version, versions.c.digest, versions.c.grade
+MAX_LINEAGE = 100
 
 
-def check_digest(game_id: str, version: int, digest: str, model: object) -> bytes:
-    if not isinstance(model, bytes) or digest_of(model) != digest:
-        raise InvalidModel(
-            f"Version {version} of {game_id} is damaged: its bytes no longer match its digest. "
-            "To mend it, push the same file again."
-        )
-    return model
-
-
-class Ledger:
-    def __init__(self, connection: Connection, game: AnyGame, actor: str) -> None:
-        self._connection, self._game, self._actor = connection, game, actor
-
-    # Versions
+class Ledger(StoredVersions):
+    # Records
 
     def record(self, model: int | str) -> Record:
-        return _record(self._row(model, *RECORD), self.gate())
+        return self._records([self._row(model, *RECORD)])[0]
 
-    def records(self, limit: int, before: int | None) -> list[Record]:
-        gate = self.gate()
-        rows = self._page(select(*RECORD), versions.c.version, limit, before)
-        return [_record(row, gate) for row in rows]
+    def records(
+        self, limit: int, before: int | None, tag: str | None, digest: str | None
+    ) -> list[Record]:
+        query = select(*RECORD)
+        if digest is not None:
+            query = query.where(versions.c.digest.startswith(digest))
+        if tag is not None:
+            tagged = self._rows(select(labels.c.version, labels.c.tags))
+            query = query.where(versions.c.version.in_(r[0] for r in tagged if has_tag(r[1], tag)))
+        return self._records(self._page(query, versions.c.version, limit, before))
 
-    def model(self, version: int) -> bytes:
-        row = self._row(version, versions.c.digest, versions.c.model)
-        return check_digest(self._game.id, version, row.digest, row.model)
-
-    def digests(self) -> dict[str, int]:
-        """Every stored digest, and its version."""
-        rows = self._rows(select(versions.c.digest, versions.c.version))
-        return {row.digest: row.version for row in rows}
-
-    def store(self, model: bytes, card: dict[str, Any], grade: Grade) -> tuple[int, bool]:
-        """The version of these bytes, and whether it is new.
-
-        A stored copy is mended if it is damaged, and takes the card if it has none.
-        """
-        digest = digest_of(model)
-        if version := self.digests().get(digest):
-            stored = update(versions).filter_by(game=self._game.id, version=version)
-            self._connection.execute(stored.where(versions.c.model != model).values(model=model))
-            if card and not self._row(version, versions.c.card).card:
-                self._connection.execute(stored.values(card=card))
-                self._note("card", to_version=version)
-            return version, False
-        [(newest,)] = self._rows(select(func.max(versions.c.version)).select_from(versions))
-        version = (newest or 0) + 1
-        self._connection.execute(
-            insert(versions).values(
-                game=self._game.id,
-                version=version,
-                digest=digest,
-                size=len(model),
-                created_at=datetime.now(UTC),
-                card=card,
-                grade=grade,
-                model=model,
-            )
-        )
-        self._note("push", to_version=version)
-        return version, True
-
-    def regrade(self, digest: str, grade: Grade) -> None:
-        stored = update(versions).filter_by(game=self._game.id, digest=digest)
-        self._connection.execute(stored.values(grade=grade))
-
-    def prune(self, version: int) -> None:
-        self._connection.execute(delete(versions).filter_by(game=self._game.id, version=version))
-        self._note("prune", from_version=version)
+    def _records(self, rows: list[Row[*tuple[Any, ...]]]) -> list[Record]:
+        gate, stored = self.gate(), self.digests()
+        parents = {
+            r.version: r.parent for r in self._rows(select(labels.c.version, labels.c.parent))
+        }
+        wanted = select(labels).where(labels.c.version.in_(row.version for row in rows))
+        labelled = {row.version: row for row in self._rows(wanted)}
+        return [
+            _record(row, gate, labelled.get(row.version), _lineage(row.version, parents, stored))
+            for row in rows
+        ]
 
     # Aliases
-
-    def aliases(self) -> dict[str, int]:
-        return {row.alias: row.version for row in self._rows(select(aliases).order_by("alias"))}
 
     def point(
         self, alias: str, version: int | None, event: str, reason: str | None, forced: bool = False
     ) -> Switch:
         """Move an alias, or with no `version` remove it."""
         previous, key = self.aliases().get(alias), {"game": self._game.id, "alias": alias}
-        if alias == ACTIVE:  # what is live, or has been since its rollback, is barred no longer
+        if alias == ACTIVE:
+            self.end_rollout("the active version changed")
+            # What is live, or has been since its rollback, is barred no longer.
             live = select(versions.c.digest).where(versions.c.version.in_([previous, version]))
             for row in self._rows(live):
                 self._unbar(row.digest)
@@ -117,15 +84,74 @@ class Ledger:
                 trail.append(event.from_version)
         return trail[::-1]
 
+    def rollback_target(self) -> int:
+        """Raises `Conflict` where a rollback has nowhere to go."""
+        trail, stays = self.trail(), f"Version {self.aliases().get(ACTIVE)} stays."
+        if not trail:
+            raise Conflict(f"No switch of {self._game.id} is left to undo. {stays}")
+        would = f"A rollback would go to version {trail[0]} of {self._game.id}"
+        if trail[0] not in self.digests().values():
+            raise Conflict(f"{would}, which was pruned. Activate another version instead.")
+        if not fits(self._game, self._row(trail[0], versions.c.grade).grade):
+            raise Conflict(f"{would}, which is for other rules than the game has now. {stays}")
+        return trail[0]
+
+    # The rollout
+
+    def rollout(self) -> Rollout | None:
+        return live_rollouts(self._connection).get(self._game.id)
+
+    def roll_out(self, rollout: Rollout, reason: str | None, forced: bool) -> None:
+        if (current := self.rollout()) and current["version"] != rollout["version"]:
+            self.end_rollout(f"version {rollout['version']} took its place")
+        move = {"from_version": self.aliases()[ACTIVE], "to_version": rollout["version"]}
+        since = self._note(
+            "rollout", reason=reason, forced=forced, percent=rollout["percent"], **move
+        )
+        self._connection.execute(delete(rollouts).filter_by(game=self._game.id))
+        self._connection.execute(
+            insert(rollouts).values(game=self._game.id, since=since, **rollout)
+        )
+
+    def end_rollout(self, reason: str | None) -> Rollout | None:
+        if ended := self.rollout():
+            self._connection.execute(delete(rollouts).filter_by(game=self._game.id))
+            self._note("rollout_end", from_version=ended["version"], reason=reason)
+        return ended
+
     # The gate
 
+    def admit(self, record: Record, *, force: bool) -> None:
+        """A refusal is noted, then raised. Not even force admits damaged bytes, or other rules."""
+        self.model(record.version)
+        try:
+            if not force or not fits(self._game, record.grade):
+                subject = f"Version {record.version} of {self._game.id}"
+                self.gate().require(subject, record.digest, record.grade)
+        except GateFailed as refusal:
+            move = {"from_version": self.aliases().get(ACTIVE), "to_version": record.version}
+            self._note("refused", reason=str(refusal), **move)
+            raise
+
     def gate(self) -> Gate:
-        active = self._row(ACTIVE, versions.c.version, versions.c.grade)
-        return Gate(self._game, active.version, active.grade, self.barred())
+        live = Rival(*self._row(ACTIVE, *RIVAL)) if ACTIVE in self.aliases() else None
+        active = live if live and fits(self._game, live.grade) else None
+        return Gate(self._game, active, best_of(self._game, self.rivals()), self.barred())
+
+    def rivals(self) -> list[Rival]:
+        """The versions that have been active and were not rolled back, newest first."""
+        served = select(events.c.to_version).filter_by(game=self._game.id, alias=ACTIVE)
+        query = select(*RIVAL).where(versions.c.version.in_(served))
+        query = query.where(versions.c.digest.not_in(self.barred()))
+        rows = self._rows(query.order_by(versions.c.version.desc()))
+        return [Rival(*row) for row in rows if fits(self._game, row.grade)]
 
     def barred(self) -> list[str]:
-        live = self._row(ACTIVE, versions.c.digest).digest  # a stored registry may list it too
-        others = select(barred).where(barred.c.digest != live)
+        # A stored registry may list the live one too.
+        live = select(versions.c.digest).filter_by(
+            game=self._game.id, version=self.aliases().get(ACTIVE)
+        )
+        others = select(barred).where(barred.c.digest.not_in(live))
         return [row.digest for row in self._rows(others.order_by("digest"))]
 
     def bar(self, digest: str) -> None:
@@ -134,50 +160,23 @@ class Ledger:
     def _unbar(self, digest: str) -> None:
         self._connection.execute(delete(barred).filter_by(game=self._game.id, digest=digest))
 
-    # History
 
-    def history(self, limit: int, before: int | None) -> list[Event]:
-        return [
-            {
-                "id": row.id,
-                "at": iso(row.at),
-                "actor": row.actor,
-                "event": row.event,
-                "alias": row.alias,
-                "from": row.from_version,
-                "to": row.to_version,
-                "reason": row.reason,
-                "forced": row.forced,
-            }
-            for row in self._page(select(events), events.c.id, limit, before)
-        ]
-
-    def _note(self, event: str, **details: object) -> None:
-        # Numbered under the lock and not by a sequence, which a restore would leave behind.
-        last = self._connection.scalar(select(func.max(events.c.id))) or 0
-        row = {"id": last + 1, "game": self._game.id, "at": datetime.now(UTC), "event": event}
-        self._connection.execute(insert(events), row | {"actor": self._actor} | details)
-
-    # Queries
-
-    def _rows(self, query: Select[*tuple[Any, ...]]) -> list[Row[*tuple[Any, ...]]]:
-        return list(self._connection.execute(query.filter_by(game=self._game.id)))
-
-    def _page(
-        self, query: Select[*tuple[Any, ...]], number: Column[int], limit: int, before: int | None
-    ) -> list[Row[*tuple[Any, ...]]]:
-        below = LARGEST if before is None else min(before, LARGEST)
-        return self._rows(query.where(number < below).order_by(number.desc()).limit(limit))
-
-    def _row(self, model: int | str, *columns: Column[Any]) -> Row[*tuple[Any, ...]]:
-        version = self.aliases().get(model, 0) if isinstance(model, str) else model
-        if 1 <= version <= LARGEST:
-            for row in self._rows(select(*columns).filter_by(version=version)):
-                return row
-        raise unknown_model(self._game, model)
+def _lineage(
+    version: int | None, parents: Mapping[Any, str | None], stored: Mapping[str, int]
+) -> list[Ancestor]:
+    """Cards are their pushers' word, and may even go round in a circle."""
+    found: dict[str, int | None] = {}
+    while (digest := parents.get(version)) and digest not in found and len(found) < MAX_LINEAGE:
+        found[digest] = version = stored.get(digest)
+    return [Ancestor(digest=digest, version=version) for digest, version in found.items()]
 
 
-def _record(row: Row[*tuple[Any, ...]], gate: Gate) -> Record:
+def _record(
+    row: Row[*tuple[Any, ...]],
+    gate: Gate,
+    labelled: Row[*tuple[Any, ...]] | None,
+    lineage: list[Ancestor],
+) -> Record:
     name = row.card.get("name")
     return Record(
         game=row.game,
@@ -189,4 +188,8 @@ def _record(row: Row[*tuple[Any, ...]], gate: Gate) -> Record:
         card=row.card,
         grade=row.grade,
         gate=gate.judge(row.digest, row.grade),
+        lineage=lineage,
+        notes=labelled.notes if labelled else "",
+        tags=labelled.tags if labelled else {},
+        metadata=labelled.metadata if labelled else {},
     )

@@ -2,8 +2,8 @@
 
 import hashlib
 import re
-from dataclasses import dataclass
-from typing import Any, TypedDict
+from dataclasses import dataclass, field, replace
+from typing import Any, NotRequired, TypedDict
 
 from bestmove.grading.grades import Grade
 
@@ -32,6 +32,11 @@ class Verdict(TypedDict):
     reasons: list[Reason]  # why not
 
 
+class Ancestor(TypedDict):
+    digest: str
+    version: int | None  # None for a model that is not stored here
+
+
 @dataclass(frozen=True)
 class Record:
     """One version, without its bytes."""
@@ -45,6 +50,24 @@ class Record:
     card: dict[str, Any]  # what the pusher says
     grade: Grade  # what the registry measured
     gate: Verdict  # against the version that is active now
+    lineage: list[Ancestor] = field(default_factory=list)  # its parent, then that one's, and so on
+    # These three are None for a caller with no token.
+    notes: str | None = None
+    tags: dict[str, str] | None = None
+    metadata: dict[str, str] | None = None  # what the ONNX file says of itself
+
+    def public(self) -> "Record":
+        return replace(self, notes=None, tags=None, metadata=None)
+
+
+class Rollout(TypedDict):
+    version: int
+    percent: float  # of the requests for `active`
+
+
+def lowers(current: Rollout | None, version: int, percent: float) -> bool:
+    """Whether a change only takes players away from a version, which nothing may hold up."""
+    return bool(current and current["version"] == version and percent < current["percent"])
 
 
 @dataclass(frozen=True)
@@ -52,6 +75,12 @@ class Listing:
     aliases: dict[str, int]
     versions: list[Record]  # one page, newest first
     rolled_back: list[str]  # the digests that fail the gate until forced, even if pruned
+    best: list[int] = field(default_factory=list)  # the versions that `worse_than_best` looks at
+    rollout: Rollout | None = None
+    rollback_to: int | None = None  # the version that a rollback would activate
+
+    def public(self) -> "Listing":
+        return replace(self, versions=[each.public() for each in self.versions])
 
 
 @dataclass(frozen=True)
@@ -67,12 +96,13 @@ Event = TypedDict(
         "id": int,
         "at": str,
         "actor": str,
-        "event": str,  # push, card, switch, rollback, remove or prune
+        "event": str,
         "alias": str | None,
         "from": int | None,
         "to": int | None,
         "reason": str | None,
         "forced": bool,
+        "percent": NotRequired[float | None],  # of a rollout; an older server leaves it out
     },
 )
 
@@ -95,3 +125,4 @@ class Pointers:
     last_event: int  # shows even a change that was undone between two looks
     aliases: dict[tuple[str, str], int]  # (game, alias) → version
     digests: dict[tuple[str, int], str]  # (game, version) → digest
+    rollouts: dict[str, Rollout] = field(default_factory=dict)  # by game

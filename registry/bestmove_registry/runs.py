@@ -53,13 +53,14 @@ class RunRecord:
     curve: Curve
     version: int | None  # once it is saved
     detail: str | None  # how it ended
+    parent: dict[str, Any] | None = None  # the `digest` and `version` of what it started from
 
 
 class Runs:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def start(self, plan: dict[str, Any], actor: str) -> RunRecord:
+    def start(self, plan: dict[str, Any], actor: str, parent: object = None) -> RunRecord:
         """`plan` has the fields of a `RunRecord` from `game` to `hyperparameters`."""
         with schema.transaction(self._database, write=True) as connection:
             latest = next(iter(_recent(connection)), None)
@@ -71,7 +72,9 @@ class Runs:
             run_id, now = latest.id + 1 if latest else 1, database_time(connection)
             fresh = {"state": State.RUNNING, "started_at": now, "seen_at": now, "round": 0}
             connection.execute(
-                insert(training_runs).values(id=run_id, plan=plan, actor=actor, curve=[], **fresh)
+                insert(training_runs).values(
+                    id=run_id, plan=plan, actor=actor, curve=[], parent=parent, **fresh
+                )
             )
             connection.execute(delete(training_runs).where(training_runs.c.id <= run_id - KEPT))
             return _find(connection, run_id)
@@ -127,5 +130,6 @@ def _run(row: Row[Any], now: datetime) -> RunRecord:
         round=row.round,
         curve=row.curve,
         version=row.version,
+        parent=row.parent,
         detail=ABANDONED if abandoned else row.detail,
     )

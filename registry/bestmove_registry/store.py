@@ -3,25 +3,28 @@
 import os
 import pwd
 import socket
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from copy import copy
 from typing import Any, Self
 
-from sqlalchemy import func, select
+from sqlalchemy import select
 
-from bestmove.errors import InvalidModel, InvalidRequest, quote
-from bestmove.games import GAMES
+from bestmove.errors import InvalidModel, InvalidRequest, UnknownModel, quote
+from bestmove.games import all_games
 from bestmove.games.interface import AnyGame
+from bestmove.grading.grades import Grade
 from bestmove.starters import starter
 from bestmove_registry import grader
-from bestmove_registry.arguments import check_alias, check_new_alias, check_reason
+from bestmove_registry.arguments import check_alias, check_new_alias, check_percent, check_reason
 from bestmove_registry.auth.tokens import Bearer, Tokens, find_bearer
 from bestmove_registry.db import Database, schema
-from bestmove_registry.db.tables import aliases, events, versions
-from bestmove_registry.errors import Conflict, unknown_model
-from bestmove_registry.gate import is_current
+from bestmove_registry.db.tables import aliases, versions
+from bestmove_registry.errors import Conflict, GateFailed, unknown_model
+from bestmove_registry.gate import fits, is_current, require_fit, stale_contenders
 from bestmove_registry.heartbeats import Heartbeats
+from bestmove_registry.history import last_event, live_rollouts
+from bestmove_registry.labels import check_digest_filter, check_edit
 from bestmove_registry.ledger import Ledger
 from bestmove_registry.records import (
     ACTIVE,
@@ -30,11 +33,15 @@ from bestmove_registry.records import (
     Listing,
     Pointers,
     Record,
+    Rollout,
     Switch,
     Worker,
     digest_of,
+    lowers,
 )
 from bestmove_registry.runs import Runs
+
+CONTENDERS = 3  # graded again in a push or a switch; a service does them all as it starts
 
 
 class SqlRegistry:
@@ -65,10 +72,17 @@ class SqlRegistry:
         with self._ledger(game) as ledger:
             stored = ledger.digests().get(digest_of(model))
             known = ledger.record(stored).grade if stored else None
-        grade = known if known and is_current(game, known) else grader.examine(game, model)
-        self.regrade_active(game)  # so that the record's `gate` is a verdict
+            exam = ledger.exam()
+        if known and not _is_stale(game, known):
+            grade = known
+        else:
+            exam = exam or (None if game.built_in else grader.make_exam(game))
+            grade = _examine(game, model, exam)
+        self.regrade_rivals(game)  # so that the record's `gate` is a verdict
         with self._ledger(game, write=True) as ledger:
             version, new = ledger.store(model, card, grade)
+            if exam:
+                ledger.keep_exam(exam)
             if not new and grade != known:
                 ledger.regrade(digest_of(model), grade)
             return ledger.record(version), new
@@ -82,9 +96,42 @@ class SqlRegistry:
             record = ledger.record(model)
             return record, ledger.model(record.version)
 
-    def listing(self, game: AnyGame, *, limit: int = PAGE, before: int | None = None) -> Listing:
+    def listing(
+        self,
+        game: AnyGame,
+        *,
+        limit: int = PAGE,
+        before: int | None = None,
+        tag: str | None = None,
+        digest: str | None = None,
+    ) -> Listing:
+        digest = None if digest is None else check_digest_filter(digest)
         with self._ledger(game) as ledger:
-            return Listing(ledger.aliases(), ledger.records(limit, before), ledger.barred())
+            records, best = ledger.records(limit, before, tag, digest), ledger.gate().best
+            target = None
+            with suppress(Conflict):
+                target = ledger.rollback_target()
+            return Listing(
+                ledger.aliases(),
+                records,
+                ledger.barred(),
+                [each.version for each in best],
+                ledger.rollout(),
+                target,
+            )
+
+    def edit(
+        self,
+        game: AnyGame,
+        model: int | str,
+        *,
+        notes: str | None = None,
+        tags: Mapping[str, str | None] | None = None,
+    ) -> Record:
+        check_edit(notes, tags)
+        with self._ledger(game, write=True) as ledger:
+            ledger.edit(version := ledger.record(model).version, notes, tags or {})
+            return ledger.record(version)
 
     def switch(
         self,
@@ -98,21 +145,21 @@ class SqlRegistry:
     ) -> Switch:
         alias = check_alias(alias)
         reason, gated = check_reason(reason, force), alias == ACTIVE and not force
-        if gated and self.record(game, ACTIVE).version != version:
+        if gated and self.pointers().aliases.get((game.id, ACTIVE)) != version:
             self._regrade(game, version)
-            self.regrade_active(game)
-        with self._ledger(game, write=True) as ledger:
+            self.regrade_rivals(game)
+        with self._gated_ledger(game) as ledger:
             current, record = ledger.aliases().get(alias), ledger.record(version)
             if current == version:
                 return Switch(alias, version, current)
             if current is None:
                 check_new_alias(alias)
             _check_expected(alias, current, expect)
-            ledger.model(version)  # not even force can serve damaged bytes
-            if gated:
-                ledger.gate().require(
-                    f"Version {version} of {game.id}", record.digest, record.grade
-                )
+            if alias == ACTIVE:
+                ledger.admit(record, force=force)
+            else:
+                ledger.model(version)  # no alias may point at damaged bytes
+                require_fit(game, record)
             return ledger.point(alias, version, "switch", reason, force and alias == ACTIVE)
 
     def remove_alias(self, game: AnyGame, alias: str) -> Switch:
@@ -126,19 +173,40 @@ class SqlRegistry:
     def rollback(self, game: AnyGame, *, expect: int, reason: str | None = None) -> Switch:
         reason = check_reason(reason)
         with self._ledger(game, write=True) as ledger:
-            current, trail = ledger.aliases()[ACTIVE], ledger.trail()
+            current = ledger.record(ACTIVE).version
             _check_expected(ACTIVE, current, expect)
-            if not trail:
-                raise Conflict(f"No switch of {game.id} is left to undo. Version {current} stays.")
-            if trail[0] not in ledger.digests().values():
-                raise Conflict(
-                    f"A rollback would go to version {trail[0]} of {game.id}, which was pruned. "
-                    "Activate another version instead."
-                )
-            ledger.model(trail[0])
-            switch = ledger.point(ACTIVE, trail[0], "rollback", reason)
+            ledger.model(target := ledger.rollback_target())
+            switch = ledger.point(ACTIVE, target, "rollback", reason)
             ledger.bar(ledger.record(current).digest)
             return switch
+
+    def roll_out(
+        self,
+        game: AnyGame,
+        version: int,
+        percent: float,
+        *,
+        reason: str | None = None,
+        force: bool = False,
+    ) -> Rollout:
+        reason, wanted = check_reason(reason, force), Rollout(version=version, percent=percent)
+        check_percent(percent)
+        if not (force or lowers(self.pointers().rollouts.get(game.id), version, percent)):
+            self._regrade(game, version)
+            self.regrade_rivals(game)
+        with self._gated_ledger(game) as ledger:
+            record, current = ledger.record(version), ledger.rollout()
+            require_fit(game, active := ledger.record(ACTIVE))
+            if active.version == version:
+                raise Conflict(f"Version {version} of {game.id} is active, and has every player.")
+            if current != wanted:
+                ledger.admit(record, force=force or lowers(current, version, percent))
+                ledger.roll_out(wanted, reason, force)
+            return ledger.rollout() or wanted
+
+    def end_rollout(self, game: AnyGame) -> Rollout | None:
+        with self._ledger(game, write=True) as ledger:
+            return ledger.end_rollout(None)
 
     def history(
         self, game: AnyGame, *, limit: int = PAGE, before: int | None = None
@@ -152,11 +220,14 @@ class SqlRegistry:
     def prune(
         self, game: AnyGame, keep: int, *, rollbacks: int | None = None, dry_run: bool = False
     ) -> list[int]:
-        """Delete all but the newest `keep`, sparing what an alias or so many `rollbacks` need."""
+        """Delete all but the newest `keep`, sparing what aliases, the gate or `rollbacks` need."""
         with self._ledger(game, write=not dry_run) as ledger:
             stored = sorted(ledger.digests().values(), reverse=True)
             # Every release numbers the next version from the newest, so that one always stays.
-            needed = {stored[0], *ledger.aliases().values(), *ledger.trail()[:rollbacks]}
+            needed = {*stored[:1], *ledger.aliases().values(), *ledger.trail()[:rollbacks]}
+            needed |= {rollout["version"]} if (rollout := ledger.rollout()) else set()
+            contenders = stale_contenders(game, ledger.rivals())
+            needed |= {each.version for each in (*ledger.gate().best, *contenders)}
             doomed = sorted({*stored[keep:]} - needed)
             if not dry_run:
                 for version in doomed:
@@ -168,15 +239,16 @@ class SqlRegistry:
         with self.database.transaction() as connection:
             return Pointers(
                 schema.identify(connection),
-                connection.scalar(select(func.max(events.c.id))) or 0,
+                last_event(connection),
                 {(row.game, row.alias): row.version for row in connection.execute(select(aliases))},
                 {(row.game, row.version): row.digest for row in connection.execute(digests)},
+                live_rollouts(connection),
             )
 
     def add_starters(self) -> None:
-        """Give each game that has no active version its starter. No other game is touched."""
+        """Give each built-in game that has no active version its starter, and touch no other."""
         known = self.pointers().aliases
-        for game in (game for game in GAMES if (game.id, ACTIVE) not in known):
+        for game in (g for g in all_games() if g.built_in and (g.id, ACTIVE) not in known):
             shipped = starter(game)
             with schema.transaction(self.database, write=True) as connection:
                 ledger = Ledger(connection, game, "bestmove")
@@ -185,16 +257,34 @@ class SqlRegistry:
                     ledger.point(ACTIVE, version, "switch", "the starter")
 
     def _regrade(self, game: AnyGame, model: int | str) -> None:
-        record = self.record(game, model)
-        if not is_current(game, record.grade):
-            shipped, stored = starter(game), self.fetch(game, record.version)[1]
-            grade = shipped.grade if stored == shipped.model else grader.examine(game, stored)
+        with self._ledger(game) as ledger:
+            record, exam = ledger.record(model), ledger.exam()
+        if _is_stale(game, record.grade):
+            grade = _examine(game, self.fetch(game, record.version)[1], exam)
             with self._ledger(game, write=True) as ledger:
                 ledger.regrade(record.digest, grade)
 
-    def regrade_active(self, game: AnyGame) -> None:
-        with suppress(InvalidModel):  # its grade stays stale, and the gate says so
+    def regrade_rivals(self, game: AnyGame, most: int | None = CONTENDERS) -> None:
+        """Bring up to date the active version's grade, and so many that may be the best."""
+        with suppress(InvalidModel, UnknownModel):  # its grade stays stale, and the gate says so
             self._regrade(game, ACTIVE)
+        with self._ledger(game) as ledger:
+            contenders = stale_contenders(game, ledger.rivals())
+        for rival in contenders[:most]:
+            with suppress(InvalidModel, UnknownModel):
+                self._regrade(game, rival.version)
+
+    @contextmanager
+    def _gated_ledger(self, game: AnyGame) -> Iterator[Ledger]:
+        """A refusal is raised only once the history's note of it is committed."""
+        refusal = None
+        with self._ledger(game, write=True) as ledger:
+            try:
+                yield ledger
+            except GateFailed as error:
+                refusal = error
+        if refusal:
+            raise refusal
 
     @contextmanager
     def _ledger(self, game: AnyGame, *, write: bool = False) -> Iterator[Ledger]:
@@ -202,6 +292,17 @@ class SqlRegistry:
             if self._bearer and write:  # it may have been revoked while its request waited
                 find_bearer(connection, self._bearer.digest)
             yield Ledger(connection, game, self._bearer.name if self._bearer else self._user)
+
+
+def _is_stale(game: AnyGame, grade: Grade) -> bool:
+    """To grade a model for other rules again would pass it off as one that fits."""
+    return fits(game, grade) and not is_current(game, grade)
+
+
+def _examine(game: AnyGame, model: bytes, exam: str | None) -> Grade:
+    if game.built_in and model == (shipped := starter(game)).model:
+        return shipped.grade
+    return grader.examine(game, model, exam)
 
 
 def _check_expected(alias: str, current: int | None, expect: int | None) -> None:

@@ -6,7 +6,7 @@ from itertools import cycle, islice
 import pytest
 
 from bestmove.errors import InvalidModel
-from bestmove.games import GAMES
+from bestmove.games.built_in import GAMES
 from bestmove_registry import backups
 from bestmove_registry.auth.scopes import Scope
 from bestmove_registry.backups import InvalidBackup, back_up

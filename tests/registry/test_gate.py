@@ -2,7 +2,7 @@ import pytest
 
 from bestmove.grading.grades import exam_id
 from bestmove.starters import starter
-from bestmove_registry.gate import Gate
+from bestmove_registry.gate import Gate, Rival, best_of
 from tests.positions import CHECKERS, CHESS, SOLITAIRE, TIC_TAC_TOE
 
 
@@ -19,7 +19,7 @@ from tests.positions import CHECKERS, CHESS, SOLITAIRE, TIC_TAC_TOE
     ],
 )
 def test_the_floor_and_the_tolerance_are_as_the_manual_states(game, score, active, reasons):
-    gate = Gate(game, 1, {"exam": exam_id(game), "score": active}, rolled_back=[])
+    gate = Gate(game, Rival(1, "sha256:1", {"exam": exam_id(game), "score": active}), [], [])
     verdict = gate.judge("sha256:0", {"exam": exam_id(game), "score": score, "outputs": [-1, 1]})
     assert [reason["code"] for reason in verdict["reasons"]] == reasons
     assert verdict["passed"] == (not reasons)
@@ -40,5 +40,41 @@ def test_the_floor_and_the_tolerance_are_as_the_manual_states(game, score, activ
 def test_two_players_need_outputs_from_minus_1_to_1(game, times, plus, wrong):
     shipped = starter(game).grade
     scaled = shipped | {"outputs": [times * end + plus for end in shipped["outputs"]]}
-    reasons = Gate(game, 1, shipped, rolled_back=[]).judge("sha256:0", scaled)["reasons"]
+    reasons = Gate(game, Rival(1, "sha256:1", shipped), [], []).judge("sha256:0", scaled)["reasons"]
     assert [reason["code"] for reason in reasons] == ["wrong_scale"] * wrong
+
+
+def graded(game, score, strength=None):
+    grade = {"exam": exam_id(game), "score": score, "outputs": [-1, 1]}
+    return grade | ({"strength": strength} if strength else {})
+
+
+def reasons_against(game, earlier, grade):
+    """The last of the `earlier` grades is the active version's."""
+    rivals = [Rival(at, f"sha256:{at}", each) for at, each in enumerate(earlier, 1)]
+    verdict = Gate(game, rivals[-1], best_of(game, rivals), []).judge("sha256:0", grade)
+    return [reason["code"] for reason in verdict["reasons"]]
+
+
+@pytest.mark.parametrize(
+    ("score", "reasons"),
+    [(0.98, []), (0.979, ["worse_than_best"]), (0.97, ["worse_than_active", "worse_than_best"])],
+)
+def test_small_losses_do_not_add_up(score, reasons):
+    earlier = [graded(SOLITAIRE, each) for each in (0.9, 0.99, 0.982)]
+    assert reasons_against(SOLITAIRE, earlier, graded(SOLITAIRE, score)) == reasons
+
+
+@pytest.mark.parametrize(
+    ("game", "strengths", "reasons"),
+    [
+        (TIC_TAC_TOE, [0.951, 0.87], ["worse_than_active"]),
+        (TIC_TAC_TOE, [0.9556, 0.953], []),
+        (CHESS, [0.8, 0.7], []),
+        (CHESS, [0.8, 0.6], ["worse_than_active"]),
+        (CHECKERS, [0.8, 0.7, 0.6], ["worse_than_best"]),
+    ],
+)
+def test_a_clear_fall_in_strength_is_refused_and_noise_is_not(game, strengths, reasons):
+    *earlier, grade = (graded(game, 1, each) for each in strengths)
+    assert reasons_against(game, earlier, grade) == reasons

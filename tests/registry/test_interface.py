@@ -5,14 +5,15 @@ import json
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime
 
+import onnx
 import pytest
 
 from bestmove import BestmoveError
-from bestmove.games import GAMES
+from bestmove.games.built_in import GAMES
 from bestmove.starters import starter
 from bestmove_registry.auth.scopes import Scope
 from bestmove_registry.client import RemoteRegistry
-from bestmove_registry.records import Switch
+from bestmove_registry.records import Switch, digest_of
 from bestmove_service.app import create_app
 from bestmove_service.inference.models import Models
 from bestmove_service.settings import Settings
@@ -270,3 +271,90 @@ def test_workers_are_listed_until_they_leave_or_fall_silent(ours, registry, loca
     sql(location, "UPDATE workers SET seen_at = '2020-01-01 00:00:00' WHERE id = 'c'")
     [worker] = ours.workers()
     assert (worker.id, worker.serving, worker.faults) == ("a", {"solitaire": 2}, ["a fault"])
+
+
+def test_notes_and_tags_are_edited_found_and_kept_in_the_history(stocked):
+    stocked.edit(GAME, 2, notes="naïve\n<b>", tags={"data": "v1", "team": "a=b"})
+    stocked.edit(GAME, 3, tags={"data": "v2"})
+    record = stocked.edit(GAME, 2, tags={"data": None, "run": ""})
+    assert (record.notes, record.tags) == ("naïve\n<b>", {"team": "a=b", "run": ""})
+    assert stocked.edit(GAME, 2, tags={"run": ""}) == record == stocked.record(GAME, 2)
+    assert [(each["event"], each["to"], each["reason"]) for each in stocked.history(GAME)[:2]] == [
+        ("edit", 2, 'tag data: "v1" to null; tag run: null to ""'),
+        ("edit", 3, 'tag data: null to "v2"'),
+    ]
+
+    def found(**filters):
+        return [each.version for each in stocked.listing(GAME, **filters).versions]
+
+    assert [found(tag=each) for each in ("data", "data=v1", "team=a=b", "run=")] == [
+        [3],
+        [],
+        [2],
+        [2],
+    ]
+    assert found(digest=record.digest) == found(digest=record.digest[7:19].upper()) == [2]
+    for wrong in ({}, {"tags": {"a b": ""}}, {"tags": {"a": 1}}, {"notes": "\0"}):
+        with refused("invalid_request"):
+            stocked.edit(GAME, 2, **wrong)
+    with refused("limit_exceeded"):
+        stocked.edit(GAME, 2, tags={f"t{number}": "" for number in range(49)})
+    with refused("invalid_request", "A digest is"):
+        found(digest="%")
+
+
+def test_a_record_has_its_lineage_and_the_files_own_metadata(ours):
+    def child_of(model):
+        return {"parent": {"digest": digest_of(model)}}
+
+    proto = onnx.load_model_from_string(perfect(3))
+    proto.metadata_props.add(key="author", value="é" * 2000)
+    ours.push(GAME, perfect(2), child_of(b"a file"))
+    record, _ = ours.push(GAME, proto.SerializeToString(), child_of(perfect(2)))
+    assert record.lineage == [
+        {"digest": digest_of(perfect(2)), "version": 2},
+        {"digest": digest_of(b"a file"), "version": None},
+    ]
+    assert (record.metadata["producer_name"], record.metadata["author"]) == (
+        "pytorch",
+        "é" * 1000 + "…",
+    )
+    assert len(ours.push(GAME, perfect(4), child_of(perfect(4)))[0].lineage) == 1
+
+
+def test_the_gate_remembers_the_best_until_that_is_rolled_back(ours):
+    weak, weaker = (ours.push(GAME, untrained(GAME, seed), {})[0] for seed in (0, 1))
+    ours.switch(GAME, "active", weak.version, force=True, reason="a trial")
+    assert "worse_than_best" in codes(ours.record(GAME, weaker.version).gate)
+    best = ours.push(GAME, perfect(2), {})[0].version
+    ours.switch(GAME, "active", best)
+    assert ours.listing(GAME).best == [best]
+    roll_back(ours)
+    assert ours.listing(GAME).best == [1]
+
+
+def test_a_rollout_is_gated_recorded_and_lapses_when_active_moves(stocked):
+    weak = stocked.push(GAME, untrained(GAME), {})[0].version
+    for version, percent, code in [
+        (weak, 1, "gate_failed"),
+        (1, 1, "conflict"),
+        (2, 101, "invalid_request"),
+    ]:
+        with refused(code):
+            stocked.roll_out(GAME, version, percent)
+    for version, percent in [(2, 10), (2, 10), (3, 0.5)]:
+        assert stocked.roll_out(GAME, version, percent) == {"version": version, "percent": percent}
+    listing = stocked.listing(GAME)
+    assert (listing.rollout, listing.rollback_to) == ({"version": 3, "percent": 0.5}, None)
+    stocked.switch(GAME, "active", 3)
+    assert (stocked.listing(GAME).rollback_to, stocked.end_rollout(GAME)) == (1, None)
+    assert moves(stocked)[:6] == [
+        ("switch", "active", 1, 3),
+        ("rollout_end", None, 3, None),
+        ("rollout", None, 1, 3),
+        ("rollout_end", None, 2, None),
+        ("rollout", None, 1, 2),
+        ("refused", None, 1, weak),
+    ]
+    roll_back(stocked)
+    assert stocked.listing(GAME).rollout is None

@@ -2,8 +2,10 @@
 
 import secrets
 from collections.abc import Collection
+from contextlib import suppress
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
+from time import monotonic
 
 from sqlalchemy import Connection, insert, select, update
 
@@ -12,10 +14,11 @@ from bestmove_registry.arguments import BOOTSTRAP, check_token_name
 from bestmove_registry.auth.scopes import Scope
 from bestmove_registry.db import Database, schema
 from bestmove_registry.db.tables import iso, tokens
-from bestmove_registry.errors import Conflict, Forbidden, Unauthorized
+from bestmove_registry.errors import Conflict, Forbidden, RegistryUnavailable, Unauthorized
 from bestmove_registry.records import digest_of
 
 PREFIX = "bm_"  # lets a scanner for secrets, and our own log, know one
+USE_SECONDS = 60  # how often a use is written down
 
 
 @dataclass(frozen=True)
@@ -26,6 +29,15 @@ class Token:
     scopes: list[str]
     created_at: str
     revoked_at: str | None
+    games: list[str] | None  # None for all
+    expires_at: str | None
+    last_used_at: str | None  # to within a minute
+
+    @property
+    def works(self) -> bool:
+        return not self.revoked_at and not (
+            self.expires_at and self.expires_at <= iso(datetime.now(UTC))
+        )
 
 
 @dataclass(frozen=True)
@@ -35,6 +47,15 @@ class Bearer:
     name: str
     scopes: list[str]
     digest: str
+    games: list[str] | None = None  # None for all
+
+    def covers(self, game_id: str) -> bool:
+        return self.games is None or game_id in self.games
+
+    def require_game(self, game_id: str) -> None:
+        if not self.covers(game_id):
+            games = ", ".join(self.games or ())
+            raise Forbidden(f"The token {quote(self.name)} is for {games}, and not for {game_id}.")
 
     def require(self, scope: Scope) -> None:
         if not {scope, Scope.OPERATE} & set(self.scopes):
@@ -47,15 +68,24 @@ class Bearer:
 class Tokens:
     def __init__(self, database: Database) -> None:
         self._database = database
+        self._noted: dict[str, float] = {}  # when this process last tried to note a token's use
 
-    def create(self, name: str, scopes: Collection[Scope]) -> str:
+    def create(
+        self,
+        name: str,
+        scopes: Collection[Scope],
+        games: Collection[str] = (),
+        lifetime: timedelta | None = None,
+    ) -> str:
         """A new token. This is the only time that it can be seen."""
         check_token_name(name)
         token = PREFIX + secrets.token_hex(32)
         with schema.transaction(self._database, write=True) as connection:
             if connection.execute(select(tokens).filter_by(name=name, revoked_at=None)).first():
                 raise Conflict(f"There is a token {quote(name)}. Revoke it, or use another name.")
-            _add(connection, name, scopes, token)
+            limits = {"games": sorted(set(games))} if games else {}
+            expiry = {"expires_at": datetime.now(UTC) + lifetime} if lifetime else {}
+            _add(connection, name, scopes, token, **limits, **expiry)
         return token
 
     def bootstrap(self, token: str) -> bool:
@@ -70,12 +100,11 @@ class Tokens:
 
         Returns its name.
         """
-        digest = digest_of(token.encode(errors="replace"))
         with schema.transaction(self._database, write=True) as connection:
             rows = [
                 row
                 for row in connection.execute(select(tokens))
-                if token == row.name or digest == row.digest
+                if token == row.name or row.digest in _digests(token)
             ]
             if not rows:
                 raise InvalidRequest(
@@ -98,31 +127,60 @@ class Tokens:
                     row.scopes,
                     iso(row.created_at),
                     row.revoked_at and iso(row.revoked_at),
+                    row.games,
+                    row.expires_at and iso(row.expires_at),
+                    row.last_used_at and iso(row.last_used_at),
                 )
                 for row in connection.execute(select(tokens).order_by("created_at"))
             ]
 
     def identify(self, token: str) -> Bearer:
         with schema.transaction(self._database) as connection:
-            return find_bearer(connection, digest_of(token.encode()))
+            bearer = find_bearer(connection, *_digests(token))
+        if (
+            bearer.digest not in self._noted
+            or monotonic() - self._noted[bearer.digest] > USE_SECONDS
+        ):
+            self._noted[bearer.digest] = monotonic()
+            used = update(tokens).filter_by(digest=bearer.digest)
+            # A registry that cannot be written can still be read.
+            with (
+                suppress(RegistryUnavailable),
+                self._database.transaction(write=True) as connection,
+            ):
+                connection.execute(used.values(last_used_at=datetime.now(UTC)))
+        return bearer
 
 
-def find_bearer(connection: Connection, digest: str) -> Bearer:
-    row = connection.execute(select(tokens).filter_by(digest=digest)).first()
-    if not row or row.revoked_at:
-        raise Unauthorized(
-            f"The token is {'revoked' if row else 'unknown here'}. "
-            "An operator can make a new one with `bestmove tokens create`."
-        )
-    return Bearer(row.name, row.scopes, digest)
+def find_bearer(connection: Connection, *digests: str) -> Bearer:
+    if not (row := connection.execute(select(tokens).where(tokens.c.digest.in_(digests))).first()):
+        cause = "is unknown here"
+    elif row.revoked_at:
+        cause = "is revoked"
+    elif row.expires_at and row.expires_at <= datetime.now(UTC):
+        cause = f"expired at {iso(row.expires_at)}"
+    else:
+        return Bearer(row.name, row.scopes, row.digest, row.games)
+    raise Unauthorized(
+        f"The token {cause}. An operator can make a new one with `bestmove tokens create`."
+    )
 
 
-def _add(connection: Connection, name: str, scopes: Collection[Scope], token: str) -> None:
+def _digests(token: str) -> tuple[str, str]:
+    """Without limits, and with them. An older replica would ignore limits, so it must not match."""
+    secret = token.encode(errors="replace")
+    return digest_of(secret), digest_of(b"\0" + secret)
+
+
+def _add(
+    connection: Connection, name: str, scopes: Collection[Scope], token: str, **limits: object
+) -> None:
     connection.execute(
         insert(tokens).values(
-            digest=digest_of(token.encode()),
+            digest=_digests(token)[bool(limits)],
             name=name,
             scopes=[scope for scope in Scope if scope in scopes],
             created_at=datetime.now(UTC),
+            **limits,
         )
     )

@@ -9,6 +9,7 @@ from sqlalchemy import (
     Connection,
     DateTime,
     Dialect,
+    Float,
     ForeignKeyConstraint,
     Integer,
     LargeBinary,
@@ -83,6 +84,22 @@ versions = Table(
     UniqueConstraint("game", "digest"),
 )
 
+# What helps to find a version again. It has a table of its own so that an edit, in SQLite, does not
+# write the model again. A version that an older replica has stored has no row.
+labels = Table(
+    "labels",
+    metadata,
+    Column("game", String(64), primary_key=True),
+    Column("version", Integer, primary_key=True, autoincrement=False),
+    Column("parent", String(71)),  # its digest
+    Column("notes", Text, nullable=False, default=""),
+    Column("tags", JSON, nullable=False, default={}),
+    Column("metadata", JSON, nullable=False, default={}),
+    ForeignKeyConstraint(
+        ["game", "version"], ["versions.game", "versions.version"], ondelete="CASCADE"
+    ),
+)
+
 aliases = Table(
     "aliases",
     metadata,
@@ -90,6 +107,15 @@ aliases = Table(
     Column("alias", String(32), primary_key=True),
     Column("version", Integer, nullable=False),
     ForeignKeyConstraint(["game", "version"], ["versions.game", "versions.version"]),
+)
+
+# The exam of a game that is not built in, as it was made for the first version under these rules.
+exams = Table(
+    "exams",
+    metadata,
+    Column("game", String(64), primary_key=True),
+    Column("rules", String(16), primary_key=True),
+    Column("questions", Text, nullable=False),  # CSV
 )
 
 # The history. It has no foreign key, because it outlives the versions that it mentions.
@@ -106,6 +132,29 @@ events = Table(
     Column("to_version", Integer),
     Column("reason", Text),
     Column("forced", Boolean, nullable=False, default=False),
+    Column("percent", Float),  # of a rollout
+)
+
+# A rollout holds only until the next event of `active`, which an older replica may have written.
+rollouts = Table(
+    "rollouts",
+    metadata,
+    Column("game", String(64), primary_key=True),
+    Column("version", Integer, nullable=False),
+    Column("percent", Float, nullable=False),
+    Column("since", Integer, nullable=False),  # the id of its event
+    ForeignKeyConstraint(
+        ["game", "version"], ["versions.game", "versions.version"], ondelete="CASCADE"
+    ),
+)
+
+# One row, once a service has had a webhook: how far into the history that has been delivered.
+outbox = Table(
+    "outbox",
+    metadata,
+    Column("delivered", Integer, primary_key=True, autoincrement=False),
+    Column("failures", Integer, nullable=False),  # in a row
+    Column("due_at", Moment, nullable=False),  # until then, someone is trying or it is too soon
 )
 
 # Models that were rolled back. By digest, so that to prune one and push it again clears nothing.
@@ -125,6 +174,9 @@ tokens = Table(
     Column("scopes", JSON, nullable=False),
     Column("created_at", Moment, nullable=False),
     Column("revoked_at", Moment),
+    Column("games", JSON),  # null for all
+    Column("expires_at", Moment),
+    Column("last_used_at", Moment),
 )
 
 workers = Table(
@@ -149,4 +201,5 @@ training_runs = Table(
     Column("curve", JSON, nullable=False),
     Column("version", Integer),
     Column("detail", Text),
+    Column("parent", JSON),
 )

@@ -1,0 +1,39 @@
+"""Follows the environment's proxy settings. httpx's own reading of them fails on common ones."""
+
+from contextlib import suppress
+from ipaddress import ip_address, ip_network
+from urllib.request import getproxies, proxy_bypass
+
+import httpx
+
+from bestmove_registry.errors import InvalidSetting
+
+
+def transport_to(address: httpx.URL) -> httpx.HTTPTransport:
+    """A client that is given a transport takes no proxy from the environment itself."""
+    proxies = getproxies()
+    proxy = proxies.get(address.scheme) or proxies.get("all")
+    if not proxy or is_local(address.host) or _is_exempt(address, proxies.get("no", "")):
+        return httpx.HTTPTransport()
+    try:
+        return httpx.HTTPTransport(proxy=proxy if "://" in proxy else f"http://{proxy}")
+    except (ValueError, httpx.InvalidURL):  # its message may hold a password
+        raise InvalidSetting(
+            f"The proxy in {address.scheme.upper()}_PROXY or ALL_PROXY must be an address that "
+            "starts with http://, https:// or socks5://."
+        ) from None
+
+
+def is_local(host: str) -> bool:
+    try:
+        return ip_address(host).is_loopback or ip_address(host).is_unspecified
+    except ValueError:
+        return host == "localhost"
+
+
+def _is_exempt(address: httpx.URL, exemptions: str) -> bool:
+    for exemption in exemptions.replace(",", " ").split():
+        with suppress(ValueError):  # either may be a name
+            if ip_address(address.host) in ip_network(exemption.strip("[]"), strict=False):
+                return True
+    return bool(proxy_bypass(address.netloc.decode()))
