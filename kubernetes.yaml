@@ -53,7 +53,7 @@ spec:
               value: /run/bestmove/first-token
           volumeMounts:
             - { name: first-token, mountPath: /run/bestmove, readOnly: true }
-            - { name: tmp, mountPath: /tmp } # uploads that wait their turn, and metrics
+            - { name: tmp, mountPath: /tmp } # uploads that wait their turn
           resources:
             requests: { cpu: "2", memory: 1Gi }
             limits: { memory: 3Gi } # each worker's exam may take 1 GiB

@@ -1,7 +1,7 @@
 openapi: 3.1.0
 info:
   title: bestmove
-  version: 0.6.0
+  version: 0.7.0
   summary: The best next move in a game.
   description: |
     The service keeps no session: send a position, and get its legal actions, the position after
@@ -47,6 +47,7 @@ paths:
         - $ref: "#/components/parameters/player"
         - $ref: "#/components/parameters/marks"
         - $ref: "#/components/parameters/history"
+        - $ref: "#/components/parameters/goal"
         - { name: model, in: query, allowEmptyValue: true, schema: { $ref: "#/components/schemas/ModelReference" } }
         - { name: budget, in: query, allowEmptyValue: true, schema: { $ref: "#/components/schemas/Budget" } }
         - { name: movetime, in: query, allowEmptyValue: true, schema: { $ref: "#/components/schemas/Movetime" } }
@@ -94,6 +95,7 @@ paths:
         - $ref: "#/components/parameters/player"
         - $ref: "#/components/parameters/marks"
         - $ref: "#/components/parameters/history"
+        - $ref: "#/components/parameters/goal"
         - $ref: "#/components/parameters/ifNoneMatch"
       responses:
         "200": { $ref: "#/components/responses/Position" }
@@ -128,6 +130,7 @@ paths:
         - $ref: "#/components/parameters/player"
         - $ref: "#/components/parameters/marks"
         - $ref: "#/components/parameters/history"
+        - $ref: "#/components/parameters/goal"
         - name: action
           in: query
           required: true
@@ -152,6 +155,26 @@ paths:
             example: { game: tic-tac-toe, state: xx.oo...., action: 2 }
       responses:
         "200": { $ref: "#/components/responses/Step" }
+        "400": { $ref: "#/components/responses/Malformed" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "413": { $ref: "#/components/responses/TooLarge" }
+        "422": { $ref: "#/components/responses/Invalid" }
+
+  /outcomes:
+    post:
+      tags: [play]
+      operationId: reportOutcome
+      summary: Report a finished game, to be counted in the metrics
+      description: The service replays it, and stores nothing.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: { $ref: "#/components/schemas/OutcomeRequest" }
+            example: { game: tic-tac-toe, history: [0, 4, 1, 2, 3, 6], model: 1, player: o }
+      responses:
+        "204":
+          description: Counted.
         "400": { $ref: "#/components/responses/Malformed" }
         "404": { $ref: "#/components/responses/NotFound" }
         "413": { $ref: "#/components/responses/TooLarge" }
@@ -197,7 +220,10 @@ paths:
       tags: [registry]
       operationId: listModels
       summary: A game's aliases and versions, newest first
+      security: [{}, token: []]
       parameters:
+        - { name: tag, in: query, schema: { type: string }, description: "Only versions with this tag, as `NAME` or `NAME=VALUE`. It needs a token." }
+        - { name: digest, in: query, schema: { type: string }, description: "Only the version with this SHA-256, of which the first 8 digits will do." }
         - $ref: "#/components/parameters/limit"
         - $ref: "#/components/parameters/before"
       responses:
@@ -206,6 +232,8 @@ paths:
           content:
             application/json:
               schema: { $ref: "#/components/schemas/Listing" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
         "404": { $ref: "#/components/responses/NotFound" }
         "422": { $ref: "#/components/responses/Invalid" }
         "503": { $ref: "#/components/responses/Unavailable" }
@@ -264,6 +292,31 @@ paths:
         "404": { $ref: "#/components/responses/NotFound" }
         "422": { $ref: "#/components/responses/Invalid" }
         "503": { $ref: "#/components/responses/Unavailable" }
+    patch:
+      tags: [registry]
+      operationId: editModel
+      summary: Change a version's notes and tags
+      description: Scope `publish`. The history records what was replaced.
+      security: [token: []]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: { $ref: "#/components/schemas/EditRequest" }
+            example: { notes: trained on March's games, tags: { data: march } }
+      responses:
+        "200":
+          description: The record as it is now.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/Record" }
+        "400": { $ref: "#/components/responses/Malformed" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "413": { $ref: "#/components/responses/TooLarge" }
+        "422": { $ref: "#/components/responses/Invalid" }
+        "503": { $ref: "#/components/responses/Unavailable" }
 
   /models/{game}/{version}/model.onnx:
     parameters:
@@ -281,6 +334,7 @@ paths:
           content:
             application/octet-stream: {}
         "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
         "404": { $ref: "#/components/responses/NotFound" }
         "422": { $ref: "#/components/responses/Invalid" }
         "503": { $ref: "#/components/responses/Unavailable" }
@@ -329,6 +383,59 @@ paths:
           content:
             application/json:
               schema: { $ref: "#/components/schemas/Switch" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "422": { $ref: "#/components/responses/Invalid" }
+        "503": { $ref: "#/components/responses/Unavailable" }
+
+  /models/{game}/rollout:
+    parameters:
+      - $ref: "#/components/parameters/gameInPath"
+    put:
+      tags: [registry]
+      operationId: rollOut
+      summary: Give a share of the requests for `active` to a version
+      description: >
+        Scope `promote`. It goes through the gate, unless it only lowers the share. A request's
+        `seed` decides its side, or without one its position.
+      security: [token: []]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: { $ref: "#/components/schemas/RolloutRequest" }
+            example: { version: 2, percent: 10 }
+      responses:
+        "200":
+          description: The rollout as it is now.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/Rollout" }
+        "400": { $ref: "#/components/responses/Malformed" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "409": { $ref: "#/components/responses/Refused" }
+        "413": { $ref: "#/components/responses/TooLarge" }
+        "422": { $ref: "#/components/responses/Invalid" }
+        "503": { $ref: "#/components/responses/Unavailable" }
+    delete:
+      tags: [registry]
+      operationId: endRollout
+      summary: End the rollout, if there is one
+      description: Scope `promote`.
+      security: [token: []]
+      responses:
+        "200":
+          description: Every request for `active` goes to the active version.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [ended]
+                properties:
+                  ended: { $ref: "#/components/schemas/Rollout" }
         "401": { $ref: "#/components/responses/Unauthorized" }
         "403": { $ref: "#/components/responses/Forbidden" }
         "404": { $ref: "#/components/responses/NotFound" }
@@ -384,6 +491,7 @@ paths:
             application/json:
               schema: { $ref: "#/components/schemas/Events" }
         "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
         "404": { $ref: "#/components/responses/NotFound" }
         "422": { $ref: "#/components/responses/Invalid" }
         "503": { $ref: "#/components/responses/Unavailable" }
@@ -640,6 +748,11 @@ components:
       in: query
       description: Up to 2,000 actions or names, comma-separated, already played from `state`.
       schema: { type: string }
+    goal:
+      name: goal
+      in: query
+      allowEmptyValue: true
+      schema: { $ref: "#/components/schemas/Goal" }
     ifNoneMatch:
       name: If-None-Match
       in: header
@@ -743,6 +856,9 @@ components:
         What the cells of `state` hold: a mark for each of `x`, `o` and `empty` in tic-tac-toe, or of
         `peg` and `hole` in solitaire. With it, no mark is guessed.
       additionalProperties: { type: [number, string, boolean, "null"] }
+    Goal:
+      type: [string, "null"]
+      description: In solitaire, the name of the hole for the last peg, or `any`. The default is the board's.
     ToMove:
       type: [string, "null"]
       description: Who is to move in `state`. With equal counts, tic-tac-toe defaults to `x`.
@@ -787,6 +903,7 @@ components:
         player: { $ref: "#/components/schemas/ToMove" }
         marks: { $ref: "#/components/schemas/Marks" }
         history: { $ref: "#/components/schemas/History" }
+        goal: { $ref: "#/components/schemas/Goal" }
         _: &cache-buster
           description: Ignored.
     StepRequest:
@@ -799,6 +916,7 @@ components:
         player: { $ref: "#/components/schemas/ToMove" }
         marks: { $ref: "#/components/schemas/Marks" }
         history: { $ref: "#/components/schemas/History" }
+        goal: { $ref: "#/components/schemas/Goal" }
         action: { type: [integer, string], description: An action or its name. }
         _: *cache-buster
     BestMoveRequest:
@@ -811,6 +929,7 @@ components:
         player: { $ref: "#/components/schemas/ToMove" }
         marks: { $ref: "#/components/schemas/Marks" }
         history: { $ref: "#/components/schemas/History" }
+        goal: { $ref: "#/components/schemas/Goal" }
         model: { $ref: "#/components/schemas/ModelReference" }
         budget: { $ref: "#/components/schemas/Budget" }
         movetime: { $ref: "#/components/schemas/Movetime" }
@@ -831,7 +950,7 @@ components:
         outcome: { type: [string, "null"], description: "Null, `solved`, `stuck`, `draw` or the winner." }
     Path:
       type: object
-      description: The cells that an action touches. Tic-tac-toe has `to` alone.
+      description: The cells that an action touches. Tic-tac-toe has `to` alone, and a pass has none.
       properties:
         from: { type: integer }
         over: { type: integer }
@@ -934,13 +1053,13 @@ components:
 
     Game:
       type: object
-      required: [game, title, players, opening, active, budget, cells, grid, marks, goals, puzzles]
+      required: [game, title, players, opening, active, budget, cells, grid, marks, glyphs, goals, puzzles]
       properties:
         game: { type: string }
         title: { type: string }
         players: { type: array, items: { type: string } }
         opening: { type: string }
-        active: { type: [integer, "null"], description: The version that this worker serves. }
+        active: { type: [integer, "null"], description: "The version that this worker serves, or null for a game that has no model yet." }
         budget:
           type: object
           required: [default, max]
@@ -963,6 +1082,10 @@ components:
           type: array
           description: What a cell of a `board` may hold. 0 and null are empty.
           items: { type: [integer, string, "null"] }
+        glyphs:
+          type: array
+          description: A character for each of `marks`.
+          items: { type: string }
         goals:
           type: array
           description: In solitaire, the cells in which the last peg may end.
@@ -987,6 +1110,9 @@ components:
         score: { type: number, description: "The mean of `alone` and `with_search`, from 0 to 1." }
         alone: { type: number }
         with_search: { type: number }
+        strength: { type: number, description: "With two players: how it does in whole games against a fixed opponent, from 0 to 1." }
+        rules: { type: string, description: "In a game that is not built in, the fingerprint of the rules and the encoding that the model is for." }
+        floor: { type: number, description: "In such a game, the least `alone` that passes the gate." }
         outputs:
           type: array
           description: The model's lowest and highest output on the exam, leaving out 2% at each end. A grade from an earlier `exam` may lack it.
@@ -1009,11 +1135,11 @@ components:
         type: object
         required: [code, detail]
         properties:
-          code: { enum: [wrong_scale, below_floor, worse_than_active, rolled_back, stale_grade] }
+          code: { enum: [wrong_scale, below_floor, worse_than_active, worse_than_best, rolled_back, stale_grade, rules_changed], description: This list may grow. }
           detail: { type: string }
     Record:
       type: object
-      required: [game, version, digest, name, size, created_at, card, grade, gate]
+      required: [game, version, digest, name, size, created_at, card, grade, gate, lineage, notes, tags, metadata]
       properties:
         game: { type: string }
         version: { type: integer }
@@ -1024,6 +1150,21 @@ components:
         card: { type: object, description: What the pusher says. Nothing in it is checked. }
         warning: { type: string, description: "Only from a push whose card was not stored, because these bytes already have another." }
         grade: { $ref: "#/components/schemas/Grade" }
+        lineage:
+          type: array
+          description: The model that its card names as `parent`, then that one's parent, and so on up to 100.
+          items:
+            type: object
+            required: [digest, version]
+            properties:
+              digest: { type: string }
+              version: { type: [integer, "null"], description: Null for a model that is not stored here. }
+        notes: { type: [string, "null"], description: "Null without a token, as `tags` and `metadata` are." }
+        tags: { type: [object, "null"], additionalProperties: { type: string } }
+        metadata:
+          type: [object, "null"]
+          description: The ONNX file's producer, description and `metadata_props`.
+          additionalProperties: { type: string }
         gate:
           type: object
           description: The verdict against the version that is active now.
@@ -1033,7 +1174,7 @@ components:
             reasons: { $ref: "#/components/schemas/Reasons" }
     Listing:
       type: object
-      required: [aliases, versions, rolled_back]
+      required: [aliases, versions, rolled_back, best, rollout, rollback_to]
       properties:
         aliases: { type: object, additionalProperties: { type: integer } }
         versions: { type: array, items: { $ref: "#/components/schemas/Record" } }
@@ -1041,6 +1182,52 @@ components:
           type: array
           description: The digests that fail the gate until they are forced.
           items: { type: string }
+        best:
+          type: array
+          description: The versions that `worse_than_best` compares with, the best by score and by strength.
+          items: { type: integer }
+        rollout: { $ref: "#/components/schemas/Rollout" }
+        rollback_to: { type: [integer, "null"], description: The version that a rollback would activate. }
+    Rollout:
+      type: [object, "null"]
+      required: [version, percent]
+      properties:
+        version: { type: integer }
+        percent: { type: number }
+    RolloutRequest:
+      type: object
+      required: [version, percent]
+      additionalProperties: false
+      properties:
+        version: { type: [integer, string] }
+        percent: { type: number, minimum: 0, maximum: 100 }
+        reason: { type: [string, "null"] }
+        force: { type: [boolean, "null"], description: "Pass over the gate. It needs a `reason`, and the scope `operate`." }
+        _: *cache-buster
+    OutcomeRequest:
+      type: object
+      required: [game, model]
+      additionalProperties: false
+      properties:
+        game: { $ref: "#/components/schemas/GameId" }
+        state: { $ref: "#/components/schemas/SentState" }
+        marks: { $ref: "#/components/schemas/Marks" }
+        history: { $ref: "#/components/schemas/History" }
+        goal: { $ref: "#/components/schemas/Goal" }
+        model: { type: [integer, string], description: The number of the version that played. }
+        player: { type: [string, "null"], description: "The side that the engine played, which two players need." }
+        level: { $ref: "#/components/schemas/Level" }
+        _: *cache-buster
+    EditRequest:
+      type: object
+      additionalProperties: false
+      properties:
+        notes: { type: [string, "null"], maxLength: 10000 }
+        tags:
+          type: [object, "null"]
+          description: Sets the tags that it names, removes those that are null, and leaves the others.
+          additionalProperties: { type: [string, "null"], maxLength: 256 }
+        _: *cache-buster
     Listings:
       type: object
       required: [games]
@@ -1056,7 +1243,7 @@ components:
       required: [expect]
       additionalProperties: false
       properties:
-        expect: { type: integer, description: Change nothing unless this version is active. }
+        expect: { type: [integer, string], description: Change nothing unless this version is active. }
         reason: &reason { type: [string, "null"], description: "For the history: up to 4,000 characters." }
         _: *cache-buster
     SwitchRequest:
@@ -1064,8 +1251,8 @@ components:
       required: [version]
       additionalProperties: false
       properties:
-        version: { type: integer }
-        expect: { type: [integer, "null"], description: Change nothing unless the alias is at this version. }
+        version: { type: [integer, string], description: "A number, with or without quotes." }
+        expect: { type: [integer, string, "null"], description: Change nothing unless the alias is at this version. }
         reason: *reason
         force: { type: [boolean, "null"], description: "Pass over the gate, though never over `expect`. It needs a `reason`." }
         _: *cache-buster
@@ -1089,12 +1276,13 @@ components:
               id: { type: integer }
               at: { type: string, format: date-time }
               actor: { type: string, description: "A token's name, or `user@host` for a local command." }
-              event: { enum: [push, card, switch, rollback, remove, prune] }
+              event: { enum: [push, card, edit, switch, refused, rollout, rollout_end, rollback, remove, prune], description: This list may grow. }
               alias: { type: [string, "null"] }
               from: { type: [integer, "null"] }
               to: { type: [integer, "null"] }
               reason: { type: [string, "null"] }
               forced: { type: boolean }
+              percent: { type: [number, "null"], description: "Of a `rollout`." }
     Status:
       type: object
       required: [workers]
@@ -1151,6 +1339,7 @@ components:
         name: { type: [string, "null"], maxLength: 100, description: "The version's label, on one line. By default, its method and seed." }
         method: { type: [string, "null"] }
         seed: { type: [integer, "null"], minimum: 0, description: The default is 0. }
+        from: { type: [integer, string, "null"], description: "A version or an alias to start from. The run keeps its shape, and has defaults of its own." }
         hyperparameters:
           type: [object, "null"]
           description: Any that `/training-methods` lists for the method. The rest keep their defaults.
@@ -1178,6 +1367,7 @@ components:
           items: { type: object, additionalProperties: { type: [number, "null"] } }
         version: { type: [integer, "null"], description: Once it is `saved`. }
         detail: { type: [string, "null"], description: How it ended. }
+        parent: { type: [object, "null"], description: The `digest` and `version` of the model that it started from. }
     TrainingRuns:
       type: object
       required: [runs]
@@ -1194,11 +1384,11 @@ components:
           description: This worker's version of each game.
           additionalProperties: { type: integer }
         registry_id: { type: string, description: The same in all replicas that share a registry. }
-        registry: { enum: [up, down] }
+        registry: { enum: [up, read-only, down] }
         redis: { enum: [up, down, "off"] }
         faults:
           type: array
-          description: Why the worker is not following the registry, if it is not.
+          description: Why the worker is not following the registry, and why a plug-in, a board or a model is not served.
           items: { type: string }
     Problem:
       type: object
@@ -1208,6 +1398,7 @@ components:
         title: { type: string }
         status: { type: integer }
         code:
+          description: This list may grow.
           enum:
             - malformed_request
             - unauthorized
@@ -1234,4 +1425,6 @@ components:
           items: { $ref: "#/components/schemas/Action" }
         reasons: { $ref: "#/components/schemas/Reasons", description: With `gate_failed`. }
         grade: { $ref: "#/components/schemas/Grade", description: "With `gate_failed`, the refused version's." }
-        active_grade: { $ref: "#/components/schemas/Grade", description: "With `gate_failed`, the active version's." }
+        active_grade:
+          description: With `gate_failed`, the active version's, if there is one.
+          oneOf: [{ $ref: "#/components/schemas/Grade" }, { type: "null" }]

@@ -8,7 +8,7 @@ from bestmove_service.http.dispatch import AwaitableFlask
 from bestmove_service.http.problems import handle_errors
 from bestmove_service.inference.answers import Answers
 from bestmove_service.inference.models import Models
-from bestmove_service.routes import admin, docs, health, page, play
+from bestmove_service.routes import admin, docs, health, outcomes, page, play
 from bestmove_service.routes import models as model_routes
 from bestmove_service.routes import training as training
 from bestmove_service.settings import Settings
@@ -26,9 +26,10 @@ def create_app(settings: Settings, registry: SqlRegistry, models: Models) -> Awa
     app.url_map.merge_slashes = False  # its redirect is absolute, and would leave a sub-path
     app.url_map.converters["model"] = model_routes.ModelConverter
     app.register_blueprint(play.routes(Answers(models, shared)))
+    app.register_blueprint(outcomes.routes(models))
     app.register_blueprint(health.routes(models, shared, training=settings.training))
     app.register_blueprint(model_routes.routes(registry))
-    app.register_blueprint(admin.routes(registry))
+    app.register_blueprint(admin.routes(registry, models))
     app.register_blueprint(training.routes(registry, enabled=settings.training))
     app.register_blueprint(docs.routes)
     app.register_blueprint(page.routes)

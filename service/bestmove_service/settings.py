@@ -23,6 +23,8 @@ class Settings:
     cors_origins: tuple[str, ...] = ("*",)
     log_level: str = "info"
     bootstrap_token_file: Path | None = None
+    webhook_url: str | None = None
+    webhook_secret_file: Path | None = None
     url: str | None = None  # if set, even to nothing, the user means a server's registry
     token: str | None = None
     allow_http: bool = False
@@ -37,6 +39,7 @@ class Settings:
         registry = get("BESTMOVE_REGISTRY").removeprefix("sqlite:///")
         default = home.absolute() / "registry.sqlite"
         secret = get("BESTMOVE_BOOTSTRAP_TOKEN_FILE")
+        signing = get("BESTMOVE_WEBHOOK_SECRET_FILE")
         log_level = get("BESTMOVE_LOG_LEVEL").lower() or "info"
         if log_level not in LOG_LEVELS:
             raise InvalidSetting(f"BESTMOVE_LOG_LEVEL must be one of {', '.join(LOG_LEVELS)}.")
@@ -54,6 +57,8 @@ class Settings:
             cors_origins=tuple(origin.rstrip("/") for origin in origins) or ("*",),
             log_level=log_level,
             bootstrap_token_file=Path(secret).expanduser() if secret else None,
+            webhook_url=get("BESTMOVE_WEBHOOK_URL") or None,
+            webhook_secret_file=Path(signing).expanduser() if signing else None,
             url=get("BESTMOVE_URL") if "BESTMOVE_URL" in environ else None,
             token=get("BESTMOVE_TOKEN") or None,
             allow_http=get("BESTMOVE_ALLOW_HTTP").lower() in ("1", "true", "yes"),

@@ -3,11 +3,13 @@
 import atexit
 import logging
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from threading import Thread
+from typing import TYPE_CHECKING
 
 from bestmove.errors import BestmoveError
-from bestmove.games import GAMES
+from bestmove.games import all_games
 from bestmove_registry.arguments import BOOTSTRAP, SENDABLE
 from bestmove_registry.auth.tokens import Tokens
 from bestmove_registry.db import find_database, schema
@@ -17,6 +19,9 @@ from bestmove_registry.store import SqlRegistry
 from bestmove_service.inference.heartbeat import Heartbeat
 from bestmove_service.inference.models import Models
 from bestmove_service.settings import Settings
+
+if TYPE_CHECKING:
+    from bestmove_service.webhooks import Webhook
 
 log = logging.getLogger(__name__)
 
@@ -29,25 +34,38 @@ def open_registry(settings: Settings) -> SqlRegistry:
     if settings.registry != settings.default_registry:
         schema.require_registry(database)
     registry = SqlRegistry(database)
+    for game in (game for game in all_games() if not game.built_in):
+        log.info("Game: %s, with the rules %s", game.id, game.fingerprint)
     if settings.bootstrap_token_file and not registry.tokens.listing():
         _bootstrap(registry, settings.bootstrap_token_file, settings.default_registry)
+    if settings.webhook_url:
+        _webhook(settings, registry).open()
     return registry
 
 
-def start_models(registry: SqlRegistry, models: Models) -> None:
+def start_worker(settings: Settings, registry: SqlRegistry, models: Models) -> None:
     """Load the active models, and from then on follow the registry and report to it."""
     heartbeat = Heartbeat(registry.heartbeats, models)
     heartbeat.start()
     atexit.register(heartbeat.stop)
     models.follow()
     Thread(target=_regrade, args=[registry], name="regrading", daemon=True).start()
+    if settings.webhook_url:
+        Thread(target=_webhook(settings, registry).run, name="webhook", daemon=True).start()
+
+
+@cache  # before the fork: a worker that could not read the key would stop the whole service
+def _webhook(settings: Settings, registry: SqlRegistry) -> "Webhook":
+    from bestmove_service.webhooks import Webhook  # httpx is slow to import
+
+    return Webhook(settings, registry)
 
 
 def _regrade(registry: SqlRegistry) -> None:
     """After an upgrade that changed the exam, so that the gate has grades to compare with."""
-    for game in GAMES:
+    for game in all_games():
         with suppress(BestmoveError):  # the next push or switch tries again
-            registry.regrade_active(game)
+            registry.regrade_rivals(game, most=None)
             for reason in registry.record(game, ACTIVE).gate["reasons"]:
                 log.warning("The active %s model fails the gate. %s", game.id, reason["detail"])
 

@@ -7,7 +7,7 @@ from threading import Lock
 from bestmove_service.app import create_app
 from bestmove_service.inference.models import Models
 from bestmove_service.settings import Settings
-from bestmove_service.startup import open_registry, start_models
+from bestmove_service.startup import open_registry, start_worker
 from bestmove_service.telemetry.logs import start_log
 
 _settings = Settings.read(os.environ)
@@ -22,7 +22,7 @@ app = create_app(_settings, _registry, _models)
 
 @cache
 def _start() -> None:
-    start_models(_registry, _models)
+    start_worker(_settings, _registry, _models)
 
 
 @app.before_request

@@ -102,7 +102,7 @@ def test_a_run_is_refused_past_a_bound_and_is_found_again_and_stopped(operator, 
 @pytest.fixture
 def ungraded(monkeypatch):
     """What is pushed in this process gets the starter's grade, and sits no exam."""
-    monkeypatch.setattr(grader, "examine", lambda game, model: starter(game).grade)
+    monkeypatch.setattr(grader, "examine", lambda game, model, exam: starter(game).grade)
 
 
 def test_a_list_that_is_out_of_date_switches_nothing_unawares(operator, registry, ungraded):

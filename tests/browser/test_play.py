@@ -4,7 +4,7 @@ import subprocess
 import pytest
 from playwright.sync_api import expect
 
-from bestmove.games import GAMES
+from bestmove.games.built_in import GAMES
 from tests.positions import SOLITAIRE
 from tests.processes import ROOT, program
 

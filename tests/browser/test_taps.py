@@ -1,5 +1,7 @@
 """Nothing moves under a finger, and whatever discards a game can be undone."""
 
+import time
+
 import pytest
 from playwright.sync_api import expect
 
@@ -41,7 +43,16 @@ def test_the_second_tap_presses_nothing_that_has_taken_a_buttons_place(player):
     player.go(GAME)
     player.press("Set up a position")
     player.page.evaluate("() => { window.hits = 0; document.onclick = () => window.hits++ }")
-    player.button("Cancel").dblclick(delay=120)
+    player.button("Cancel").scroll_into_view_if_needed()
+    box, input_ = (
+        player.button("Cancel").bounding_box(),
+        player.page.context.new_cdp_session(player.page),
+    )
+    tap = {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2, "button": "left"}
+    start = time.time() - 0.3  # the taps carry their own times, so a busy machine cannot part them
+    for at, kind in enumerate(["mousePressed", "mouseReleased"] * 2):
+        event = {"type": kind, "clickCount": 1 + at // 2, "timestamp": start + 0.06 * at}
+        input_.send("Input.dispatchMouseEvent", tap | event)
     assert player.page.evaluate("hits") == 1
 
 

@@ -32,7 +32,7 @@ def test_each_kind_of_bad_model_is_told_its_cause_stores_nothing_and_harms_no_pl
         (b"PK\x03\x04 a torch checkpoint", "another format"),
         (perfect(2)[:-500], "cut off"),
         (untrained(SOLITAIRE), "another game"),
-        (linear(ONES, batch=1), "batch size is fixed"),
+        (linear(ONES, batch=5000), "batch size is fixed"),
         (linear(ONES, np.nan), "is NaN"),
         (linear(ONES, np.inf), "is infinite"),
         (external(), "external data"),

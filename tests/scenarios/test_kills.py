@@ -24,7 +24,7 @@ NO_EXAM = """
 from bestmove.starters import starter
 from bestmove_cli.main import main
 from bestmove_registry import grader
-grader.examine = lambda game, model: starter(game).grade
+grader.examine = lambda game, model, exam: starter(game).grade
 main()
 """
 

@@ -8,7 +8,7 @@ from time import monotonic
 from typing import Any
 from urllib.parse import urlsplit
 
-from redis import Redis, RedisError, ResponseError
+from redis import ReadOnlyError, Redis, RedisError, ResponseError
 from redis.backoff import NoBackoff
 from redis.retry import Retry
 
@@ -23,6 +23,7 @@ REST_SECONDS = 2.0  # how long a server that failed is left alone
 QUIET_SECONDS = 60.0  # between warnings
 ENTRY_SECONDS = 24 * 60 * 60
 SEAL_BYTES = 16
+PROBE = "bestmove:probe"
 
 
 def connect(url: str) -> Redis:
@@ -63,7 +64,8 @@ class RedisCache:
         await self._call(("set", key), lambda: self._redis.set(key, entry, ex=ENTRY_SECONDS))
 
     async def is_up(self) -> bool:
-        return bool(await self._call("ping", self._redis.ping))
+        """A replica answers a ping too. This write stores nothing, since the key never exists."""
+        return bool(await self._call("probe", lambda: [self._redis.set(PROBE, b"", xx=True)]))
 
     async def _call(self, key: Hashable, command: Callable[[], Any]) -> Any:
         """The command's result, or None if Redis cannot give one quickly."""
@@ -72,6 +74,11 @@ class RedisCache:
         try:
             async with asyncio.timeout(CALL_SECONDS):
                 return await self._executor.run(command, key)
+        except ReadOnlyError as error:
+            # After a failover, only a new connection finds the new primary.
+            self._redis.connection_pool.disconnect(inuse_connections=False)
+            self._resting_until = monotonic() + REST_SECONDS
+            self._complain(error)
         except (ResponseError, Overloaded) as error:
             # The server is there, but the key holds a list, say, or its memory is full.
             self._complain(error)

@@ -4,6 +4,7 @@ from functools import partial
 
 from flask import request
 
+from bestmove.games import find_game
 from bestmove_registry.auth.scopes import Scope
 from bestmove_registry.auth.tokens import Bearer, Tokens
 from bestmove_registry.errors import Unauthorized
@@ -12,11 +13,16 @@ from bestmove_service.telemetry.requests import observation
 
 
 async def authenticate(tokens: Tokens, executor: Executor, scope: Scope | None = None) -> Bearer:
-    """The caller, if its token is live and has this scope. With no `scope`, any will do."""
+    """The caller, if its token is live and has this scope. With no `scope`, any will do.
+
+    Where the route names a game, the token must be for that.
+    """
     bearer = await executor.run(partial(tokens.identify, _shown_token()))
     observation(request).actor = bearer.name
     if scope:
         bearer.require(scope)
+    if bearer.games and (game := (request.view_args or {}).get("game")):
+        bearer.require_game(find_game(game).id)
     return bearer
 
 

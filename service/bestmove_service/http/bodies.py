@@ -20,6 +20,7 @@ def describe_game(game: AnyGame, active: int | None) -> Body:
         "cells": [cell._asdict() for cell in game.cells],
         "grid": game.grid,
         "marks": list(game.glyphs),
+        "glyphs": list(game.glyphs.values()),
         "goals": list(game.goals),
         "puzzles": [{"name": name, "state": game.write(at)} for name, at in game.puzzles.items()],
     }

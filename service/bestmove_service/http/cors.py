@@ -37,7 +37,7 @@ class CorsPolicy:
 
 
 def _takes_token(request: Request) -> bool:
-    """No other site's page may call such a route. A push shares its address with a listing."""
+    """No other site's page may call such a route. Two share their addresses with look-ups."""
     if request.blueprint == "models":
-        return request.headers.get("Access-Control-Request-Method") == "POST"
+        return request.headers.get("Access-Control-Request-Method") in ("POST", "PATCH")
     return request.blueprint in ("admin", "training")

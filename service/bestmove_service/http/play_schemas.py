@@ -62,9 +62,10 @@ class PositionSchema(StrictSchema):
     player = Strict(str, expected="a player's name")
     marks = Strict(dict, expected='a JSON object, such as {"peg": 1, "hole": 0}')
     history = History()
+    goal = Strict(str, expected="a hole's name, or `any`")
 
     def settle(self, sent: dict[str, Any]) -> Position:
-        game = find_game(sent["game"])
+        game = find_game(sent["game"], sent.get("goal"))
         if "state" in sent:
             start = game.read(sent["state"], sent.get("player"), sent.get("marks"))
         else:

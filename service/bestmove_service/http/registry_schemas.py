@@ -1,11 +1,22 @@
 """The fields of a request to the registry. Each is named as the registry's argument is."""
 
+from typing import Any
+
 from marshmallow.validate import Range
 
 from bestmove_service.http.schemas import Strict, StrictSchema
 
 MAX_PAGE = 1000
-VERSION = "a version's number, without quotes"
+
+
+class Version(Strict):
+    """A shell script or a form has the number as text."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(int, expected="a version's number", **options)
+
+    def _deserialize(self, value: Any, *args: Any, **kwargs: Any) -> Any:
+        return super()._deserialize(self.from_query(value) if isinstance(value, str) else value)
 
 
 class NoFields(StrictSchema):
@@ -21,11 +32,19 @@ class PageSchema(StrictSchema):
     before = Strict(int, expected="a whole number", validate=Range(1, error="must be at least 1"))
 
 
+class SearchSchema(PageSchema):
+    tag = Strict(str, expected="text")
+    digest = Strict(str, expected="text")
+
+
+class EditSchema(StrictSchema):
+    notes = Strict(str, expected="text")
+    tags = Strict(dict, expected="an object of text values")
+
+
 class RollbackSchema(StrictSchema):
     may_be_empty = True
-    expect = Strict(
-        int,
-        expected=VERSION,
+    expect = Version(
         required=True,
         error_messages={"required": "is required: the active version, so that a retry is safe"},
     )
@@ -33,10 +52,18 @@ class RollbackSchema(StrictSchema):
 
 
 class SwitchSchema(StrictSchema):
-    version = Strict(int, expected=VERSION, required=True)
-    expect = Strict(int, expected=VERSION)
+    version = Version(required=True)
+    expect = Version()
+    reason = Strict(str, expected="text")
+    force = Strict(bool, expected="true or false")
+
+
+class RolloutSchema(StrictSchema):
+    version = Version(required=True)
+    percent = Strict(int, float, expected="a number from 0 to 100", required=True)
     reason = Strict(str, expected="text")
     force = Strict(bool, expected="true or false")
 
 
 NO_FIELDS, PAGE, ROLLBACK, SWITCH = NoFields(), PageSchema(), RollbackSchema(), SwitchSchema()
+SEARCH, EDIT, ROLLOUT = SearchSchema(), EditSchema(), RolloutSchema()

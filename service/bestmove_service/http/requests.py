@@ -22,7 +22,7 @@ async def read_request(request: Request, schema: StrictSchema) -> Any:
     """Fields in the wrong place are refused: to ignore a `state` would answer for the opening."""
     query = _query(request) if request.query_string else {}
     body, method = await _body(request), request.method
-    if method not in ("POST", "PUT"):
+    if method not in ("POST", "PUT", "PATCH"):
         if body:
             raise InvalidRequest(
                 f"A {method} has its fields in the query. To send a body, use POST."

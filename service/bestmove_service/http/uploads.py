@@ -15,6 +15,7 @@ from bestmove_registry.cards import MAX_CARD_BYTES, parse_card
 from bestmove_service.executors import Executor
 from bestmove_service.http.problems import MalformedRequest
 from bestmove_service.http.requests import CUT_SHORT, await_body
+from bestmove_service.scratch import using_temporary_folder
 
 FRAMING_BYTES = 64 * 1024  # room for the parts' headers
 MAX_PARTS = 16
@@ -36,6 +37,11 @@ class Upload:
 
 
 async def read_upload(request: Request, executor: Executor) -> Upload:
+    with using_temporary_folder():
+        return await _read_upload(request, executor)
+
+
+async def _read_upload(request: Request, executor: Executor) -> Upload:
     if request.args:
         raise InvalidRequest(
             f"A push takes no query, and this has {quote(min(request.args))}. A name goes in the "

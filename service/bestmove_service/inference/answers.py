@@ -18,7 +18,8 @@ from bestmove_registry.errors import Overloaded
 from bestmove_service.cache.memory import MemoryCache
 from bestmove_service.http.bodies import Body, describe_answer
 from bestmove_service.http.play_schemas import Search
-from bestmove_service.inference.models import Model, Models
+from bestmove_service.inference.loaded import Model
+from bestmove_service.inference.models import Models
 from bestmove_service.inference.searches import (
     CLASSES,
     FAIR_SHARE,
@@ -27,6 +28,7 @@ from bestmove_service.inference.searches import (
     Searches,
     Ticket,
 )
+from bestmove_service.telemetry import metrics
 
 if TYPE_CHECKING:
     from bestmove_service.cache.redis import RedisCache
@@ -48,6 +50,7 @@ class Found(NamedTuple):
     body: bytes
     source: Source
     repeatable: bool = True
+    truncated: bool = False
 
 
 class Answers:
@@ -62,14 +65,17 @@ class Answers:
         self, describe: Callable[[AnyGame, Any], Body], game: AnyGame, state: Any
     ) -> Found:
         """A body that the rules alone decide. It costs less to make than to fetch from Redis."""
-        key = f"{describe.__name__}:{game.id}:{game.key(state)}"
+        key = f"{describe.__name__}:{game.id}:{game.variant}:{game.key(state)}"
         if body := self._cheap.get(key):
             return Found(body, Source.MEMORY)
         return _keep(self._cheap, key, orjson.dumps(describe(game, state)), Source.MISS)
 
-    async def best_move(self, asked: Search) -> Found:
+    async def best_move(self, asked: Search) -> tuple[Found, Model]:
         arrived = monotonic()
-        model = await self._models.get(asked.game, asked.model)
+        model = await self._models.get(asked.game, asked.model, asked.seed, asked.state)
+        return await self._find(asked, model, arrived), model
+
+    async def _find(self, asked: Search, model: Model, arrived: float) -> Found:
         usual = default_budget(model.network)
         asked = replace(asked, budget=usual) if asked.by_default else asked
         key = _key(asked, model)
@@ -86,7 +92,9 @@ class Answers:
             search = partial(self._search_in_turn, key, ticket, asked, model)
             found = await self._searches.run(key, ticket, search)
         else:
-            found = self._describe(key, asked, model, _search(asked, model))
+            started, answer = monotonic(), _search(asked, model)
+            metrics.search_seconds(asked.game.id, model.version).observe(monotonic() - started)
+            found = self._describe(key, asked, model, answer)
         if shared and found.source is Source.MISS and found.repeatable:
             await shared.put(key, found.body)
         return found
@@ -96,6 +104,7 @@ class Answers:
             return Found(body, Source.MEMORY)
         pause = partial(self._searches.pause, ticket)
         answer = _search(asked, model, deadline=ticket.deadline, pause=pause)
+        metrics.search_seconds(asked.game.id, model.version).observe(ticket.seconds_run())
         if answer.truncated and not _had_fair_share(ticket, asked, answer):
             raise Overloaded(
                 f"In the time that it had, the search covered {answer.nodes:,} positions, too few "
@@ -114,7 +123,7 @@ class Answers:
             lines=asked.lines is not None,
         )
         if answer.truncated or asked.movetime:
-            return Found(orjson.dumps(described), Source.MISS, repeatable=False)
+            return Found(orjson.dumps(described), Source.MISS, False, answer.truncated)
         return _keep(self._memory(asked), key, orjson.dumps(described), Source.MISS)
 
     def _memory(self, asked: Search) -> MemoryCache[bytes]:
@@ -124,7 +133,9 @@ class Answers:
 def _search(asked: Search, model: Model, **limits: Any) -> Answer[Any]:
     budget = None if asked.budget == NO_LIMIT else asked.budget
     limits |= {"budget": budget, "movetime": asked.movetime, "lines": asked.lines}
-    return best_move(model.network, asked.state, level=asked.level, seed=asked.seed, **limits)
+    return best_move(
+        model.network.playing(asked.game), asked.state, level=asked.level, seed=asked.seed, **limits
+    )
 
 
 def _ticket(asked: Search, model: Model, arrived: float) -> Ticket:
@@ -155,7 +166,8 @@ def _keep(memory: MemoryCache[bytes], key: str, body: bytes, source: Source) -> 
 def _key(asked: Search, model: Model) -> str:
     """All that an answer depends on, so that neither a switch nor an upgrade needs a flush."""
     release = f"bestmove:{bestmove.__version__}:{REVISION}"
-    player = f"{asked.game.id}:{model.version}:{model.digest}"
+    game = f"{asked.game.id}:{asked.game.variant}:{asked.game.fingerprint}"
+    player = f"{game}:{model.version}:{model.digest}"
     extent = f"{asked.budget}:{asked.movetime}:{asked.lines}"
     manner = f"{asked.level}:{asked.seed}:{asked.step:d}"
     return f"{release}:{player}:{asked.game.key(asked.state)}:{extent}:{manner}"

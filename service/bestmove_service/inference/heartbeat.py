@@ -4,16 +4,20 @@ import logging
 import os
 import socket
 from contextlib import suppress
+from datetime import UTC, datetime
 from secrets import token_hex
-from threading import Thread
+from threading import Event, Thread
 
-from bestmove_registry.errors import RegistryUnavailable
+from bestmove_registry.db.tables import iso
+from bestmove_registry.errors import RegistryUnavailable, explain
 from bestmove_registry.heartbeats import BEAT_SECONDS, Heartbeats
+from bestmove_registry.records import Worker
 from bestmove_service.inference.models import Models
 
 log = logging.getLogger(__name__)
 
-FAREWELL_SECONDS = 2
+GREETING_SECONDS, FAREWELL_SECONDS = 1, 2
+UNWRITABLE = "The registry cannot be written: it may be full, read-only or locked."
 
 
 class Heartbeat:
@@ -23,12 +27,13 @@ class Heartbeat:
         # Containers can share both a host name and a process id.
         self._id = f"{socket.gethostname()}-{os.getpid()}-{token_hex(2)}"
         self._heartbeats, self._models, self._alive = heartbeats, models, True
+        self._tried = Event()
         self._thread = Thread(target=self._run, name="heartbeat", daemon=True)
 
     def start(self) -> None:
         """Call it before any model is loaded, so that no switch is thought done without it."""
-        self._beat()
         self._thread.start()
+        self._tried.wait(GREETING_SECONDS)
 
     def stop(self) -> None:
         self._alive = False
@@ -36,6 +41,8 @@ class Heartbeat:
         self._thread.join(FAREWELL_SECONDS)
 
     def _run(self) -> None:
+        self._beat()
+        self._tried.set()
         while True:
             self._models.changed.wait(BEAT_SECONDS)
             self._models.changed.clear()
@@ -46,9 +53,26 @@ class Heartbeat:
             self._heartbeats.leave(self._id)
 
     def _beat(self) -> None:
+        models = self._models
         try:
-            self._heartbeats.beat(self._id, self._models.serving.versions, self._models.faults)
-        except RegistryUnavailable:
-            pass  # the poll reports an outage
+            self._heartbeats.beat(self._id, models.serving.versions, models.faults)
+            models.unheard = None
+        except RegistryUnavailable as error:
+            self._note_failure(error)
         except Exception:
             log.exception("Cannot send a heartbeat")
+
+    def _note_failure(self, error: RegistryUnavailable) -> None:
+        """It is the one regular write, so it is how a full or read-only database shows."""
+        models = self._models
+        try:
+            self._heartbeats.live()
+        except RegistryUnavailable:
+            models.unheard = None  # the poll reports an outage
+            return
+        if not models.unheard:
+            log.error("%s %s", UNWRITABLE, explain(error))
+        now = iso(datetime.now(UTC))
+        models.unheard = Worker(
+            self._id, now, models.serving.versions, [*models.faults, UNWRITABLE]
+        )

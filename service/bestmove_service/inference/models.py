@@ -1,38 +1,29 @@
-"""The models that a worker has loaded, kept in step with the registry."""
+"""The models that a worker serves, kept in step with the registry."""
 
+import hashlib
 import logging
-from dataclasses import dataclass, field
-from threading import Event, Lock, Thread
-from time import monotonic, sleep, thread_time
+from dataclasses import dataclass, field, replace
+from threading import Event, Thread
+from time import monotonic, sleep
 from typing import Any
 
-from cachetools import LRUCache
-
-from bestmove.errors import BestmoveError, InvalidModel
-from bestmove.games import GAMES
+from bestmove.errors import BestmoveError, InvalidModel, UnknownModel
+from bestmove.games import all_games
+from bestmove.games.catalogue import installed
 from bestmove.games.interface import AnyGame
-from bestmove.network.runtime import Network
-from bestmove_registry.errors import RegistryUnavailable, explain
-from bestmove_registry.records import ACTIVE, Pointers
+from bestmove_registry.errors import RegistryUnavailable, explain, unknown_model
+from bestmove_registry.gate import require_fit
+from bestmove_registry.records import ACTIVE, Pointers, Worker
 from bestmove_registry.store import SqlRegistry
 from bestmove_service.executors import RegistryExecutor
+from bestmove_service.inference.last_live import POINTERS, LastLive
+from bestmove_service.inference.loaded import Model, Spares, load
 from bestmove_service.telemetry import metrics
 
 log = logging.getLogger(__name__)
 
-POLL_SECONDS = 0.5
+POLL_SECONDS, START_SECONDS = 0.5, 2
 SILENT_SECONDS = 5  # a poll that has not come back by then has met a frozen database
-SPARE_MODELS = 8  # kept loaded beside the active ones
-SLOW_SECONDS = 0.002  # for a batch of WARM_ROWS
-WARM_ROWS = 16
-
-
-@dataclass(frozen=True)
-class Model:
-    version: int
-    digest: str
-    network: Network[Any, Any]
-    slow: bool  # too slow to be run on the event loop
 
 
 @dataclass(frozen=True)
@@ -41,111 +32,193 @@ class Serving:
 
     generation: int = 0  # goes up with each replacement
     pointers: Pointers = field(default_factory=lambda: Pointers("", 0, {}, {}))
+    without_model: dict[str, str] = field(default_factory=dict)  # why, for games that await one
     active: dict[str, Model] = field(default_factory=dict)  # by game
+    rolling_out: dict[str, Model] = field(default_factory=dict)
 
     @property
     def versions(self) -> dict[str, int]:
         return {game: model.version for game, model in self.active.items()}
 
+    def for_player(self, game: AnyGame, seed: int | None, state: Any) -> Model | None:
+        """A seed has one place on the scale for each version, so a larger share only adds seeds."""
+        if trial := self.rolling_out.get(game.id):
+            player = f"{game.id}:{trial.version}:{game.write(state) if seed is None else seed}"
+            place = int.from_bytes(hashlib.blake2b(player.encode(), digest_size=4).digest()) / 2**32
+            if 100 * place < self.pointers.rollouts[game.id]["percent"]:
+                return trial
+        return self.active.get(game.id)
+
 
 class Models:
-    def __init__(self, registry: SqlRegistry) -> None:
+    def __init__(self, registry: SqlRegistry, last_live: LastLive | None = None) -> None:
         self.serving = Serving()
         self.faults: list[str] = []  # what went wrong in the latest refresh
         self.changed = Event()  # set when either of those changes
-        self._registry, self._up_until = registry, 0.0
+        self.unheard: Worker | None = None  # this worker's report, while the registry takes none
+        self._registry, self._last_live, self._up_until = registry, last_live, 0.0
         self._executor = RegistryExecutor("models", threads=1, capacity=64)
-        self._spares: LRUCache[tuple[str, str | None], Model] = LRUCache(SPARE_MODELS)
-        self._spares_lock = Lock()
+        self._spares = Spares()
 
     @property
     def registry_up(self) -> bool:
         return monotonic() < self._up_until
 
     def follow(self) -> None:
-        """Load the active models now, and then keep up with the registry in the background."""
-        self.refresh()
-        Thread(target=self._poll, name="registry", daemon=True).start()
+        """Load the live models, and then keep up with the registry in the background.
 
-    async def get(self, game: AnyGame, reference: int | str) -> Model:
+        A worker that has its predecessors' models does not wait long for a database that is down.
+        """
+        self.serving, caught_up = self._recall(), Event()
+        metrics.note_serving({}, self.serving.versions)
+        Thread(target=self._poll, args=[caught_up], name="registry", daemon=True).start()
+        caught_up.wait(START_SECONDS if self.serving.active else None)
+
+    async def get(self, game: AnyGame, reference: int | str, seed: int | None, state: Any) -> Model:
         """The model that a version or an alias stands for, loaded if need be."""
-        serving = self.serving
-        active, pointers = serving.active.get(game.id), serving.pointers
+        serving, pointers = self.serving, self.serving.pointers
+        if reference == ACTIVE:
+            if model := serving.for_player(game, seed, state):
+                return model
+            if game.id in serving.without_model:
+                raise UnknownModel(serving.without_model[game.id])
+            raise RegistryUnavailable(" ".join([f"No {game.id} model is loaded.", *self.faults]))
+
         version = (
             pointers.aliases.get((game.id, reference)) if isinstance(reference, str) else reference
         )
-        if active and (reference == ACTIVE or version == active.version):
-            return active
-        if reference == ACTIVE:
-            raise RegistryUnavailable(" ".join([f"No {game.id} model is loaded.", *self.faults]))
-
+        for live in (serving.active.get(game.id), serving.rolling_out.get(game.id)):
+            if live and live.version == version:
+                return live
         # By digest too: once a backup is put back, a number may come to stand for other bytes.
-        with self._spares_lock:
-            model = self._spares.get((game.id, pointers.digests.get((game.id, version or 0))))
+        model = self._spares.get((game.id, pointers.digests.get((game.id, version or 0))))
         if model is None or model.version != version:
             wanted = version or reference  # an alias may be newer than the latest poll
-            model = await self._executor.run(lambda: self._load(game, wanted), (game.id, wanted))
-            with self._spares_lock:
-                self._spares[game.id, model.digest] = model
+            model = await self._executor.run(lambda: self._spare(game, wanted), (game.id, wanted))
         return model
 
     def refresh(self) -> None:
         """Catch up with the registry. Whatever fails, the models that are loaded stay in play."""
-        old = self.serving
-        active, faults = dict(old.active), dict[str, str]()  # for anyone → for the log
+        old, as_of = self.serving, monotonic()
+        # What anyone may read, and what the log says.
+        faults = {each.summary: " ".join(each).strip() for each in installed().faults}
         try:
             pointers = self._registry.pointers()
             self._up_until = monotonic() + SILENT_SECONDS
+            new = self._catch_up(old, pointers, faults)
+            self._remember(old, new, as_of)
         except RegistryUnavailable as error:
-            pointers, self._up_until = old.pointers, 0.0
+            new, self._up_until = old, 0.0
             faults[str(error)] = explain(error)
 
-        for game in GAMES:
-            version, loaded = pointers.aliases.get((game.id, ACTIVE)), active.get(game.id)
-            if version is None:
-                continue
-            wanted = (version, pointers.digests[game.id, version])
-            if not loaded or (loaded.version, loaded.digest) != wanted:
-                try:
-                    active[game.id] = self._load(game, version)
-                    level = logging.INFO if loaded else logging.DEBUG
-                    log.log(level, "Serving version %d of %s", version, game.id)
-                except BestmoveError as error:
-                    failure = f"Cannot load version {version} of {game.id}."
-                    faults[f"{failure} {error}"] = f"{failure} {explain(error)}"
-
-        for fault, cause in faults.items():
-            if fault not in self.faults:
-                log.error(cause)
-        if (pointers, active) != (old.pointers, old.active):
-            self.serving = Serving(old.generation + 1, pointers, active)
-            metrics.note_serving(old.versions, self.serving.versions)
-        if (active, list(faults)) != (old.active, self.faults):
+        for fault in (fault for fault in faults if fault not in self.faults):
+            log.error(faults[fault])
+        if new != old:
+            self.serving = replace(new, generation=old.generation + 1)
+            metrics.note_serving(old.versions, new.versions)
+        if (new.active, list(faults)) != (old.active, self.faults):
             self.faults = list(faults)
             self.changed.set()
 
-    def _poll(self) -> None:
+    def _catch_up(self, old: Serving, pointers: Pointers, faults: dict[str, str]) -> Serving:
+        same = pointers == old.pointers
+        new = Serving(
+            old.generation, pointers, old.without_model if same else self._without_model(pointers)
+        )
+        for game in all_games():
+            version, before = pointers.aliases.get((game.id, ACTIVE)), old.active.get(game.id)
+            if cause := new.without_model.get(game.id):
+                faults |= {cause: cause} if version else {}
+                continue
+            loaded = before, old.rolling_out.get(game.id)
+            if model := (version and self._live(game, version, pointers, loaded, faults)) or before:
+                new.active[game.id] = model
+                if before and model is not before:
+                    log.info("Serving version %d of %s", model.version, game.id)
+            rollout = pointers.rollouts.get(game.id)
+            if rollout and (
+                model := self._live(game, rollout["version"], pointers, loaded, faults)
+            ):
+                new.rolling_out[game.id] = model
+        return new
+
+    def _live(
+        self,
+        game: AnyGame,
+        version: int,
+        pointers: Pointers,
+        loaded: tuple[Model | None, ...],
+        faults: dict[str, str],
+    ) -> Model | None:
+        for model in filter(None, loaded):
+            if (model.version, model.digest) == (version, pointers.digests[game.id, version]):
+                return model
+        try:
+            return self._load(game, version)
+        except BestmoveError as error:
+            failure = f"Cannot load version {version} of {game.id}."
+            faults[f"{failure} {error}"] = f"{failure} {explain(error)}"
+            return None
+
+    def _without_model(self, pointers: Pointers) -> dict[str, str]:
+        """The games that are not built in and have no active model, or one for other rules."""
+        causes = {}
+        for game in (game for game in all_games() if not game.built_in):
+            try:
+                if not (version := pointers.aliases.get((game.id, ACTIVE))):
+                    raise unknown_model(game, ACTIVE)
+                require_fit(game, self._registry.record(game, version))
+            except UnknownModel as error:
+                causes[game.id] = str(error)
+        return causes
+
+    def _remember(self, old: Serving, new: Serving, as_of: float) -> None:
+        if not self._last_live or new == old:
+            return
+        for game_id in old.active | new.active:
+            before, after = (
+                [s.active.get(game_id), s.rolling_out.get(game_id)] for s in (old, new)
+            )
+            if after != before:
+                kept = [each and (each.version, each.digest, each.content) for each in after]
+                self._last_live.keep(game_id, as_of, kept)
+        self._last_live.keep(POINTERS, as_of, (new.pointers, new.without_model))
+
+    def _recall(self) -> Serving:
+        """What this server's other workers last served."""
+        if not self._last_live or not (known := self._last_live.recall(POINTERS)):
+            return Serving()
+        serving = Serving(0, *known)
+        for game in all_games():
+            active, trial = self._last_live.recall(game.id) or (None, None)
+            if active:
+                serving.active[game.id] = load(game, *active)
+            if trial and game.id in serving.pointers.rollouts:
+                serving.rolling_out[game.id] = load(game, *trial)
+        return serving
+
+    def _poll(self, caught_up: Event) -> None:
         while True:
-            sleep(POLL_SECONDS)
             try:
                 self.refresh()
             except Exception:  # were this thread to die, the worker would never switch again
                 log.exception("Cannot follow the registry")
+            caught_up.set()
+            sleep(POLL_SECONDS)
+
+    def _spare(self, game: AnyGame, reference: int | str) -> Model:
+        record = self._registry.record(game, reference)
+        model = self._spares.get(key := (game.id, record.digest))
+        if model is None or model.version != record.version:
+            self._spares.make_room(record.size)
+            self._spares.put(key, model := self._load(game, record.version))
+        return model
 
     def _load(self, game: AnyGame, reference: int | str) -> Model:
         try:
-            record, model = self._registry.fetch(game, reference)
-            network = metrics.WatchedNetwork(game, model)
-            return Model(record.version, record.digest, network, slow=_warm(network) > SLOW_SECONDS)
+            record, content = self._registry.fetch(game, reference)
+            require_fit(game, record)
+            return load(game, record.version, record.digest, content)
         except InvalidModel:
             metrics.FAILED_LOADS.labels(game.id).inc()
             raise
-
-
-def _warm(network: Network[Any, Any]) -> float:
-    """What a batch takes once it is warm: this thread's own time, so that load misjudges none."""
-    batch = [network.game.opening] * WARM_ROWS
-    network.evaluate(batch)
-    started = thread_time()
-    network.evaluate(batch)
-    return thread_time() - started

@@ -15,6 +15,7 @@ from typing import TypeVar
 
 from bestmove_registry.errors import Overloaded
 from bestmove_service.executors import Executor
+from bestmove_service.telemetry import metrics
 
 T = TypeVar("T")
 
@@ -85,6 +86,7 @@ class Searches:
     def _deal_turns(self) -> None:
         with self._lock:
             now = monotonic()
+            metrics.searches_waiting().set(max(0, len(self._tickets) - TURNS))
             for place, ticket in enumerate(sorted(self._tickets, key=self._class)):
                 if place < TURNS and not ticket.turn.is_set():
                     ticket.waited, ticket.since = ticket.waited + now - ticket.since, now

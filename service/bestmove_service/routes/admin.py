@@ -8,19 +8,20 @@ from flask import Blueprint, Response, request
 from bestmove.games import find_game
 from bestmove_registry.auth.scopes import Scope
 from bestmove_registry.cards import card_warning
-from bestmove_registry.records import ACTIVE
+from bestmove_registry.records import ACTIVE, lowers
 from bestmove_registry.store import SqlRegistry
 from bestmove_service.executors import Executor, RegistryExecutor
 from bestmove_service.http.auth import authenticate
-from bestmove_service.http.registry_schemas import NO_FIELDS, PAGE, ROLLBACK, SWITCH
+from bestmove_service.http.registry_schemas import EDIT, NO_FIELDS, PAGE, ROLLBACK, ROLLOUT, SWITCH
 from bestmove_service.http.requests import read_request
 from bestmove_service.http.uploads import read_upload
+from bestmove_service.inference.models import Models
 from bestmove_service.routes.models import reply
 
 WAITING_PUSHES = 64
 
 
-def routes(registry: SqlRegistry) -> Blueprint:
+def routes(registry: SqlRegistry, models: Models) -> Blueprint:  # noqa: C901
     admin = Blueprint("admin", __name__)
     # An exam takes seconds, and a rollback must never wait behind one.
     quick = RegistryExecutor("registry calls", threads=4, capacity=256)
@@ -39,6 +40,12 @@ def routes(registry: SqlRegistry) -> Blueprint:
         response.location = f"{found.id}/{record.version}"
         return response
 
+    @admin.patch("/models/<game>/<model:version>")
+    async def edit(game: str, version: int | str) -> Response:
+        acting = registry.acting_for(await authenticated(Scope.PUBLISH))
+        found, asked = find_game(game), await read_request(request, EDIT)
+        return reply(await quick.run(partial(acting.edit, found, version, **asked)))
+
     @admin.put("/models/<game>/aliases/<alias>")
     async def switch(game: str, alias: str) -> Response:
         bearer = await authenticated(Scope.to_move(alias))
@@ -55,6 +62,25 @@ def routes(registry: SqlRegistry) -> Blueprint:
         acting = registry.acting_for(await authenticated(Scope.OPERATE))
         await read_request(request, NO_FIELDS)
         return reply(await quick.run(partial(acting.remove_alias, find_game(game), alias)))
+
+    @admin.put("/models/<game>/rollout")
+    async def roll_out(game: str) -> Response:
+        bearer = await authenticated(Scope.PROMOTE)
+        found, asked = find_game(game), await read_request(request, ROLLOUT)
+        if asked.get("force"):
+            bearer.require(Scope.OPERATE)
+        current = models.serving.pointers.rollouts.get(found.id)
+        ungated = asked.get("force") or lowers(current, asked["version"], asked["percent"])
+        executor = quick if ungated else gates
+        return reply(
+            await executor.run(partial(registry.acting_for(bearer).roll_out, found, **asked))
+        )
+
+    @admin.delete("/models/<game>/rollout")
+    async def end_rollout(game: str) -> Response:
+        acting = registry.acting_for(await authenticated(Scope.PROMOTE))
+        await read_request(request, NO_FIELDS)
+        return reply({"ended": await quick.run(partial(acting.end_rollout, find_game(game)))})
 
     @admin.post("/models/<game>/rollback")
     async def rollback(game: str) -> Response:
@@ -77,6 +103,8 @@ def routes(registry: SqlRegistry) -> Blueprint:
     @admin.get("/status")
     async def status() -> Response:
         await authenticated()
-        return reply({"workers": await quick.run(registry.workers)})
+        workers = {worker.id: worker for worker in await quick.run(registry.workers)}
+        workers |= {unheard.id: unheard} if (unheard := models.unheard) else {}
+        return reply({"workers": list(workers.values())})
 
     return admin

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from flask import Blueprint, Response
 
-from bestmove.games import GAMES
+from bestmove.games import all_games
 from bestmove_registry.errors import RegistryUnavailable
 from bestmove_service.executors import Executor
 from bestmove_service.http.bodies import Body, describe_game
@@ -23,11 +23,11 @@ def routes(models: Models, shared: "RedisCache | None", *, training: bool) -> Bl
     @health.get("/games")
     def games() -> Body:
         versions = models.serving.versions
-        return {"games": [describe_game(game, versions.get(game.id)) for game in GAMES]}
+        return {"games": [describe_game(game, versions.get(game.id)) for game in all_games()]}
 
     @health.get("/training-methods")
     def training_methods() -> Body:
-        offered = [{"game": game.id, "methods": describe_methods(game)} for game in GAMES]
+        offered = [{"game": game.id, "methods": describe_methods(game)} for game in all_games()]
         return {"enabled": training, "games": offered}
 
     @health.get("/healthz")
@@ -36,16 +36,16 @@ def routes(models: Models, shared: "RedisCache | None", *, training: bool) -> Bl
 
     @health.get("/readyz")
     async def readyz() -> Body:
-        serving = models.serving
-        if len(serving.active) < len(GAMES):
+        serving, unheard = models.serving, models.unheard
+        if len(serving.active) + len(serving.without_model) < len(all_games()):
             raise RegistryUnavailable(" ".join(["Not every game has a model.", *models.faults]))
         return {
             "ready": True,
             "serving": serving.versions,
             "registry_id": serving.pointers.registry_id,
-            "registry": "up" if models.registry_up else "down",
+            "registry": "down" if not models.registry_up else "read-only" if unheard else "up",
             "redis": "off" if shared is None else "up" if await shared.is_up() else "down",
-            "faults": models.faults,
+            "faults": unheard.faults if unheard else models.faults,
         }
 
     @health.get("/metrics")

@@ -1,11 +1,12 @@
 """Serves the web page. Every address in it is relative, so it works under a proxy's sub-path."""
 
 import inspect
+from http import HTTPStatus
 from pathlib import Path
 
-from flask import Blueprint, Response, send_from_directory
+from flask import Blueprint, Response, abort, send_from_directory
 
-from bestmove.games import GAMES, find_game
+from bestmove.games import all_games, find_game
 from bestmove.games.interface import AnyGame
 
 FILES = Path(__file__).parents[1] / "web"
@@ -33,21 +34,29 @@ def asset(name: str) -> Response:
 
 @routes.get("/web/games.js")
 def looks() -> Response:
-    """A module that maps each game's id to the export of its own looks.js."""
-    imports = (f'import g{at} from "./games/{each.id}.js";\n' for at, each in enumerate(GAMES))
-    entries = ", ".join(f'"{each.id}": g{at}' for at, each in enumerate(GAMES))
+    """A module that maps a game's id to the export of its own looks.js, if it has one."""
+    drawn = _drawn()
+    imports = (f'import g{at} from "./games/{each.id}.js";\n' for at, each in enumerate(drawn))
+    entries = ", ".join(f'"{each.id}": g{at}' for at, each in enumerate(drawn))
     return Response([*imports, f"export default {{ {entries} }};\n"], mimetype="text/javascript")
 
 
 @routes.get("/web/games/<game>.js")
 def look(game: str) -> Response:
-    return send_from_directory(_package(find_game(game)), "looks.js")
+    if (found := find_game(game)) not in _drawn():
+        abort(HTTPStatus.NOT_FOUND)
+    return send_from_directory(_package(found), "looks.js")
 
 
 @routes.get("/web/games.css")
 def styles() -> Response:
-    folders = dict.fromkeys(map(_package, GAMES))
+    folders = dict.fromkeys(map(_package, _drawn()))
     return Response([(each / "looks.css").read_bytes() for each in folders], mimetype="text/css")
+
+
+def _drawn() -> list[AnyGame]:
+    """No other package's script runs on the page, which holds an operator's token."""
+    return [game for game in all_games() if type(game).__module__.startswith("bestmove.")]
 
 
 def _package(game: AnyGame) -> Path:

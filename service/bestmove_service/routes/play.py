@@ -16,6 +16,7 @@ from bestmove_service.http.play_schemas import (
 )
 from bestmove_service.http.requests import read_request
 from bestmove_service.inference.answers import Answers, Found
+from bestmove_service.telemetry import metrics
 from bestmove_service.telemetry.requests import observation
 
 POSITION, STEP, SEARCH = PositionSchema(), StepSchema(), SearchSchema()
@@ -38,7 +39,9 @@ def routes(answers: Answers) -> Blueprint:
     @play.route("/best-move", methods=["GET", "POST"])
     async def best_move() -> Response:
         asked: Search = await read_request(request, SEARCH)
-        return reply(await answers.best_move(asked))
+        found, model = await answers.best_move(asked)
+        observation(request).moves = metrics.moves(asked.game.id, model.version, found.truncated)
+        return reply(found)
 
     return play
 

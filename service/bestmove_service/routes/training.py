@@ -4,7 +4,6 @@ import asyncio
 from functools import partial
 from http import HTTPStatus
 from time import monotonic
-from typing import Any
 
 from flask import Blueprint, Response, request
 
@@ -17,7 +16,7 @@ from bestmove_service.http.auth import authenticate
 from bestmove_service.http.registry_schemas import NO_FIELDS
 from bestmove_service.http.requests import read_request
 from bestmove_service.routes.models import reply
-from bestmove_service.training.form import RUN
+from bestmove_service.training.form import RUN, RunRequest
 from bestmove_service.training.supervisor import Supervisor
 
 STOP_SECONDS = 5
@@ -32,31 +31,37 @@ def routes(registry: SqlRegistry, *, enabled: bool) -> Blueprint:
             raise UnknownRun("Training is off here. `bestmove serve --training` turns it on.")
         return await authenticate(registry.tokens, executor, Scope.PUBLISH)
 
+    async def own_run(run_id: int | str) -> RunRecord:
+        bearer = await authenticated()
+        await read_request(request, NO_FIELDS)
+        run = await executor.run(partial(registry.runs.find, run_id))
+        bearer.require_game(run.game)
+        return run
+
     @training.post("/training-runs")
     async def start() -> Response:
-        bearer, plan = await authenticated(), await read_request(request, RUN)
-        run = await executor.run(partial(_start, registry, bearer, plan))
+        bearer, asked = await authenticated(), await read_request(request, RUN)
+        bearer.require_game(asked.game.id)
+        run = await executor.run(partial(_start, registry, bearer, asked))
         response = reply(run, HTTPStatus.CREATED)
         response.location = f"training-runs/{run.id}"
         return response
 
     @training.get("/training-runs")
     async def recent() -> Response:
-        await authenticated()
+        bearer = await authenticated()
         await read_request(request, NO_FIELDS)
-        return reply({"runs": await executor.run(registry.runs.recent)})
+        runs = await executor.run(registry.runs.recent)
+        return reply({"runs": [run for run in runs if bearer.covers(run.game)]})
 
     @training.get("/training-runs/<model:id>")
     async def show(id: int | str) -> Response:  # noqa: A002
-        await authenticated()
-        await read_request(request, NO_FIELDS)
-        return reply(await executor.run(partial(registry.runs.find, id)))
+        return reply(await own_run(id))
 
     @training.delete("/training-runs/<model:id>")
     async def stop(id: int | str) -> Response:  # noqa: A002
         """Waits for the run's own worker to end it, so that the next can be started at once."""
-        await authenticated()
-        await read_request(request, NO_FIELDS)
+        await own_run(id)
         run = await executor.run(partial(registry.runs.advance, id, State.STOPPING))
         deadline = monotonic() + STOP_SECONDS
         while run.state is State.STOPPING and monotonic() < deadline:
@@ -67,8 +72,9 @@ def routes(registry: SqlRegistry, *, enabled: bool) -> Blueprint:
     return training
 
 
-def _start(registry: SqlRegistry, bearer: Bearer, plan: dict[str, Any]) -> RunRecord:
+def _start(registry: SqlRegistry, bearer: Bearer, asked: RunRequest) -> RunRecord:
     """In one job, so that a client that leaves cannot part a lock from its run."""
-    run = registry.runs.start(plan, bearer.name)
-    Supervisor(registry.acting_for(bearer), run).start()
+    parent, model = asked.parent(registry)
+    run = registry.runs.start(asked.plan(parent), bearer.name, parent and vars(parent))
+    Supervisor(registry.acting_for(bearer), run, model).start()
     return run

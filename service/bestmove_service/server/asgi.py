@@ -17,6 +17,7 @@ from bestmove_service.http.requests import COLLECT, MAX_BODY_BYTES
 from bestmove_service.inference.models import Models
 from bestmove_service.server.incoming import Incoming, Message, Receive
 from bestmove_service.server.replay import ALIVE, REQUEST_ID, ReplayCache, Reply
+from bestmove_service.telemetry.requests import OBSERVATION
 
 Send: TypeAlias = Callable[[Message], Awaitable[None]]
 
@@ -33,9 +34,9 @@ class AsgiApp:
         incoming = Incoming(dict(scope["headers"]), receive)
         try:
             if scope["path"] in self._replayed and incoming.announced <= MAX_BODY_BYTES:
-                status, headers, body = await self._replay_or_ask(scope, incoming)
+                status, headers, body, _ = await self._replay_or_ask(scope, incoming)
             else:
-                status, headers, body = await self._ask_flask(scope, incoming)
+                status, headers, body, _ = await self._ask_flask(scope, incoming)
         except asyncio.CancelledError:
             return  # the client has gone
         finally:
@@ -66,4 +67,5 @@ class AsgiApp:
         with await self._app.respond(environ) as response:
             chunks, _, headers = response.get_wsgi_response(environ)
             encoded = [(name.lower().encode(), value.encode("latin-1")) for name, value in headers]
-            return Reply(response.status_code, encoded, b"".join(chunks))
+            seen = environ.get(OBSERVATION)
+            return Reply(response.status_code, encoded, b"".join(chunks), seen and seen.moves)

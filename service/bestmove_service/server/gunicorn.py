@@ -2,29 +2,32 @@
 
 import gc
 import logging
-import shutil
+import os
 import sys
 from itertools import count
-from tempfile import mkdtemp
+from pathlib import Path
 
 from gunicorn.app.base import BaseApplication
 from gunicorn.arbiter import Arbiter
 from gunicorn.config import Config
 from gunicorn.glogging import Logger
-from prometheus_client.multiprocess import mark_process_dead
 
 from bestmove_service.app import create_app
+from bestmove_service.inference.last_live import LastLive
 from bestmove_service.inference.models import Models
 from bestmove_service.server.asgi import AsgiApp
 from bestmove_service.server.worker import Worker
 from bestmove_service.settings import Settings
-from bestmove_service.startup import open_registry, start_models
+from bestmove_service.startup import open_registry, start_worker
 from bestmove_service.telemetry import metrics
 from bestmove_service.telemetry.logs import start_log
+from bestmove_service.telemetry.shared import SharedValues
 
 log = logging.getLogger(__name__)
 
 STOP_SECONDS = 300  # to finish the requests that have started, a queue of pushes among them
+SLOTS_EACH = 4  # after SIGHUP, old and new workers run side by side
+IN_MEMORY = Path("/dev/shm")
 
 
 class OurLog(Logger):  # type: ignore[misc]
@@ -37,9 +40,9 @@ class Server(BaseApplication):  # type: ignore[misc]
         start_log(settings.log_level, "gunicorn.error", "asyncio", "py.warnings", "psycopg")
         logging.captureWarnings(True)
         # Opened before the fork, so that a worker can be replaced while the database is down.
-        self.registry = open_registry(settings)
+        self.settings, self.registry = settings, open_registry(settings)
         self.registry.database.disconnect()
-        self.models = Models(self.registry)
+        self.models = Models(self.registry, LastLive())
         self.asgi = AsgiApp(create_app(settings, self.registry, self.models), self.models)
         gc.freeze()  # the workers then share these pages, since no collection writes to them
         gc.enable()
@@ -52,7 +55,9 @@ class Server(BaseApplication):  # type: ignore[misc]
             "keepalive": 5,
             "graceful_timeout": STOP_SECONDS,
             "proc_name": "bestmove",
-            **_hooks(),
+            # Gunicorn exits if it cannot make a worker's empty file, which is safer in memory.
+            "worker_tmp_dir": str(IN_MEMORY) if os.access(IN_MEMORY, os.W_OK) else None,
+            **_hooks(SharedValues(SLOTS_EACH * workers + SLOTS_EACH)),
         }
         super().__init__()
 
@@ -65,15 +70,14 @@ class Server(BaseApplication):  # type: ignore[misc]
         sys.setswitchinterval(
             0.001
         )  # a search takes the interpreter now and then, and must not wait long
-        start_models(self.registry, self.models)
+        start_worker(self.settings, self.registry, self.models)
         return self.asgi
 
 
-def _hooks() -> dict[str, object]:
-    """The workers share a folder that lasts as long as the service, and each has a slot in it."""
+def _hooks(shared: SharedValues) -> dict[str, object]:
+    """Each worker has a slot for its metrics."""
 
     def when_ready(arbiter: Arbiter) -> None:
-        arbiter.metrics_folder = mkdtemp(prefix="bestmove-metrics-")
         log.info("Serving at %s", ", ".join(map(str, arbiter.LISTENERS)))
 
     def pre_fork(arbiter: Arbiter, worker: Worker) -> None:
@@ -81,12 +85,11 @@ def _hooks() -> dict[str, object]:
         worker.slot = next(slot for slot in count() if slot not in taken)
 
     def post_fork(arbiter: Arbiter, worker: Worker) -> None:
-        metrics.share(arbiter.metrics_folder, worker.slot)
+        if worker.slot < shared.slots:
+            metrics.share(shared, worker.slot)
 
     def child_exit(arbiter: Arbiter, worker: Worker) -> None:
-        mark_process_dead(worker.slot, arbiter.metrics_folder)  # type: ignore[no-untyped-call]
+        if worker.slot < shared.slots:
+            shared.clear_gauges(worker.slot)
 
-    def on_exit(arbiter: Arbiter) -> None:
-        shutil.rmtree(arbiter.metrics_folder, ignore_errors=True)
-
-    return {hook.__name__: hook for hook in (when_ready, pre_fork, post_fork, child_exit, on_exit)}
+    return {hook.__name__: hook for hook in (when_ready, pre_fork, post_fork, child_exit)}

@@ -62,6 +62,7 @@ class Incoming:
                     pass
 
     def close(self) -> None:
-        self._file.close()
+        with suppress(OSError):  # it could not be written, and the client has been told
+            self._file.close()
         if self._watcher:
             self._watcher.cancel()

@@ -3,6 +3,8 @@
 from collections.abc import Hashable
 from typing import NamedTuple
 
+from prometheus_client import Counter
+
 from bestmove_service.cache.memory import MemoryCache
 from bestmove_service.inference.answers import Source
 from bestmove_service.telemetry.requests import Observation
@@ -17,6 +19,7 @@ class Reply(NamedTuple):
     status: int
     headers: list[tuple[bytes, bytes]]
     body: bytes
+    moves: Counter | None  # as in `Observation`
 
 
 class ReplayCache:
@@ -29,8 +32,11 @@ class ReplayCache:
             return None
         seen = Observation(offered_id.decode("latin-1"), method, route)
         seen.tier = None if route == ALIVE else "memory"
+        seen.moves = reply.moves
         seen.end(route, reply.status)
-        return Reply(reply.status, [*reply.headers, (REQUEST_ID, seen.id.encode())], reply.body)
+        return Reply(
+            reply.status, [*reply.headers, (REQUEST_ID, seen.id.encode())], reply.body, None
+        )
 
     def put(self, key: Hashable, method: str, route: str, reply: Reply) -> None:
         """Flask's second reply to a request is the one that it would give ever after."""

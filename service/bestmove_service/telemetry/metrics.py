@@ -7,11 +7,20 @@ from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
-from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, generate_latest, values
+from prometheus_client import (
+    CollectorRegistry,
+    Counter,
+    Gauge,
+    Histogram,
+    disable_created_metrics,
+    generate_latest,
+    values,
+)
 from prometheus_client.multiprocess import MultiProcessCollector
 
 from bestmove.games.interface import A, S
 from bestmove.network.runtime import Network
+from bestmove_service.telemetry.shared import SharedValues
 
 CONTENT_TYPE = "text/plain; version=0.0.4; charset=utf-8"
 FOLDER = "PROMETHEUS_MULTIPROC_DIR"
@@ -52,21 +61,76 @@ NOT_FINITE = Counter(
     ["game"],
     registry=OURS,
 )
+MOVES = Counter(
+    "bestmove_moves_total",
+    "Replies from /best-move, cached ones too.",
+    ["game", "version", "result"],
+    registry=OURS,
+)
+GAMES = Counter(
+    "bestmove_games_total",
+    "Finished games that frontends reported, by the engine's result.",
+    ["game", "version", "level", "result"],
+    registry=OURS,
+)
+SEARCH_SECONDS = Histogram(
+    "bestmove_search_duration_seconds",
+    "The time that a search ran, without its waits.",
+    ["game", "version"],
+    buckets=BUCKETS,
+    registry=OURS,
+)
+LABELLED: tuple[Counter | Gauge | Histogram, ...] = (
+    *(REQUESTS, LATENCY, HITS, MISSES, SERVING, FAILED_LOADS, NOT_FINITE),
+    *(MOVES, GAMES, SEARCH_SECONDS),
+)
+RESULTS = ("win", "draw", "loss")
+
+_shared: SharedValues | None = None
 
 
-def share(folder: str, slot: int) -> None:
-    """Keep this worker's values in a folder, from which any worker can sum them all.
+@cache  # it has no label, so it stores a value as soon as it is made
+def searches_waiting() -> Gauge:
+    return Gauge(
+        "bestmove_searches_waiting",
+        "Searches that wait for a turn.",
+        multiprocess_mode="livesum",
+        registry=OURS,
+    )
 
-    A worker takes over the slot of the one that it replaces, so dead workers' files do not pile up.
-    """
-    os.environ[FOLDER] = folder
-    values.ValueClass = values.MultiProcessValue(lambda: slot)  # type: ignore[no-untyped-call]
+
+def share(shared: SharedValues, slot: int) -> None:
+    """Keep this worker's values where any worker can sum them all."""
+    global _shared
+    _shared, values.ValueClass = shared, shared.value_class(slot)
+    disable_created_metrics()  # type: ignore[no-untyped-call]
 
 
 def scrape() -> bytes:
-    if FOLDER in os.environ:
+    searches_waiting()
+    if _shared:
+        by_name = {metric.describe()[0].name: metric for metric in LABELLED}  # type: ignore[index]
+        for name, labels in _shared.add_up():  # another worker may have series that this has not
+            if metric := by_name.get(name):
+                metric.labels(*labels[: len(metric._labelnames)])
+    elif FOLDER in os.environ:  # under another WSGI server
         return generate_latest(MultiProcessCollector(None))  # type: ignore[no-untyped-call]
     return generate_latest(OURS)
+
+
+@cache
+def moves(game: str, version: int, truncated: bool) -> Counter:
+    return MOVES.labels(game, version, "truncated" if truncated else "complete")
+
+
+@cache
+def search_seconds(game: str, version: int) -> Histogram:
+    return SEARCH_SECONDS.labels(game, version)
+
+
+def note_game(game: str, version: int, level: str, result: str) -> None:
+    for each in RESULTS:  # a share of wins needs the zero too
+        GAMES.labels(game, version, level, each).inc(each == result)
 
 
 def note_request(route: str, method: str, status: int, tier: str | None, seconds: float) -> None:

@@ -6,6 +6,7 @@ from functools import cache
 from time import perf_counter
 
 from flask import Request, Response
+from prometheus_client import Counter
 
 from bestmove_service.telemetry import metrics
 from bestmove_service.telemetry.logs import hide_secrets, log_request, request_id
@@ -18,6 +19,7 @@ PATH_CHARACTERS = 200
 class Observation:
     tier: str | None = None  # `memory`, `redis` or `miss`, for a play reply
     actor: str | None = None  # the name of the token that was shown
+    moves: Counter | None = None  # where a reply from /best-move is counted
 
     def __init__(self, offered_id: str, method: str, path: str) -> None:
         """A proxy's or a client's own id is kept, so that one request can be followed through."""
@@ -33,6 +35,8 @@ class Observation:
         metrics.note_request(
             route or "other", self._method if route else "other", status, self.tier, seconds
         )
+        if self.moves:
+            self.moves.inc()
         path = route if route == self._path else hide_secrets(self._path)[:PATH_CHARACTERS]
         log_request(
             {

@@ -1,7 +1,7 @@
 """What a training run may be told over HTTP: described for a form, and checked when it comes."""
 
 from dataclasses import asdict
-from typing import Any
+from typing import Any, NamedTuple
 
 from marshmallow import ValidationError
 from marshmallow.validate import Length, OneOf, Range, Regexp
@@ -9,10 +9,12 @@ from marshmallow.validate import Length, OneOf, Range, Regexp
 from bestmove.errors import InvalidRequest
 from bestmove.games import find_game
 from bestmove.games.interface import AnyGame
+from bestmove_registry.interface import Registry
+from bestmove_registry.records import read_reference
 from bestmove_service.http.bodies import Body
 from bestmove_service.http.schemas import Strict, StrictSchema, narrow
 from bestmove_training.fields import FIELDS, MAX_SEED, SERVED_LAYERS, Field, make_plan
-from bestmove_training.settings import NetworkSettings, methods
+from bestmove_training.settings import SHAPE, NetworkSettings, Parent, methods
 
 NAME_CHARACTERS = 100
 
@@ -75,7 +77,10 @@ HYPERPARAMETERS: Any = StrictSchema.from_dict(
 HYPERPARAMETERS.subject = "`hyperparameters`"
 
 
-class RunSchema(StrictSchema):
+FROM: Any = StrictSchema.from_dict({"from": Strict(int, str, expected="a version or an alias")})
+
+
+class RunSchema(FROM):  # type: ignore[misc]  # `from` cannot be the name of an attribute
     game = Strict(str, expected="a game's id", required=True)
     name = Strict(
         str,
@@ -93,19 +98,44 @@ class RunSchema(StrictSchema):
     )
     hyperparameters = Strict(dict, expected="an object")
 
-    def settle(self, sent: dict[str, Any]) -> dict[str, Any]:
-        """The whole plan, with every default filled in."""
+    def settle(self, sent: dict[str, Any]) -> "RunRequest":
         game, name = find_game(sent.pop("game")), sent.pop("name", "").strip()
-        tuning = HYPERPARAMETERS.read(sent.pop("hyperparameters", {}))
-        plan = make_plan(game, sent | tuning, "`{}`".format)
+        tuning, start_from = (
+            HYPERPARAMETERS.read(sent.pop("hyperparameters", {})),
+            sent.pop("from", None),
+        )
+        return RunRequest(game, name, sent | tuning, start_from)
+
+
+class RunRequest(NamedTuple):
+    game: AnyGame
+    name: str
+    given: dict[str, Any]
+    start_from: int | str | None
+
+    def parent(self, registry: Registry) -> tuple[Parent, bytes] | tuple[None, None]:
+        if self.start_from is None:
+            return None, None
+        record, model = registry.fetch(self.game, read_reference(self.start_from))
+        return Parent(record.digest, record.version), model
+
+    def plan(self, parent: Parent | None) -> dict[str, Any]:
+        """The whole plan, with every default filled in."""
+        plan = make_plan(self.game, self.given, "`{}`".format, parent)
         if not isinstance(plan.settings, NetworkSettings):
             raise InvalidRequest("A table is never served, so only `bestmove train` makes one.")
+        settled = asdict(plan.settings).items()
         return {
-            "game": game.id,
-            "name": name or f"{plan.method}, seed {plan.seed}",
+            "game": self.game.id,
+            "name": self.name or f"{plan.method}, seed {plan.seed}",
             "method": plan.method,
             "seed": plan.seed,
-            "hyperparameters": asdict(plan.settings),
+            # A network's shape is its parent's, which only the run itself can read.
+            "hyperparameters": {
+                name: value
+                for name, value in settled
+                if not parent or name not in SHAPE or name in self.given
+            },
         }
 
 

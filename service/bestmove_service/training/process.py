@@ -23,9 +23,12 @@ class TrainingFailed(BestmoveError):
 class Training:
     """If its worker is killed, it ends at its next round, for want of a reader."""
 
-    def __init__(self, run: RunRecord, folder: Path) -> None:
+    def __init__(self, run: RunRecord, parent: bytes | None, folder: Path) -> None:
         self.model_file, self.round, self.curve = folder / "model.onnx", 0, Curve()
         settings = {"method": run.method, "seed": run.seed} | run.hyperparameters
+        if parent:
+            settings["from"] = "parent.onnx"
+            (folder / "parent.onnx").write_bytes(parent)
         command = [sys.executable, "-P", "-m", "bestmove_cli", "train", run.game]
         command += [_word(*each) for each in settings.items()]
         command += [f"--out={self.model_file}", "--progress=json", "--no-grade"]

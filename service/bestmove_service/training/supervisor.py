@@ -14,6 +14,7 @@ from bestmove_registry.cards import card_path, read_card
 from bestmove_registry.errors import RegistryUnavailable, explain
 from bestmove_registry.runs import SILENCE, RunRecord, State
 from bestmove_registry.store import SqlRegistry
+from bestmove_service.scratch import using_temporary_folder
 from bestmove_service.training.process import Training
 
 log = logging.getLogger(__name__)
@@ -28,8 +29,8 @@ TOO_LONG = f"It passed {MAX_MINUTES} minutes. Give it fewer rounds, or use `best
 class Supervisor:
     """One thread does the work. The other reports on it, which keeps the run's lock."""
 
-    def __init__(self, registry: SqlRegistry, run: RunRecord) -> None:
-        self._registry, self._run = registry, run
+    def __init__(self, registry: SqlRegistry, run: RunRecord, parent: bytes | None) -> None:
+        self._registry, self._run, self._parent = registry, run, parent
         self._training: Training | None = None
         self._ending: dict[str, Any] = {}  # the run's last news
         self._done = Event()
@@ -42,8 +43,11 @@ class Supervisor:
 
     def _work(self) -> None:
         try:
-            with TemporaryDirectory(prefix="bestmove-training-") as folder:
-                self._training = training = Training(self._run, Path(folder))
+            with (
+                using_temporary_folder(),
+                TemporaryDirectory(prefix="bestmove-training-") as folder,
+            ):
+                self._training = training = Training(self._run, self._parent, Path(folder))
                 training.follow()
                 if self._registry.runs.advance(self._run.id, State.SAVING).state is State.SAVING:
                     self._ending = self._save(training.model_file)
@@ -61,6 +65,7 @@ class Supervisor:
 
     def _save(self, model_file: Path) -> dict[str, Any]:
         card = read_card(card_path(model_file)) | {"name": self._run.name}
+        card |= {"parent": self._run.parent} if self._run.parent else {}  # with its version
         record, new = self._registry.push(find_game(self._run.game), model_file.read_bytes(), card)
         verdict = "passes" if record.gate["passed"] else "fails"
         detail = f"Saved as version {record.version}. It {verdict} the gate."

@@ -66,7 +66,7 @@ def test_a_frozen_redis_is_tried_once_and_then_left_alone(make_client, redis, mo
     redis.send_signal(signal.SIGCONT)
     calls = store.info("commandstats")
     assert calls.get("cmdstat_get", {"calls": 0})["calls"] <= 1
-    assert "cmdstat_set" not in calls
+    assert calls["cmdstat_set"]["calls"] == 1  # the first /readyz
 
 
 def test_a_name_look_up_that_hangs_holds_up_no_answer(make_client, monkeypatch):
@@ -108,3 +108,15 @@ def test_a_full_redis_costs_no_answer_and_one_warning(make_client, redis, caplog
     assert {client.get(f"{OPENING}&history={cell}").status_code for cell in range(9)} == {200}
     [warning] = caplog.messages
     assert "maxmemory" in warning
+
+
+def test_after_a_failover_it_shows_as_down_and_connects_again(make_client, redis, monkeypatch):
+    monkeypatch.setattr(redis_cache, "REST_SECONDS", 0)
+    client, store = make_client(redis_url=redis.url), Redis.from_url(redis.url)
+    assert client.get("/readyz").json["redis"] == "up"
+    store.replicaof("127.0.0.1", free_port())
+    assert (client.get(OPENING).status_code, client.get("/readyz").json["redis"]) == (200, "down")
+    eventually(lambda: len(store.client_list()) == 1)  # so a name is looked up again
+    store.replicaof("no", "one")
+    client.get(f"{OPENING}&history=4")
+    assert (client.get("/readyz").json["redis"], store.dbsize()) == ("up", 1)

@@ -6,7 +6,7 @@ import pytest
 
 from bestmove.network.runtime import Network
 from bestmove_service.cache.memory import MemoryCache
-from bestmove_service.inference import answers, models
+from bestmove_service.inference import answers
 from tests.processes import eventually
 
 MISS, MEMORY = "bestmove; fwd=miss", "bestmove; hit; detail=memory"
@@ -122,7 +122,7 @@ def test_past_the_queue_a_search_is_refused_and_cheap_work_goes_on(
 def test_only_a_quick_network_runs_in_the_callers_thread(
     request, searches, monkeypatch, limit, thread
 ):
-    monkeypatch.setattr(models, "SLOW_SECONDS", limit)
+    monkeypatch.setattr("bestmove_service.inference.loaded.SLOW_SECONDS", limit)
     request.getfixturevalue("client").get("/best-move?game=tic-tac-toe")
     assert searches == [thread]
 

@@ -7,8 +7,10 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.tree import DecisionTreeRegressor
 
-from bestmove.games import GAMES
+from bestmove.games.built_in import GAMES
 from bestmove.grading.exams import questions
+from bestmove_registry.errors import Overloaded
+from bestmove_service.inference import loaded
 from tests.databases import damage
 from tests.onnx_models import linear
 from tests.positions import SOLITAIRE
@@ -96,8 +98,9 @@ def test_an_alias_that_came_and_went_between_two_polls_outdates_the_repeats(regi
     assert models.serving.generation > before
 
 
-def test_only_so_many_other_versions_stay_loaded(request, registry, monkeypatch):
-    monkeypatch.setattr("bestmove_service.inference.models.SPARE_MODELS", 2)
+def test_only_so_many_bytes_of_other_versions_stay_loaded(request, registry, monkeypatch):
+    monkeypatch.setattr(loaded, "SESSION_BYTES", 0)
+    monkeypatch.setattr(loaded, "SPARE_BYTES", 2 * loaded.COPIES * len(linear(np.ones(18))))
     for cell in (3, 5, 7):
         push_fan_of(registry, cell)
     client, fetch, fetched = request.getfixturevalue("client"), registry.fetch, []
@@ -151,3 +154,26 @@ def test_play_goes_on_without_the_registry_and_recovers_unaided(
     away.rename(registry_file)
     models.refresh()
     assert client.get("/readyz").json == healthy
+
+
+def test_a_share_is_true_to_two_points_and_a_larger_one_only_adds_seeds(registry, models):
+    version, before = push_fan_of(registry, 7).version, set()
+    for percent in (0, 10, 50, 100):
+        registry.roll_out(GAME, version, percent, force=True, reason="a test")
+        models.refresh()
+        chosen = {s for s in range(10_000) if models.serving.for_player(GAME, s, None).version == 2}
+        assert before <= chosen
+        assert len(before := chosen) / 100 == pytest.approx(percent, abs=2)
+
+
+def test_a_version_that_a_search_still_holds_is_used_again_and_counts(monkeypatch):
+    monkeypatch.setattr(loaded, "SPARE_BYTES", loaded.SESSION_BYTES + 100)
+    monkeypatch.setattr(loaded, "ROOM_SECONDS", 0.01)
+    spares, held = loaded.Spares(), loaded.Model(2, "", b"", None, False)
+    spares.put("two", held)
+    with pytest.raises(Overloaded):
+        spares.make_room(1)
+    assert spares.get("two") is held
+    del held
+    spares.make_room(1)
+    assert spares.get("two") is None

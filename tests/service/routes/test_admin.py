@@ -1,11 +1,14 @@
+from datetime import timedelta
 from io import BytesIO
 
 import pytest
 
-from bestmove.games import GAMES
+from bestmove.games.built_in import GAMES
 from bestmove.starters import starter
 from bestmove_registry.auth.scopes import Scope
+from bestmove_registry.records import digest_of
 from bestmove_service.telemetry.requests import template
+from tests.databases import sql
 from tests.onnx_models import perfect, untrained
 from tests.positions import TIC_TAC_TOE as GAME
 from tests.processes import bearer
@@ -64,7 +67,7 @@ def test_every_write_is_guarded_and_the_token_comes_before_any_other_fault(make_
             path = template(rule.rule).format(game="go", version="x", alias="A", id="x")
             assert client.open(f"{path}?x", method=methods.pop(), data="{").status_code == 401
         else:
-            assert methods == {"GET"} or rule.endpoint.startswith("play.")
+            assert methods == {"GET"} or rule.endpoint.startswith(("play.", "outcomes."))
 
 
 def test_only_routes_that_need_no_token_are_open_to_other_origins(client, operator):
@@ -139,3 +142,40 @@ def test_a_push_says_in_its_reply_that_its_card_was_not_stored(client, operator)
     form = {"model": (BytesIO(starter(GAME).model), "m.onnx"), "card": '{"name": "second"}'}
     reply = client.post("/models/tic-tac-toe", data=form, headers=operator).json
     assert (reply["name"], "card was not stored" in reply["warning"]) == ("starter", True)
+
+
+def test_notes_tags_and_metadata_are_read_only_with_a_token(client, operator):
+    path, edit = "/models/tic-tac-toe", {"notes": "a secret", "tags": {"secret": "yes"}}
+    assert client.patch(f"{path}/1", json=edit).status_code == 401
+    assert client.patch(f"{path}/active", json=edit, headers=operator).json["tags"] == edit["tags"]
+    for each in ("/models", path, f"{path}/1"):
+        for headers, shown in ((None, False), (bearer("wrong"), False), (operator, True)):
+            text = client.get(each, headers=headers).text
+            assert ("secret" in text, "producer_name" in text) == (shown, shown)
+    assert client.get(f"{path}?tag=secret").status_code == 401
+    assert len(client.get(f"{path}?tag=secret:yes", headers=operator).json["versions"]) == 1
+
+
+def test_a_version_may_be_sent_as_text(client, operator):
+    reply = client.put("/models/chess/aliases/canary", json={"version": "1"}, headers=operator)
+    assert reply.json["version"] == 1
+
+
+def test_a_token_for_one_game_does_nothing_in_another_and_its_use_is_noted(client, registry):
+    headers = bearer(registry.tokens.create("chess", [Scope.OPERATE], ["chess"]))
+    for game, status, tags in (("CHESS", 200, {}), ("checkers", 403, None)):
+        for method, path in (("GET", "history"), ("GET", "1/model.onnx"), ("DELETE", "rollout")):
+            assert (
+                client.open(f"/models/{game}/{path}", method=method, headers=headers).status_code
+                == status
+            )
+        assert client.get(f"/models/{game}/1", headers=headers).json["tags"] == tags
+    assert client.get("/models", headers=headers).text.count("producer_name") == 1
+    assert registry.tokens.listing()[0].last_used_at
+
+
+def test_an_expired_token_is_refused_and_an_older_release_never_knew_it(client, registry, location):
+    token = registry.tokens.create("brief", [Scope.OPERATE], lifetime=timedelta(microseconds=1))
+    assert "expired at" in client.get("/status", headers=bearer(token)).json["detail"]
+    assert [(digest_of(token.encode()),)] != sql(location, "SELECT digest FROM tokens")
+    assert registry.tokens.revoke(token) == "brief"

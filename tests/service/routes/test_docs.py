@@ -62,7 +62,7 @@ def test_schemathesis_finds_no_fault_in_the_live_server(registry, location, tmp_
     command = [BIN / "schemathesis", "--config-file", config, "run"]
     # A run that never ends holds the lock, so that no request starts a real one.
     registry.runs.report(
-        registry.runs.start(RUN.read({"game": "solitaire"}), "ci").id, state="saving"
+        registry.runs.start(RUN.read({"game": "solitaire"}).plan(None), "ci").id, state="saving"
     )
     sql(location, "UPDATE training_runs SET seen_at = '9999-01-01 00:00:00'")
     options = {"command": (*SERVE, "--training"), "BESTMOVE_LOG_LEVEL": "warning"}

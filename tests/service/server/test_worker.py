@@ -80,7 +80,6 @@ def test_a_stop_finishes_a_push_and_a_request_that_is_still_in_its_headers(
         assert slow.recv(12) == b"HTTP/1.1 200"
         assert service.process.wait(30) == 0
     assert registry.workers() == []
-    assert not list(tmp_path.glob("bestmove-metrics-*"))
 
 
 def test_neither_a_steady_upload_nor_a_wait_for_the_exam_is_a_stall(tmp_path, operator):
@@ -101,14 +100,15 @@ def test_a_killed_worker_is_replaced_even_while_the_registry_is_away(tmp_path):
 
         def readiness():
             with suppress(httpx.TransportError):
-                return service.get("/readyz").status_code
+                return service.get("/readyz").raise_for_status().json()["registry"]
 
         away = (tmp_path / "registry.sqlite").rename(tmp_path / "away")
         [worker] = service.workers()
         os.kill(worker, signal.SIGKILL)
-        eventually(lambda: readiness() == 503)
+        eventually(lambda: worker not in service.workers() and readiness() == "down")
+        assert service.get("/best-move?game=chess&budget=0").status_code == 200
         away.rename(tmp_path / "registry.sqlite")
-        eventually(lambda: readiness() == 200)
+        eventually(lambda: readiness() == "up")
 
 
 def test_a_worker_loads_neither_torch_nor_onnx(live):

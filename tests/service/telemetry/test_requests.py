@@ -53,7 +53,8 @@ def test_metrics_are_summed_over_the_workers_and_outlast_one(tmp_path, registry,
         registry.switch(GAME, "active", 2)
         eventually(lambda: total(service, "serving_workers", game=GAME.id, version="2") == 2)
         assert total(service, "serving_workers", game=GAME.id) == 2
-        assert len(list(tmp_path.glob("bestmove-metrics-*/counter_*"))) == 2
+        assert total(service, "moves_total", game=GAME.id, version="1", result="complete") == 20
+        assert total(service, "search_duration_seconds_count", version="1") == told["miss"]
 
 
 def test_failed_loads_are_counted(registry, location, client):

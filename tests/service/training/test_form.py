@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bestmove.errors import BestmoveError
-from bestmove.games import GAMES
+from bestmove.games.built_in import GAMES
 from bestmove_service.training.form import RUN, describe_methods
 from bestmove_training.fields import FIELDS
 
@@ -15,7 +15,9 @@ def test_each_default_and_bound_that_is_described_is_taken_and_no_more(game):
 
             def read(value, name=field["name"], kind=field["kind"], method=method["method"]):
                 tuning = {name: [value] if kind == "widths" else value}
-                return RUN.read({"game": game.id, "method": method, "hyperparameters": tuning})
+                return RUN.read(
+                    {"game": game.id, "method": method, "hyperparameters": tuning}
+                ).plan(None)
 
             assert read(max(field["default"]) if field["kind"] == "widths" else field["default"])
             if "max" in field:
@@ -26,7 +28,9 @@ def test_each_default_and_bound_that_is_described_is_taken_and_no_more(game):
 
 
 def test_a_plan_is_whole_and_has_a_name():
-    plan = RUN.read({"game": "TicTacToe", "name": " ", "hyperparameters": {"rounds": 5.0}})
+    plan = RUN.read({"game": "TicTacToe", "name": " ", "hyperparameters": {"rounds": 5.0}}).plan(
+        None
+    )
     assert (plan["game"], plan["name"]) == ("tic-tac-toe", "supervised, seed 0")
     assert plan["hyperparameters"].items() >= {"rounds": 5, "batch_size": 128}.items()
 
@@ -50,7 +54,7 @@ def test_a_plan_is_whole_and_has_a_name():
 )
 def test_a_wrong_plan_is_refused_with_its_cause(sent, cause):
     with pytest.raises(BestmoveError, match=cause):
-        RUN.read({"game": "tic-tac-toe"} | sent)
+        RUN.read({"game": "tic-tac-toe"} | sent).plan(None)
 
 
 SCALARS = st.none() | st.booleans() | st.integers() | st.floats(allow_nan=False) | st.text()
@@ -59,7 +63,7 @@ SCALARS = st.none() | st.booleans() | st.integers() | st.floats(allow_nan=False)
 @given(st.dictionaries(st.sampled_from(list(FIELDS)), SCALARS | st.lists(SCALARS), max_size=2))
 def test_no_value_gets_past_but_a_number_a_flag_or_a_known_word(tuning):
     try:
-        plan = RUN.read({"game": "solitaire", "hyperparameters": tuning})
+        plan = RUN.read({"game": "solitaire", "hyperparameters": tuning}).plan(None)
     except BestmoveError:
         return
     settings = plan["hyperparameters"]

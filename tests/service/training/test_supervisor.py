@@ -18,7 +18,7 @@ def ending(make_client, operator, registry, monkeypatch):
 
     def ending(model):
         class Training:
-            def __init__(self, run, folder):
+            def __init__(self, run, parent, folder):
                 self.model_file, self.round, self.curve = folder / "model.onnx", 1, []
                 self.killed = Event()
                 self.kill = self.killed.set

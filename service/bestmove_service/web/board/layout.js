@@ -34,7 +34,7 @@ export function layOut(game, turned) {
   const places = cells.map(project);
   const [xs, ys] = [places.map(({ x }) => x), places.map(({ y }) => y)];
   const span = Math.max(...xs) - Math.min(...xs) + 2 * RIM;
-  const lettered = /^[a-z]/.test(game.cells[0].name); // or else each cell shows its own number
+  const lettered = game.cells.every(({ name }) => /^[a-z]\d+$/.test(name));
   const margin = (RIM + (lettered ? 0.055 : 0.01) * span) / pitch;
   const [left, top] = [Math.min(...xs) - margin, Math.min(...ys) - margin];
   const [width, height] = [Math.max(...xs) + margin - left, Math.max(...ys) + margin - top];

@@ -10,6 +10,7 @@ export const gradeFacts = ({ grade }) => [
   ["Score", percent(grade.score)],
   ["Network alone", percent(grade.alone)],
   ["With search", percent(grade.with_search)],
+  ...("strength" in grade ? [["Strength", percent(grade.strength)]] : []),
 ];
 
 export function trainingFacts({ card: { method, seed, hyperparameters } }) {

@@ -19,7 +19,9 @@ export function activate(record, active, settled) {
   const { game, version, gate } = record;
   const body = { version, expect: active };
   request = { method: "PUT", path: `models/${game}/aliases/active`, body, settled };
-  const effect = `It replaces version ${active} for every player.`;
+  const effect = active
+    ? `It replaces version ${active} for every player.`
+    : "It is then served to every player.";
   begin(`Activate ${versionName(record)}`, "Activate", effect);
   if (gate.reasons.some(({ code }) => code !== "stale_grade")) refuse(gate.reasons);
 }

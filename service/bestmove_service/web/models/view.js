@@ -22,7 +22,7 @@ export function open(shown) {
   keepAddress("models", { game });
   offerToken(true);
   find("#older-versions").hidden = true;
-  render();
+  render(false);
   refresh();
   watchForNews();
 }
@@ -64,7 +64,9 @@ function load(known, quiet) {
   );
 }
 
-function render() {
+const noModel = () => `No version is active. Make one with: bestmove train ${game} --push`;
+
+function render(loaded = true) {
   const { active } = aliases;
   const focused = find("#versions").contains(document.activeElement);
   const cards = versions.map((record) => {
@@ -79,7 +81,7 @@ function render() {
   fill(find("#versions"), cards);
   regainFocus(focused);
   find("#roll-back").hidden = !(hasToken() && active);
-  say(find("#switched"), active ? `Version ${active} is active.` : "");
+  say(find("#switched"), active ? `Version ${active} is active.` : loaded ? noModel() : "");
 }
 
 /** A button that had the focus is gone once the list is drawn again. */

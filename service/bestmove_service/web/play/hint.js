@@ -26,12 +26,16 @@ function tone({ proven }, rank, ranking) {
 
 /** For `Board.sketch`: an arrow for a move that goes somewhere, and a disc for one that is put. */
 export const sketchOf = (moves) => (places) =>
-  moves.toReversed().map((move) => {
-    const [from, to] = [places[move.from], places[move.to]];
-    const next = places[move.via?.[0]] ?? to; // a longer move shows its first leg
-    const shapes = from ? arrow(from, next, move.rank) : disc(to, 0.17, move.rank);
-    return svg("g", { class: `tone-${move.tone}` }, shapes);
-  });
+  moves
+    .filter(({ to }) => to !== undefined)
+    .toReversed()
+    .map((move) => {
+      const [from, to] = [places[move.from], places[move.to]];
+      const next = places[move.via?.[0]] ?? to; // a longer move shows its first leg
+      const shapes =
+        from && from !== next ? arrow(from, next, move.rank) : disc(to, 0.17, move.rank);
+      return svg("g", { class: `tone-${move.tone}` }, shapes);
+    });
 
 const disc = ({ x, y }, r, rank) => [
   svg("circle", { cx: x, cy: y, r }),

@@ -98,6 +98,14 @@ function offerChoice(moves) {
   find("#choice button")?.focus();
 }
 
+function namedMove(name) {
+  const press = () => {
+    const move = legalMoves().find((each) => each.name === name);
+    if (move) play(move);
+  };
+  return html("button", { type: "button", click: () => table.request.next(press) }, name);
+}
+
 /** Whether the user has moved since so many moves. One move of the engine's does not count. */
 function hasMoved(since) {
   const { position, history } = table.match;
@@ -133,7 +141,7 @@ function hint(deep = !table.match.game.budget.default) {
 }
 
 function render() {
-  form.hidden = setUp.active;
+  form.hidden = find("#other-moves").hidden = setUp.active;
   if (setUp.active) return;
   const { match, request, model } = table;
   const moves = legalMoves();
@@ -154,6 +162,16 @@ function render() {
       ],
     };
   });
+  // A move that goes to no cell, such as a pass, has a button.
+  const unplaced = moves.filter(({ to }) => to === undefined);
+  const offered = unplaced.map(({ name }) => name).join();
+  if (offered !== find("#other-moves").dataset.offered) {
+    find("#other-moves").dataset.offered = offered;
+    fill(
+      find("#other-moves"),
+      unplaced.map(({ name }) => namedMove(name)),
+    );
+  }
   table.announce(standing(match), commentary(match));
   table.showStart();
   fill(

@@ -1,0 +1,47 @@
+# Prometheus alert rules for bestmove. Name this file under `rule_files` in prometheus.yml.
+groups:
+  - name: bestmove
+    rules:
+      - alert: BestmoveErrors
+        expr: |
+          sum(rate(bestmove_requests_total{status=~"5.."}[5m]))
+            / sum(rate(bestmove_requests_total[5m])) > 0.01
+        for: 5m
+        labels: { severity: page }
+        annotations:
+          summary: More than 1% of requests fail or are turned away. See /readyz and the log.
+
+      - alert: BestmoveModelCannotLoad
+        expr: sum by (game) (increase(bestmove_failed_loads_total[5m])) > 0
+        labels: { severity: page }
+        annotations:
+          summary: A stored {{ $labels.game }} model cannot be loaded. Push its file again.
+
+      - alert: BestmoveOutputsNotFinite
+        expr: sum by (game) (increase(bestmove_non_finite_outputs_total[15m])) > 0
+        labels: { severity: ticket }
+        annotations:
+          summary: A {{ $labels.game }} model gives NaN or infinity in play. Consider a rollback.
+
+      - alert: BestmoveWorkersDisagree
+        expr: count by (game) (sum by (game, version) (bestmove_serving_workers) > 0) > 1
+        for: 5m
+        labels: { severity: ticket }
+        annotations:
+          summary: Workers have different active versions of {{ $labels.game }}. See /status.
+
+      - alert: BestmoveSearchesCutShort
+        expr: |
+          sum by (game, version) (rate(bestmove_moves_total{result="truncated"}[10m]))
+            / sum by (game, version) (rate(bestmove_moves_total[10m])) > 0.05
+        for: 10m
+        labels: { severity: ticket }
+        annotations:
+          summary: Version {{ $labels.version }} of {{ $labels.game }} often runs out of time.
+
+      - alert: BestmoveSearchesWaiting
+        expr: avg_over_time(bestmove_searches_waiting[5m]) > 10
+        for: 5m
+        labels: { severity: ticket }
+        annotations:
+          summary: Searches queue for the processor. Add workers or replicas.

@@ -1,0 +1,54 @@
+import errno
+import subprocess
+import sys
+from pathlib import Path
+from tempfile import gettempdir
+
+import pytest
+
+from bestmove import BestmoveError
+from bestmove_registry import backups
+from bestmove_registry.db import find_database
+from tests.onnx_models import endless
+from tests.positions import CHESS
+from tests.processes import BIN, RELEASED, children, environment, eventually
+
+STALLED_BACKUP = """
+import time
+from bestmove_cli.__main__ import run
+from bestmove_registry import backups
+backups._model = lambda *_: time.sleep(600)
+run()
+"""
+
+
+def test_sigterm_during_a_backup_leaves_nothing(registry, tmp_path):
+    command = [sys.executable, "-c", STALLED_BACKUP, "backup", tmp_path / "out/copy"]
+    with subprocess.Popen(command, env=environment(tmp_path)) as backup:
+        eventually(lambda: list(tmp_path.glob("out/.backup-*/*")))
+        backup.terminate()
+    assert list(tmp_path.glob("out/*")) == []
+
+
+def test_an_exam_ends_when_its_parent_is_killed(tmp_path):
+    def running(pid):
+        return (stat := Path(f"/proc/{pid}/stat")).exists() and ") Z " not in stat.read_text()
+
+    (model := tmp_path / "model.onnx").write_bytes(endless(CHESS))
+    with subprocess.Popen([BIN / "bestmove", "evaluate", "chess", model]) as parent:
+        [exam] = eventually(lambda: children(parent.pid))
+        eventually(lambda: len(list(Path(f"/proc/{exam}/task").iterdir())) > 1)
+        parent.kill()
+    eventually(lambda: not running(exam))
+
+
+def test_a_restore_that_runs_out_of_room_names_the_folder(tmp_path, monkeypatch):
+    def full(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(backups.shutil, "copyfileobj", full)
+    with (
+        (RELEASED / "registry.backup.gz").open("rb") as file,
+        pytest.raises(BestmoveError, match=f"room in {gettempdir()}, which TMPDIR"),
+    ):
+        backups.restore(find_database(tmp_path / "new.sqlite"), file)
