@@ -1,6 +1,8 @@
 """Where the `bestmove` command starts."""
 
 import gc
+import signal
+import sys
 
 
 def run() -> None:
@@ -9,6 +11,9 @@ def run() -> None:
 
     gc.freeze()
     gc.enable()
+    for stop in (signal.SIGTERM, signal.SIGHUP):  # unwind, so that nothing half written is left
+        if signal.getsignal(stop) != signal.SIG_IGN:
+            signal.signal(stop, lambda number, frame: sys.exit(128 + number))
     main(prog_name="bestmove")
 
 

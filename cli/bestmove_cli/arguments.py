@@ -1,7 +1,7 @@
 """Arguments and options that several commands take."""
 
+import math
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 import click
@@ -10,7 +10,7 @@ from bestmove import find_game
 from bestmove.errors import BestmoveError, InvalidRequest, quote
 from bestmove.games.interface import AnyGame
 from bestmove_registry.arguments import ALIAS
-from bestmove_registry.records import ACTIVE, read_reference
+from bestmove_registry.records import read_reference
 
 
 class GameType(click.ParamType[AnyGame]):
@@ -20,6 +20,13 @@ class GameType(click.ParamType[AnyGame]):
         self, value: str, param: click.Parameter | None, ctx: click.Context | None
     ) -> AnyGame:
         return find_game(value)
+
+
+class Number(click.FloatRange):
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        if math.isnan(number := super().convert(value, param, ctx)):  # it passes any range
+            self.fail("It must be a number.", param, ctx)
+        return number
 
 
 def read_by(read: Callable[[str], object]) -> Callable[[click.Context, click.Parameter, Any], Any]:
@@ -40,13 +47,6 @@ def read_version(text: str) -> int | str:
     if isinstance(reference, str) and not ALIAS.fullmatch(reference):
         raise InvalidRequest(f"{quote(text)} is neither a version's number nor an alias.")
     return reference
-
-
-def registry_reference(model: str) -> int | str | None:
-    """The version or the alias that a word means; None where it means a file."""
-    reference = read_reference(model)
-    is_alias = reference == ACTIVE or (ALIAS.fullmatch(model) and not Path(model).exists())
-    return reference if isinstance(reference, int) or is_alias else None
 
 
 game_argument = click.argument("game", type=GameType())

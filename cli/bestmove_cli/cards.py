@@ -28,7 +28,9 @@ def card_file(card: dict[str, Any]) -> bytes:
 def own_card(path: Path) -> dict[str, Any] | None:
     """The card in this file, if `pull` wrote it, or it has just the fields that `train` gives."""
     card, text = _read(path)
-    ours = card is not None and (not card or card.keys() == TRAINED or text == card_file(card))
+    ours = card is not None and (
+        not card or card.keys() - {"parent"} == TRAINED or text == card_file(card)
+    )
     return card if ours else None
 
 

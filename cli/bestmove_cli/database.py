@@ -48,7 +48,7 @@ def restore(file: BinaryIO, as_json: bool) -> None:
     It overwrites nothing, and lists the tokens that work from then on.
     """
     counts = backups.restore(database := local_database(), file)
-    live = [token for token in SqlRegistry(database).tokens.listing() if not token.revoked_at]
+    live = [token for token in SqlRegistry(database).tokens.listing() if token.works]
     lines = [
         f"  {each.name} ({', '.join(each.scopes)}), made {describe_time(each.created_at)} UTC"
         for each in live

@@ -9,12 +9,13 @@ from bestmove.errors import BestmoveError
 from bestmove.games.interface import AnyGame
 from bestmove.grading.grades import Grade, exam_id
 from bestmove.loading import read_model
-from bestmove_cli.arguments import game_argument, json_option, registry_reference
+from bestmove_cli.arguments import game_argument, json_option
 from bestmove_cli.output import describe_grade, describe_verdict, print_result
 from bestmove_cli.registries import chosen_registry
+from bestmove_cli.sources import registry_reference
 from bestmove_registry import grader
 from bestmove_registry.errors import Unauthorized
-from bestmove_registry.gate import Gate
+from bestmove_registry.gate import Gate, Rival, fits, require_fit
 from bestmove_registry.interface import Registry
 from bestmove_registry.records import ACTIVE, Record, digest_of
 
@@ -44,16 +45,29 @@ def evaluate(game: AnyGame, model: str, against: str | None, as_json: bool) -> N
         print_result(as_json, grade, describe_grade(grade))
         return
 
-    active, barred = registry().record(game, ACTIVE), registry().listing(game, limit=1).rolled_back
-    gate = Gate(game, active.version, _current_grade(registry(), game, active), barred)
+    gate = _gate(registry(), game)
     verdict = gate.judge(digest, grade)
-    result = {**grade, "gate": verdict, "active_grade": gate.active_grade}
+    result = {**grade, "gate": verdict, "active_grade": gate.active and gate.active.grade}
     if as_json or verdict["passed"]:
         print_result(as_json, result, describe_grade(grade), describe_verdict(verdict))
     gate.require(model, digest, grade)
 
 
+def _gate(registry: Registry, game: AnyGame) -> Gate:
+    listing = registry.listing(game, limit=1)
+    versions = [listing.aliases.get(ACTIVE), *listing.best]
+    records = (registry.record(game, version) for version in dict.fromkeys(versions) if version)
+    rivals = {
+        record.version: Rival(record.version, record.digest, _current_grade(registry, game, record))
+        for record in records
+        if fits(game, record.grade)
+    }
+    active, best = rivals.get(versions[0] or 0), [rivals[at] for at in listing.best if at in rivals]
+    return Gate(game, active, best, listing.rolled_back)
+
+
 def _current_grade(registry: Registry, game: AnyGame, record: Record) -> Grade:
+    require_fit(game, record)
     if record.grade["exam"] == exam_id(game):
         return record.grade
     try:

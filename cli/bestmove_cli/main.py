@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 import bestmove
+from bestmove.games.catalogue import installed
 from bestmove_cli.output import describe_refusal, printable
 from bestmove_registry.errors import GateFailed, explain
 
@@ -57,5 +58,9 @@ class Commands(click.Group):
     context_settings={"help_option_names": ["-h", "--help"], "show_default": True},
 )
 @click.version_option(bestmove.__version__)
-def main() -> None:
+@click.pass_context
+def main(ctx: click.Context) -> None:
     """Serve, train and manage the networks that find a game's best next move."""
+    for fault in installed().faults if ctx.invoked_subcommand != "serve" else ():  # that logs them
+        lines = f"Warning: {fault.summary}\n{fault.cause}".strip().splitlines()
+        click.echo("\n".join(map(printable, lines)), err=True)

@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from bestmove import best_move
-from bestmove.errors import InvalidRequest, quote
+from bestmove.errors import BestmoveError, InvalidRequest, UnknownModel, quote
 from bestmove.games.drawing import draw
 from bestmove.games.interface import AnyGame, Marks
 from bestmove.games.reading import MAX_SIZE
@@ -18,6 +18,7 @@ from bestmove.strict_json import read_json
 from bestmove_cli.arguments import game_argument, json_option, read_by
 from bestmove_cli.output import print_json
 from bestmove_cli.registries import chosen_registry
+from bestmove_registry.gate import require_fit
 from bestmove_registry.records import ACTIVE, read_reference
 from bestmove_service.http.bodies import Body, describe_answer
 
@@ -48,6 +49,7 @@ def _read_marks(text: str) -> Marks:
     callback=read_by(_read_marks),
     help='What the cells of STATE hold, such as {"x": 1, "o": 0, "empty": -1}.',
 )
+@click.option("--goal", metavar="HOLE", help="In solitaire, where the last peg must be, or `any`.")
 @click.option("--model", default=ACTIVE, help="A version or an alias in the registry.")
 @click.option("--budget", type=int, help="Positions to search; 0 is the network alone.")
 @click.option("--movetime", type=int, help="Milliseconds to search for.")
@@ -60,6 +62,7 @@ def move(
     state: str,
     player: str | None,
     marks: Marks | None,
+    goal: str | None,
     model: str,
     budget: int | None,
     movetime: int | None,
@@ -73,6 +76,7 @@ def move(
     STATE is a string such as xx.oo...., a drawing or a JSON array. `start` is the opening, and `-`
     reads standard input.
     """
+    game = game if goal is None else game.with_goal(goal)
     if state == "-":
         with click.open_file("-", encoding="utf-8", errors="replace") as piped:
             state = piped.read(MAX_SIZE + 1)
@@ -80,7 +84,15 @@ def move(
         check_marks(game, marks)
         state, marks = game.write(game.opening), None
     position, seed = game.read(state, player, marks), settle_seed(seed)
-    record, stored = chosen_registry().fetch(game, read_reference(model))
+    try:
+        record, stored = chosen_registry().fetch(game, read_reference(model))
+    except BestmoveError as error:
+        if (
+            error.code == UnknownModel.code
+        ):  # the author of a new board can still see how it is read
+            click.echo(draw(game, position), err=True)
+        raise
+    require_fit(game, record)
     answer = best_move(
         Network(game, stored),
         position,

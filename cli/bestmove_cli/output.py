@@ -51,8 +51,12 @@ def describe_time(iso: str | None) -> str | None:
 
 def describe_grade(grade: Grade) -> str:
     return (
-        f"Score {grade['score']:.2%} on {grade['positions']:,} positions: "
-        f"{grade['alone']:.2%} alone, {grade['with_search']:.2%} with search."
+        (
+            f"Score {grade['score']:.2%} on {grade['positions']:,} positions: "
+            f"{grade['alone']:.2%} alone, {grade['with_search']:.2%} with search."
+        )
+        + (f" Strength {grade['strength']:.1%}." if "strength" in grade else "")
+        + (f" The gate needs {grade['floor']:.1%} alone." if "floor" in grade else "")
     )
 
 
@@ -63,10 +67,11 @@ def describe_verdict(verdict: Verdict) -> str:
 
 def describe_refusal(refusal: GateFailed) -> list[str]:
     grade: Grade = refusal.findings["grade"]
+    active: Grade | None = refusal.findings["active_grade"]
     return [
         str(refusal),
         f"  This model: {describe_grade(grade)}",
-        f"  The active: {describe_grade(refusal.findings['active_grade'])}",
+        *([f"  The active: {describe_grade(active)}"] if active else []),
         *(
             f"  In {each['state']!r} at budget {each['budget']} it plays {each['played']}, "
             f"instead of {' or '.join(each['right'])}."

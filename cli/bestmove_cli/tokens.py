@@ -1,12 +1,17 @@
 """`bestmove tokens`"""
 
+from datetime import timedelta
+
 import click
 
-from bestmove_cli.arguments import json_option, read_by
+from bestmove.games.interface import AnyGame
+from bestmove_cli.arguments import GameType, Number, json_option, read_by
 from bestmove_cli.output import describe_time, print_json, print_result, print_table
 from bestmove_cli.registries import local_registry
 from bestmove_registry.arguments import check_token_name
 from bestmove_registry.auth.scopes import Scope
+
+MAX_DAYS = 36_500
 
 
 @click.group()
@@ -24,10 +29,26 @@ def tokens() -> None:
     required=True,
     help="publish pushes; promote switches through the gate; operate does all. May be repeated.",
 )
+@click.option(
+    "--game", "games", type=GameType(), multiple=True, help="Only for this game. May be repeated."
+)
+@click.option(
+    "--expires",
+    type=Number(0, MAX_DAYS, min_open=True),
+    metavar="DAYS",
+    help="It works for so long.",
+)
 @json_option
-def create(name: str, scopes: tuple[str, ...], as_json: bool) -> None:
+def create(
+    name: str,
+    scopes: tuple[str, ...],
+    games: tuple[AnyGame, ...],
+    expires: float | None,
+    as_json: bool,
+) -> None:
     """Print a new token, this once. NAME is who the history will say it was."""
-    token = local_registry().tokens.create(name, [Scope(scope) for scope in scopes])
+    lifetime, ids = expires and max(timedelta(expires), timedelta.resolution), [g.id for g in games]
+    token = local_registry().tokens.create(name, [*map(Scope, scopes)], ids, lifetime or None)
     print_result(as_json, {"name": name, "scopes": scopes, "token": token}, token)
 
 
@@ -40,12 +61,14 @@ def list_(as_json: bool) -> None:
         print_json({"tokens": listing})
         return
     print_table(
-        ("name", "scopes", "created (UTC)", "revoked (UTC)"),
+        ("name", "scopes", "games", "created (UTC)", "last used", "expires", "revoked"),
         (
             (
                 each.name,
                 " ".join(each.scopes),
-                *map(describe_time, (each.created_at, each.revoked_at)),
+                " ".join(each.games or ["all"]),
+                *map(describe_time, (each.created_at, each.last_used_at, each.expires_at)),
+                describe_time(each.revoked_at),
             )
             for each in listing
         ),

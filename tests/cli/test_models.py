@@ -128,3 +128,24 @@ def test_an_old_job_that_is_run_again_leaves_the_newer_model_live(bestmove, mode
     ]
     assert [run.exit_code for run in runs] == [0, 0, 0, 1]
     assert registry.record(GAME, "active").version == 3
+
+
+def test_notes_and_tags_are_edited_shown_and_searched(bestmove):
+    edit = "models", "edit", "chess", "active"
+    bestmove(*edit, "--notes", "one\ntwo\x1b[2J", "--tag", "team=a", "--tag", "old=1")
+    assert "Tags: team=a." in bestmove(*edit, "--untag", "old").stdout
+    shown = bestmove("models", "show", "chess").stdout
+    assert "Tags      team=a\nNotes     one\n          two\\x1b[2J\n" in shown
+    assert len(bestmove("models", "list", "--tag", "team=a").stdout.splitlines()) == 2
+    assert bestmove(*edit).exit_code == 2
+
+
+def test_a_rollout_is_started_listed_and_stopped(bestmove):
+    Path("next.onnx").write_bytes(perfect(2))
+    bestmove("models", "push", "tic-tac-toe", "next.onnx")
+    rollout = "models", "rollout", "tic-tac-toe"
+    assert "has 12.5% of the players" in bestmove(*rollout, "2", "--percent", "12.5%").stdout
+    assert "(rollout 12.5%)" in bestmove("models", "list", "tic-tac-toe").stdout
+    wrong = ("2",), ("--percent=5",), ("2", "--percent=nan"), ("--stop", "--percent=5")
+    assert {bestmove(*rollout, *words).exit_code for words in wrong} == {2}
+    assert "Stopped the rollout of version 2" in bestmove(*rollout, "--stop").stdout

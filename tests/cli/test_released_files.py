@@ -1,17 +1,21 @@
 """What users stored with a release opens whole. The fixtures' registry has two of the games."""
 
 import gzip
+import json
 from pathlib import Path
 
 import pytest
 
-from bestmove.games import GAMES
+from bestmove.games.built_in import GAMES
 from bestmove_registry.errors import GateFailed, Unauthorized
 from tests.databases import both_databases, open_registry
 from tests.onnx_models import perfect
 from tests.positions import TIC_TAC_TOE as GAME
+from tests.positions import TRIANGLE
 from tests.processes import RELEASED, eventually, serving
 from tests.training.runs import finished, resumed
+
+FORMATS = RELEASED.with_name("formats")  # one file of each later format; never edited
 
 
 def assert_whole(registry):
@@ -91,3 +95,34 @@ def test_a_match_begun_under_another_search_is_refused_by_name_and_kept(bestmove
     )
     assert (run.exit_code, f"{saved.stem} holds this match as search 2" in run.stderr) == (1, True)
     assert Path(saved.stem).read_bytes() == saved.read_bytes()
+
+
+def test_upgrade_stores_the_new_starters_and_switches_only_when_asked(bestmove, released_registry):
+    def upgrade(*flags):
+        results = json.loads(bestmove("models", "upgrade", "--json", *flags).stdout)
+        active = released_registry.record(TRIANGLE, "active").version
+        return {game for game, result in results.items() if result["new"]}, active
+
+    assert upgrade() == ({TRIANGLE.id}, 1)
+    assert upgrade("--activate") == (set(), 2)
+    assert released_registry.record(GAME, "active").version == 2
+    assert released_registry.record(GAME, 1).metadata["producer_name"] == "pytorch"
+
+
+def test_a_version_that_may_be_the_best_is_not_pruned_before_it_is_graded_again(released_registry):
+    released_registry.switch(GAME, "active", 4, force=True, reason="no gate, so no grading")
+    assert released_registry.prune(GAME, 0, rollbacks=1, dry_run=True) == [3]
+
+
+def test_a_registry_of_schema_0006_opens_whole(registry_file):
+    registry_file.write_bytes(gzip.decompress((FORMATS / "registry-0006.sqlite.gz").read_bytes()))
+    registry = open_registry(registry_file)
+    record = registry.record(GAME, 2)
+    assert (record.notes, record.tags, record.lineage[0]["version"]) == ("naïve", {"a": "b"}, 1)
+    assert registry.listing(GAME).rollout == {"version": 2, "percent": 12.5}
+    assert [token.games for token in registry.tokens.listing()] == [["chess"]]
+
+
+def test_a_checkpoint_of_format_2_is_resumed_with_its_parent():
+    run = resumed(FORMATS / "checkpoint-2")
+    assert (run.plan.parent.version, finished(run).progress.rounds) == (1, 3)

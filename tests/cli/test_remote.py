@@ -1,6 +1,7 @@
 """The commands with BESTMOVE_URL set."""
 
 import json
+import os
 from pathlib import Path
 
 import httpx
@@ -49,10 +50,11 @@ def test_a_ci_job_goes_live_only_through_the_gate_and_with_the_right_token(bestm
     events = json.loads(bestmove("models", "history", "tic-tac-toe", "--json", **ci).stdout)[
         "events"
     ]
-    assert [(each["actor"], each["reason"]) for each in events[:2]] == [
+    assert [(each["actor"], each["reason"]) for each in events[1:3]] == [
         ("operate", None),
         ("publish promote", "a commit"),
     ]
+    assert (events[0]["event"], events[0]["actor"]) == ("refused", "publish promote")
 
 
 def test_a_pull_request_gets_the_verdict_with_no_token(bestmove, server):
@@ -139,3 +141,19 @@ def test_a_token_in_plain_http_goes_through_no_proxy(bestmove, variable):
         assert (
             bestmove("models", "history", "chess", **settings, **{variable: proxy}).exit_code == 0
         )
+
+
+@pytest.mark.parametrize(
+    ("exempt", "proxy", "code"),
+    [
+        ("127.0.0.1,fd00::/8", "http://127.0.0.1:{port}", 5),
+        ("", "socks5://127.0.0.1:{port}", 5),
+        ("", "ftp://me:hunter2@127.0.0.1:{port}", 2),
+    ],
+)
+def test_a_proxy_setting_gives_no_traceback(bestmove, monkeypatch, exempt, proxy, code):
+    for name in [name for name in os.environ if name.lower().endswith("_proxy")]:
+        monkeypatch.delenv(name)
+    settings = {"NO_PROXY": exempt, "ALL_PROXY": proxy.format(port=free_port())}
+    run = bestmove("models", "list", BESTMOVE_URL="https://bestmove.invalid", **settings)
+    assert (run.exit_code, "hunter2" in run.stderr) == (code, False)

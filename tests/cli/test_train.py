@@ -7,7 +7,9 @@ from pathlib import Path
 
 import pytest
 
-from tests.positions import GOAL, SOLITAIRE
+from bestmove.starters import starter
+from bestmove_registry.records import digest_of
+from tests.positions import GOAL, SOLITAIRE, TIC_TAC_TOE
 from tests.processes import environment
 
 QUICK = ("train", "tic-tac-toe", "--hidden", "8,4", "--rounds", "3", "--seed", "5")
@@ -171,3 +173,16 @@ def test_a_table_in_chess_is_rated_every_round_and_plotted(bestmove):
 def test_without_stockfish_training_chess_says_how_to_get_it(bestmove, monkeypatch):
     monkeypatch.setattr("bestmove.matches.uci.DEBIAN_GAMES", "")
     assert "apt install stockfish" in bestmove("train", "chess", PATH="").stderr
+
+
+def test_a_run_goes_on_from_the_active_model_and_its_lineage_is_shown(bestmove):
+    words = "train", "tic-tac-toe", "--rounds=1", "--learning-rate=1e-6", "--push", "--json"
+    first = json.loads(bestmove(*words, "--from=active", "--out=a.onnx").stdout)
+    assert (first["version"], first["gate"]["passed"]) == (2, True)
+    card, parent = json.loads(Path("a.json").read_text()), starter(TIC_TAC_TOE)
+    assert card["parent"] == {"digest": digest_of(parent.model), "version": 1}
+    assert "from version 1" in bestmove("models", "show", "tic-tac-toe", "2").stdout
+
+    refusal = bestmove(*words, "--from=a.onnx", "--hidden=8")
+    assert (refusal.exit_code, "is (64, 64), not (8,)" in refusal.stderr) == (2, True)
+    assert "A table cannot start" in bestmove(*words[:2], "--from=1", "--method=table").stderr

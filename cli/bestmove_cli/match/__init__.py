@@ -1,11 +1,9 @@
 """`bestmove match`"""
 
-import math
 import time
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
-from statistics import fmean
 from typing import Any
 
 import click
@@ -14,12 +12,13 @@ from rich.progress import track
 
 from bestmove import search
 from bestmove.games.interface import AnyGame
-from bestmove.matches.play import GameRecord, play_game, rate
+from bestmove.matches.play import GameRecord, play_game
 from bestmove.matches.records import write_record
 from bestmove_cli.arguments import game_argument, json_option
 from bestmove_cli.files import named
 from bestmove_cli.match.checkpoint import MatchCheckpoint, refuse_other_searches
 from bestmove_cli.match.players import find_contender
+from bestmove_cli.match.results import games_option, seed_option, summarise
 from bestmove_cli.output import print_result
 from bestmove_cli.registries import chosen_registry
 
@@ -28,7 +27,7 @@ from bestmove_cli.registries import chosen_registry
 @game_argument
 @click.argument("first")
 @click.argument("second")
-@click.option("--games", default=100, type=click.IntRange(2, 10_000), help="An even number.")
+@games_option
 @click.option("--budget", type=int, help="Positions to search, for both.  [default: the game's]")
 @click.option(
     "--movetime",
@@ -36,7 +35,7 @@ from bestmove_cli.registries import chosen_registry
     type=click.IntRange(1, 600_000),
     help="A UCI engine's milliseconds for each move.",
 )
-@click.option("--seed", default=0, type=int, help="Picks the openings.")
+@seed_option
 @click.option(
     "--out",
     type=click.Path(dir_okay=False, writable=True, path_type=Path),
@@ -62,8 +61,6 @@ def match(
     """
     if not game.players:
         raise click.UsageError(f"{game.id} is for one player. Use `bestmove evaluate`.")
-    if games % 2:
-        raise click.UsageError("Each opening is played twice, so --games must be even.")
     output = out and named(out, ".pdn", ".pgn")
     given, budget, registry = budget, search.settle_budget(game, budget), cache(chosen_registry)
     found = (find_contender(game, word, budget, movetime, registry) for word in (first, second))
@@ -78,7 +75,8 @@ def match(
     played = checkpoint.games[:games]
     if output:
         output.write(_records(game, names, played).encode())
-    _report(names, budget, [each.score for each in played], as_json)
+    result, said = summarise(names, budget, [each.score for each in played])
+    print_result(as_json, result, *said)
     if len(checkpoint.games) == games:  # or else it belongs to a longer match
         checkpoint.path.unlink()
 
@@ -93,17 +91,3 @@ def _records(game: AnyGame, names: Sequence[str], played: Sequence[GameRecord[An
         tags = {**event, "Round": str(number + 1), **sides}
         records.append(write_record(game, each.actions, tags))
     return "\n".join(records)
-
-
-def _report(names: Sequence[str], budget: int, scores: list[float], as_json: bool) -> None:
-    wins, draws, losses = map(scores.count, (1, 0.5, 0))
-    rating = rate(scores)
-    elo, low, high = (round(each) if math.isfinite(each) else None for each in rating)
-    print_result(
-        as_json,
-        {"players": names, "budget": budget, "wins": wins, "draws": draws, "losses": losses}
-        | {"score": fmean(scores), "elo": elo, "elo_interval": [low, high]},
-        f"{names[0]} against {names[1]}, at budget {budget:,}",
-        f"Wins {wins}, draws {draws}, losses {losses}: a score of {fmean(scores):.1%}",
-        "Elo {:+.0f}, and with 95% confidence from {:+.0f} to {:+.0f}".format(*rating),
-    )

@@ -1,21 +1,17 @@
 """Finds the player that a word on the command line stands for."""
 
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import click
 
 from bestmove.games.interface import AnyGame, UciGame
-from bestmove.loading import read_model
 from bestmove.matches.baselines import Material
 from bestmove.matches.play import Player, at_random, searching
 from bestmove.matches.uci import Engine, thinking
 from bestmove.network.contract import check
-from bestmove.network.runtime import Network
-from bestmove_cli.arguments import registry_reference
+from bestmove_cli.sources import find_source
 from bestmove_registry.interface import Registry
-from bestmove_registry.records import digest_of
 
 
 class Contender(NamedTuple):
@@ -35,12 +31,8 @@ def find_contender(
         return Contender("material", "material", searching(Material(game), budget))
     if word.lower().startswith("uci:"):
         return _engine(game, word[4:], movetime)
-    if (reference := registry_reference(word)) is None:
-        model = read_model(Path(word))
-        return Contender(Path(word).name, digest_of(model), searching(check(game, model), budget))
-    record, model = registry().fetch(game, reference)
-    player = searching(Network(game, model), budget)
-    return Contender(f"version {record.version}", record.digest, player)
+    source = find_source(game, word, registry)
+    return Contender(source.name, source.digest, searching(check(game, source.model), budget))
 
 
 def _engine(game: AnyGame, described: str, movetime: int) -> Contender:

@@ -1,27 +1,41 @@
 """The commands that show what a registry holds."""
 
+from collections.abc import Iterable
 from dataclasses import replace
+from typing import Any
 
 import click
 
-from bestmove.games import GAMES
+from bestmove.games import all_games
 from bestmove.games.interface import AnyGame
-from bestmove_cli.arguments import GameType, game_argument, json_option
-from bestmove_cli.output import describe_time, print_json, print_table
+from bestmove_cli.arguments import GameType, game_argument, json_option, read_version
+from bestmove_cli.output import (
+    describe_grade,
+    describe_time,
+    describe_verdict,
+    print_json,
+    print_result,
+    print_table,
+)
 from bestmove_cli.registries import chosen_registry
 from bestmove_registry.interface import Registry
-from bestmove_registry.records import PAGE, Event, Listing
+from bestmove_registry.records import ACTIVE, PAGE, Event, Listing
 
 NAME_CHARACTERS = 100
 
 
 @click.command("list")
 @click.argument("game", type=GameType(), required=False)
+@click.option("--tag", metavar="NAME[=VALUE]", help="Only the versions with this tag.")
+@click.option("--digest", help="Only the version whose SHA-256 starts so.")
 @json_option
-def list_(game: AnyGame | None, as_json: bool) -> None:
+def list_(game: AnyGame | None, as_json: bool, **filters: str | None) -> None:
     """List the versions of GAME, or of every game, newest first."""
     registry = chosen_registry()
-    listings = {each.id: _whole_listing(registry, each) for each in ([game] if game else GAMES)}
+    listings = {
+        each.id: _whole_listing(registry, each, filters)
+        for each in ([game] if game else all_games())
+    }
     if as_json:
         print_json(listings[game.id] if game else listings)
         return
@@ -31,7 +45,7 @@ def list_(game: AnyGame | None, as_json: bool) -> None:
             (
                 record.game,
                 record.version,
-                " ".join(name for name, at in listing.aliases.items() if at == record.version),
+                _roles(listing, record.version),
                 f"{record.grade['score']:.2%}",
                 next((reason["code"] for reason in record.gate["reasons"]), "passes"),
                 describe_time(record.created_at),
@@ -45,10 +59,43 @@ def list_(game: AnyGame | None, as_json: bool) -> None:
 
 @click.command()
 @game_argument
+@click.argument("version", default=ACTIVE, callback=read_version)
+@json_option
+def show(game: AnyGame, version: int | str, as_json: bool) -> None:
+    """Show all that is known of VERSION, which may be an alias and is `active` by default."""
+    registry = chosen_registry()
+    record = registry.record(game, version)
+    listing = registry.listing(game, limit=1)
+    ancestors = (
+        f"version {each['version']}" if each["version"] else f"{each['digest']} (not stored here)"
+        for each in record.lineage
+    )
+    facts: dict[str, Iterable[str | None]] = {
+        "Name": [record.name],
+        "Aliases": [_roles(listing, record.version)],
+        "Pushed": [f"{describe_time(record.created_at)} UTC, {record.size:,} bytes"],
+        "Digest": [record.digest],
+        "Grade": [describe_grade(record.grade), describe_verdict(record.gate)],
+        "Lineage": [", ".join(f"from {each}" for each in ancestors)],
+        "Tags": map("=".join, (record.tags or {}).items()),
+        "Notes": (record.notes or "").splitlines(),
+        "Metadata": map(": ".join, (record.metadata or {}).items()),
+    }
+    lines = [
+        f"{'' if at else label:10}{text}"
+        for label, texts in facts.items()
+        for at, text in enumerate(filter(None, texts))
+    ]
+    hidden = ["Its notes, tags and metadata need a token."] * (record.notes is None)
+    print_result(as_json, record, f"Version {record.version} of {game.id}", *lines, *hidden)
+
+
+@click.command()
+@game_argument
 @click.option("--limit", type=click.IntRange(min=1), help="Only so many of the newest events.")
 @json_option
 def history(game: AnyGame, limit: int | None, as_json: bool) -> None:
-    """Show who pushed, switched, rolled back or pruned what, when and why, newest first."""
+    """Show who pushed, edited, switched, rolled back or pruned what, when and why, newest first."""
     events = _events(chosen_registry(), game, limit)
     if as_json:
         print_json({"events": events})
@@ -59,7 +106,7 @@ def history(game: AnyGame, limit: int | None, as_json: bool) -> None:
             (
                 describe_time(each["at"]),
                 each["actor"],
-                "forced " * each["forced"] + each["event"],
+                "forced " * each["forced"] + each["event"] + _share(each.get("percent")),
                 *(each["alias"], each["from"], each["to"], each["reason"]),
             )
             for each in events
@@ -67,11 +114,22 @@ def history(game: AnyGame, limit: int | None, as_json: bool) -> None:
     )
 
 
-def _whole_listing(registry: Registry, game: AnyGame) -> Listing:
-    first = registry.listing(game)
+def _roles(listing: Listing, version: int) -> str:
+    roles = [name for name, at in listing.aliases.items() if at == version]
+    if listing.rollout and listing.rollout["version"] == version:
+        roles.append(f"(rollout{_share(listing.rollout['percent'])})")
+    return " ".join(roles)
+
+
+def _share(percent: float | None) -> str:
+    return "" if percent is None else f" {percent:g}%"
+
+
+def _whole_listing(registry: Registry, game: AnyGame, filters: dict[str, Any]) -> Listing:
+    first = registry.listing(game, **filters)
     records, page = list(first.versions), first.versions
     while len(page) == PAGE:
-        page = registry.listing(game, before=page[-1].version).versions
+        page = registry.listing(game, before=page[-1].version, **filters).versions
         records += page
     return replace(first, versions=records)
 

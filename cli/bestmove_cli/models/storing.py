@@ -100,7 +100,7 @@ def _card_beside(model: Path) -> dict[str, Any]:
 
 def _check_not_superseded(registry: Registry, game: AnyGame, record: Record) -> None:
     """An old CI job that is run again must not put its model back."""
-    active = registry.record(game, ACTIVE).version
+    active = registry.listing(game, limit=1).aliases.get(ACTIVE, 0)
     if record.gate["passed"] and active > record.version:
         raise Conflict(
             f"The newer version {active} is active, and stays. To go back on purpose, run "
@@ -140,7 +140,7 @@ def pull(game: AnyGame, version: int | str, out: Path | None, as_json: bool) -> 
 @click.option("--dry-run", is_flag=True, help="Only say what would go.")
 @json_option
 def prune(game: AnyGame, keep: int, rollbacks: int | None, dry_run: bool, as_json: bool) -> None:
-    """Delete old versions for good, sparing those that an alias or a rollback needs."""
+    """Delete old versions for good, sparing those that an alias, a rollback or the gate needs."""
     pruned = local_registry().prune(game, keep, rollbacks=rollbacks, dry_run=dry_run)
     numbers = ", ".join(f"version {each}" for each in pruned) or "no version"
     said = f"{'Would delete' if dry_run else 'Deleted'} {numbers} of {game.id}."

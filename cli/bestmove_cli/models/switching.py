@@ -25,7 +25,7 @@ def describe_switch(game: AnyGame, switch: Switch) -> str:
         return f"Removed the alias {switch.alias}, which was version {switch.previous}."
     if switch.previous == switch.version:
         return f"{subject} is already {switch.alias}."
-    if switch.alias == ACTIVE:
+    if switch.alias == ACTIVE and switch.previous:
         return f"{subject} is now active. To take that back: bestmove models rollback {game.id}"
     return f"{subject} is now {switch.alias}."
 

@@ -1,6 +1,7 @@
 """`bestmove train`. It imports torch only once its flags have been found good."""
 
 import os
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -12,9 +13,11 @@ from bestmove_cli.extras import require_train_extra
 from bestmove_cli.models.storing import describe_push
 from bestmove_cli.output import describe_grade, describe_verdict, print_result
 from bestmove_cli.registries import chosen_registry
+from bestmove_cli.sources import find_source
 from bestmove_cli.train.options import PLAN, plan_from_flags, read_config
 from bestmove_cli.train.outputs import BESIDE, NOWHERE, settle_outputs
 from bestmove_registry.cards import card_warning
+from bestmove_training.settings import Parent
 
 FILE = click.Path(dir_okay=False, writable=True, path_type=Path)
 
@@ -68,29 +71,35 @@ def train(
 
     td learns by self-play, and supervised from the labels of an exact solver or, in chess, of
     Stockfish. table is a baseline that is graded but never exported. Each has its own defaults,
-    which the card records. Under torchrun, the processes share one run.
+    which the card records. With --from, a run goes on from a model, and keeps its shape.
+    Under torchrun, the processes share one run.
     """
     given = {flag: value for flag, value in flags.items() if value is not None}
-    plan = None if resume else plan_from_flags(game, given)
+    start_from = given.get("from")
+    if not resume:
+        plan_from_flags(game, given, Parent("") if start_from is not None else None)
     if (table := given.get("method") == "table") and push:
         raise click.UsageError("A table is never served, so it cannot be pushed.")
     require_train_extra()
     leads = os.environ.get("RANK", "0") == "0" or "TORCHELASTIC_RUN_ID" not in os.environ
     outputs = settle_outputs(game, out, plot, table=table, resume=resume) if leads else NOWHERE
-    if registry := chosen_registry() if push and leads else None:
+    open_registry = cache(chosen_registry)
+    if registry := open_registry() if push and leads else None:
         registry.workers()  # a wrong address or token is told now, and not after the run
+    source = None  # a stopped run has its weights, even if the alias has moved since
+    if start_from is not None and leads and not resume:
+        source = find_source(game, start_from, open_registry)
 
     from bestmove_cli.train.results import describe_run, grade_run, write_run
-    from bestmove_cli.train.running import resume_run, run_to_end
+    from bestmove_cli.train.running import begin_run, resume_run, run_to_end
     from bestmove_training.card import make_card
     from bestmove_training.distributed import joined_group
-    from bestmove_training.methods import start_run
 
     with joined_group() as group:
-        if plan:
-            run = start_run(plan, device, group)
-        else:
+        if resume:
             run = resume_run(outputs.checkpoint, game, given, device, group)
+        else:
+            run = begin_run(group.from_leader(lambda: source), game, given, device, group)
         run_to_end(run, outputs.checkpoint, progress)
     if not leads:
         return

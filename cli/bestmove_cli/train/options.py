@@ -1,6 +1,5 @@
 """The flags of `bestmove train` that make up its plan, and the TOML file that can hold them."""
 
-import math
 import tomllib
 from dataclasses import asdict
 from itertools import starmap
@@ -12,17 +11,11 @@ from click import Context, Option, Parameter
 
 from bestmove.errors import InvalidRequest, quote
 from bestmove.games.interface import AnyGame
+from bestmove_cli.arguments import Number
 from bestmove_training.fields import FIELDS, MAX_LAYERS, MAX_SEED, Field, flag, make_plan
-from bestmove_training.settings import Method, Plan, Until
+from bestmove_training.settings import Method, Parent, Plan, Until
 
 MAX_CONFIG_BYTES = 64 * 1024
-
-
-class Number(click.FloatRange):
-    def convert(self, value: Any, param: Parameter | None, ctx: Context | None) -> Any:
-        if math.isnan(number := super().convert(value, param, ctx)):  # it passes any range
-            self.fail("It must be a number.", param, ctx)
-        return number
 
 
 class Widths(click.ParamType[tuple[int, ...]]):
@@ -64,6 +57,7 @@ PLAN = [
     _option("--method", _choice(*get_args(Method)), "[default: td; or supervised, by game]"),
     _option("--seed", click.IntRange(0, MAX_SEED), "Same seed, same file.  [default: 0]"),
     _option("--until", _choice(*get_args(Until)), "Stop there; fail if --rounds come first."),
+    Option(["--from"], metavar="MODEL", help="Start from this version, alias or ONNX file."),
     *starmap(_turn, FIELDS.items()),
 ]
 
@@ -89,9 +83,9 @@ def read_config(ctx: Context, param: Parameter, path: Path | None) -> None:
         ctx.default_map[name] = ",".join(map(str, value if isinstance(value, list) else [value]))
 
 
-def plan_from_flags(game: AnyGame, given: dict[str, Any]) -> Plan:
+def plan_from_flags(game: AnyGame, given: dict[str, Any], parent: Parent | None) -> Plan:
     try:
-        return make_plan(game, given, flag)
+        return make_plan(game, {k: v for k, v in given.items() if k != "from"}, flag, parent)
     except InvalidRequest as error:
         raise click.UsageError(str(error)) from None
 
@@ -100,7 +94,10 @@ def check_same(plan: Plan, game: AnyGame, given: dict[str, Any]) -> None:
     """A resumed run keeps its plan. Its flags may be repeated, but not changed."""
     if game is not plan.game:
         raise click.UsageError(f"The checkpoint is from {plan.game.id}, not {game.id}.")
-    planned = vars(plan) | asdict(plan.settings)
+    # An alias may have moved since, so `from` has only to be there or not.
+    planned = (
+        vars(plan) | asdict(plan.settings) | ({"from": given.get("from")} if plan.parent else {})
+    )
     for name, value in given.items():
         if planned.get(name) != value:
             raise click.UsageError(

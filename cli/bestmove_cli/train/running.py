@@ -9,16 +9,41 @@ from typing import Any
 
 import click
 
-from bestmove.games.interface import AnyGame
-from bestmove_cli.train.options import check_same
+from bestmove.games.interface import AnyGame, Puzzle
+from bestmove_cli.sources import Source
+from bestmove_cli.train.options import check_same, plan_from_flags
 from bestmove_cli.train.progress import DISPLAYS
 from bestmove_training.checkpoints import read_checkpoint, write_checkpoint
 from bestmove_training.distributed import ProcessGroup
+from bestmove_training.fields import flag
 from bestmove_training.loop import Run
 from bestmove_training.methods import start_run
+from bestmove_training.parents import read_parent
+from bestmove_training.settings import SHAPE, Parent
 
 CHECKPOINT_SECONDS = 20
 STOPS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+
+
+def begin_run(
+    source: Source | None, game: AnyGame, given: dict[str, Any], device: str, group: ProcessGroup
+) -> Run:
+    if isinstance(game, Puzzle) and game.hopeless(game.opening):
+        click.echo(
+            f"No play solves the opening of {game.id}. Is its `goal` the right one?", err=True
+        )
+    if not source:
+        return start_run(plan_from_flags(game, given, None), device, group)
+    network = read_parent(game, source.model)
+    shape = {name: getattr(network, name) for name in SHAPE}
+    for name, value in shape.items():
+        if given.get(name, value) != value:
+            raise click.UsageError(
+                f"A run keeps the shape of the model that it starts from. In {source.name}, "
+                f"{flag(name)} is {value}, not {given[name]}. Leave it out."
+            )
+    parent = Parent(source.digest, source.record.version if source.record else None)
+    return start_run(plan_from_flags(game, given | shape, parent), device, group, network)
 
 
 def resume_run(

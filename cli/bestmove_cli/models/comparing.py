@@ -1,0 +1,83 @@
+"""`bestmove models compare`"""
+
+from collections.abc import Iterator, Sequence
+from functools import cache
+from typing import Any
+
+import click
+
+from bestmove.games.interface import AnyGame
+from bestmove.grading.grades import SEARCH_BUDGET, Attempt, marked, sit
+from bestmove.matches.play import play_game, searching
+from bestmove.network.contract import check
+from bestmove.search import settle_budget
+from bestmove_cli.arguments import game_argument, json_option
+from bestmove_cli.match.results import games_option, seed_option, summarise
+from bestmove_cli.output import describe_grade, print_result
+from bestmove_cli.registries import chosen_registry
+from bestmove_cli.sources import find_source
+
+SHOWN = 10  # positions, unless the result is JSON
+
+
+@click.command()
+@game_argument
+@click.argument("first")
+@click.argument("second")
+@games_option
+@click.option("--budget", default=SEARCH_BUDGET, help="Positions to search, in the match.")
+@seed_option
+@json_option
+def compare(
+    game: AnyGame, first: str, second: str, games: int, budget: int, seed: int, as_json: bool
+) -> None:
+    """Grade two models, show where only one is right, and with two players play a match.
+
+    Each is a version, an alias or an ONNX file.
+    """
+    budget, registry = settle_budget(game, budget), cache(chosen_registry)
+    sources = [find_source(game, word, registry) for word in (first, second)]
+    names = [each.name for each in sources]
+    networks = [check(game, each.model) for each in sources]
+    attempts = [list(sit(network)) for network in networks]
+    grades = list(map(marked, networks, attempts))
+    differences = list(_differences(game, *attempts))
+    result = {"models": names, "grades": grades, "differences": differences, "match": None}
+    lines = [f"{name}: {describe_grade(each)}" for name, each in zip(names, grades, strict=True)]
+    lines += _describe(names, differences)
+    if game.players:
+        players = [searching(network, budget) for network in networks]
+        scores = [play_game(game, players, seed, number).score for number in range(games)]
+        result["match"], said = summarise(names, budget, scores)
+        lines += said
+    print_result(as_json, result, *lines)
+
+
+def _differences(
+    game: AnyGame, first: list[Attempt[Any, Any]], second: list[Attempt[Any, Any]]
+) -> Iterator[dict[str, Any]]:
+    for pair in zip(first, second, strict=True):
+        if pair[0].passed != pair[1].passed:
+            state = pair[0].question.state
+            yield {
+                "state": game.write(state),
+                "budget": pair[0].budget,
+                "played": [game.name(state, each.action) for each in pair],
+                "passed": [each.passed for each in pair],
+            }
+
+
+def _describe(names: Sequence[str], differences: list[dict[str, Any]]) -> Iterator[str]:
+    firsts = sum(each["passed"][0] for each in differences)
+    yield (
+        f"They differ on {len(differences):,} of the exam's questions: {names[0]} alone passes "
+        f"{firsts:,}, and {names[1]} alone {len(differences) - firsts:,}."
+    )
+    for each in differences[:SHOWN]:
+        winner = each["passed"].index(True)
+        yield (
+            f"  {each['state']} at budget {each['budget']}: {names[winner]} passes with "
+            f"{each['played'][winner]}, and the other fails with {each['played'][1 - winner]}"
+        )
+    if len(differences) > SHOWN:
+        yield f"  and {len(differences) - SHOWN:,} more, which --json lists"
