@@ -7,7 +7,7 @@ CORE := $(shell find bestmove -name '*.pyx' -o -name '*.px[di]' -o -name '*.h')
 
 .DEFAULT_GOAL := help
 .DELETE_ON_ERROR:
-.PHONY: help run test sanitize lint train-setup dev-setup starters results bench lock
+.PHONY: help run test test-lowest sanitize lint train-setup dev-setup starters results bench lock
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-12s %s\n", $$1, $$2 }' Makefile
@@ -28,6 +28,13 @@ sanitize: $(VENV)/.dev ## Run the core's tests under AddressSanitizer and Undefi
 	  LD_PRELOAD="$$(gcc -print-file-name=libasan.so) $$(gcc -print-file-name=libstdc++.so)" \
 	  $(abspath $(BIN))/python -m pytest --numprocesses 2 --timeout 900 $(addprefix tests/bestmove/,games network search) $(ARGS)
 
+test-lowest: ## Run the tests with the lowest versions of our dependencies that pyproject.toml allows
+	$(PYTHON) -m venv --clear $(VENV)/lowest
+	$(VENV)/lowest/bin/pip install --quiet uv
+	$(VENV)/lowest/bin/uv pip compile --quiet --resolution lowest-direct --no-deps --extra postgres pyproject.toml > $(VENV)/lowest/pins
+	$(VENV)/lowest/bin/pip install --quiet --constraint $(VENV)/lowest/pins --editable '.[postgres,train,dev]'
+	$(VENV)/lowest/bin/pytest --numprocesses 3 --dist worksteal $(ARGS)
+
 lint: $(VENV)/.dev node_modules/.installed ## Check style, types, imports, the page and the Dockerfile
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
@@ -42,7 +49,7 @@ train-setup: $(VENV)/.train ## Add torch, for `bestmove train`
 dev-setup: $(VENV)/.dev ## Add torch, and the Python packages that lint and test
 
 starters: $(VENV)/.train ## Train and grade the shipped models again
-	$(MAKE) $$($(BIN)/python -c 'from bestmove.games import GAMES; print(*("starter-" + g.id for g in GAMES))')
+	$(MAKE) $$($(BIN)/python -c 'from bestmove.games.built_in import GAMES; print(*("starter-" + g.id for g in GAMES))')
 
 starter-%: FOLDER = $$($(BIN)/python -c 'import bestmove; print(bestmove.find_game("$*").folder)')
 starter-%: $(VENV)/.train

@@ -20,8 +20,8 @@ from bestmove_cli.train.options import PLAN
 from bestmove_service.http.problems import STATUS
 from tests.browser.conftest import FLAGS
 from tests.databases import open_registry
-from tests.onnx_models import perfect
-from tests.positions import TIC_TAC_TOE
+from tests.onnx_models import perfect, untrained
+from tests.positions import TIC_TAC_TOE, TRIANGLE
 from tests.processes import ROOT, environment, node_modules, program, serving
 
 SETTINGS = [(each.secondary_opts or each.opts)[0] for each in PLAN]
@@ -110,7 +110,7 @@ def test_the_model_from_another_tool_is_graded_pushed_and_pulled(tmp_path):
 
 def test_the_ci_pages_workflow_and_its_curls_each_go_live_through_the_gate(tmp_path):
     program("curl")
-    [workflow] = map(yaml.safe_load, blocks("docs/ci.md", "yaml"))
+    workflow, _ = map(yaml.safe_load, blocks("docs/ci.md", "yaml"))
     install, *steps = (step for step in workflow["jobs"]["model"]["steps"] if "run" in step)
     assert install["run"].endswith('@${COMMIT:?}"')
     assert {step["uses"][-2:] for step in workflow["jobs"]["model"]["steps"][:2]} == {
@@ -131,6 +131,20 @@ def test_the_ci_pages_workflow_and_its_curls_each_go_live_through_the_gate(tmp_p
         active, switch = registry.record(TIC_TAC_TOE, "active"), registry.history(TIC_TAC_TOE)[0]
         assert (active.version, active.card["seed"]) == (2, 12)
         assert (switch["actor"], switch["reason"], switch["forced"]) == ("ci", reason, False)
+
+
+def test_the_nightly_workflow_releases_a_gain_and_passes_without_one(tmp_path):
+    """The starter stands in for a trained model: a gain over a forced version, and then none."""
+    program("jq")
+    _, workflow = map(yaml.safe_load, blocks("docs/ci.md", "yaml"))
+    _, _, pull, train, *rest = (step.get("run") for step in workflow["jobs"]["model"]["steps"])
+    assert "--from live.onnx" in train
+    registry = open_registry(tmp_path / "registry.sqlite")
+    registry.push(TRIANGLE, untrained(TRIANGLE), {})
+    registry.switch(TRIANGLE, "active", 2, force=True, reason="a weak start")
+    (tmp_path / "next.onnx").write_bytes(starter(TRIANGLE).model)
+    for said in ("is now active", "No gain tonight"):
+        assert said in shell("\n".join([pull, *rest]), tmp_path, GAME=TRIANGLE.id)
 
 
 @pytest.mark.usefixtures("remembered_exams")

@@ -6,6 +6,8 @@ from benchmarks.page import DOCS, rebuild
 from benchmarks.results import (
     boards,
     chess,
+    continued,
+    endgames,
     levels,
     matches,
     search,
@@ -21,6 +23,9 @@ TABLES = {
     "stockfish": search.against_stockfish,
     "mates": search.mates_in_three,
     "careless": search.careless,
+    "from-starter": continued.from_the_starter,
+    "in-a-row": continued.in_a_row,
+    "endgames": endgames.three_against_two,
     "against-random": tic_tac_toe.against_published,
     "methods": tic_tac_toe.compare_methods,
     "smallest": tic_tac_toe.smallest,

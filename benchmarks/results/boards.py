@@ -66,7 +66,7 @@ class OnGrid:
         return grid
 
     def predict(self, positions: Floats) -> Floats:
-        return self.network.predict(self.place(positions))
+        return self.network.predict_logits(self.place(positions))
 
     def evaluate(self, states: Sequence[int]) -> NDArray[np.float64]:
         return self.predict(self.game.encode(states)).astype(np.float64)
@@ -76,7 +76,9 @@ def train_together(games: Sequence[Solitaire]) -> list[OnGrid]:
     """In each round every board plays its games, and the network learns from all of them mixed."""
     torch.set_num_threads(1)
     torch.manual_seed(0)
-    grid = cast(AnyGame, SimpleNamespace(players=(), features=SIDE**2))
+    grid = cast(
+        AnyGame, SimpleNamespace(players=(), features=SIDE**2, symmetries=(), piece_kinds=0)
+    )
     network = ValueNetwork(grid, SETTINGS.hidden, symmetry=False)
     views = {
         (view := OnGrid(game, network)): SelfPlay(game, SETTINGS, view.predict) for game in games
@@ -86,7 +88,7 @@ def train_together(games: Sequence[Solitaire]) -> list[OnGrid]:
         lessons = {view: source(rng, progress) for view, source in views.items()}
         positions = np.concatenate([view.place(each.positions) for view, each in lessons.items()])
         values = np.concatenate([each.values for each in lessons.values()])
-        return TrainingData(positions, values, RoundReport({}))
+        return TrainingData(positions, values, RoundReport({}), are_logits=True)
 
     pupil, rng = NetworkLearner(network, SETTINGS, make_data), np.random.default_rng(0)
     for number in range(SETTINGS.rounds):

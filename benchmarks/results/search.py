@@ -63,12 +63,12 @@ def against_release(game_id: str) -> Iterator[Row]:
 
 def against_stockfish() -> Iterator[Row]:
     network = load_network(CHESS)
-    stockfish = thinking(CHESS, Engine("stockfish", {"UCI_Elo": "2000"}), MOVETIME)
+    stockfish = thinking(CHESS, Engine("stockfish", {"UCI_Elo": "2300"}), MOVETIME)
 
     def ours(state: Any, history: Any, seed: int) -> str:
         return best_move(network, state, movetime=MOVETIME, seed=seed).line[0]
 
-    yield _match(CHESS, ours, stockfish, "Stockfish at `UCI_Elo` 2000")
+    yield _match(CHESS, ours, stockfish, "Stockfish at `UCI_Elo` 2300")
 
 
 def _player(game: AnyGame, search: Search, seconds: list[float]) -> Player[Any, Any]:

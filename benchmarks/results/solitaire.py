@@ -131,12 +131,12 @@ def _fresh() -> list[int]:
     parts = np.array_split(boards ^ (1 << len(GAME.cells)) - 1, 20)
     boards = boards[np.concatenate([solver().labels(part) for part in parts])]
     assert len(boards) == 1_679_072
-    boards = boards[~PEGS.in_exam(boards) & ~PEGS.stuck(boards)]
+    boards = boards[~PEGS.held_out(boards) & ~PEGS.stuck(boards)]
     return list(PEGS.mirror(rng.choice(boards, FRESH, replace=False), rng).tolist())
 
 
 def _fewest(state: int) -> int:
-    boards = np.array([state])
+    boards = np.array([state], np.uint64)
     while len(children := PEGS.children(boards)[1]):
         boards = np.unique(PEGS.canonical(children))
     return int(boards[0]).bit_count()

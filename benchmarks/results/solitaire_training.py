@@ -27,6 +27,7 @@ PLAIN: dict[str, Any] = {
     "opening_beam": 1,
     "games": 0,
     "noise": 0,
+    "softness": 0,
     "exploration": 0.1,
     "trace": 0,
 }

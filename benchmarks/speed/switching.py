@@ -17,7 +17,7 @@ from tests.onnx_models import perfect
 from tests.processes import Service, bearer, eventually, free_port, redis_server, serving
 
 AT = "/models/tic-tac-toe"
-CACHED = Request("/best-move?game=tic-tac-toe")
+CACHED = [Request(f"/best-move?game=tic-tac-toe&seed={seed}") for seed in range(50)]
 
 
 def served(service: httpx.Client) -> list[int | None]:
@@ -33,13 +33,20 @@ def switch(service: httpx.Client, version: int) -> None:
     eventually(lambda: served(service) == [version] * 4)
 
 
+def roll_out(service: httpx.Client, percent: int | None) -> None:
+    """None stops it. The players then have two seconds of it."""
+    asked = {"json": {"version": 2, "percent": percent}} if percent is not None else {}
+    service.request("PUT" if asked else "DELETE", f"{AT}/rollout", **asked).raise_for_status()
+    time.sleep(2)
+
+
 def under_load(
     services: Sequence[Service], steps: Sequence[Callable[[], None]]
 ) -> tuple[list[Load], list[float]]:
     """What each server answered, and the seconds that each step took."""
     seconds = []
     with ExitStack() as stack:
-        loads = [stack.enter_context(loading(each.port, [CACHED], 8)) for each in services]
+        loads = [stack.enter_context(loading(each.port, CACHED, 8)) for each in services]
         for step in steps:
             started = time.monotonic()
             step()
@@ -63,6 +70,9 @@ def switches_and_pushes() -> Iterator[Row]:
         cases = {
             "nothing": [partial(time.sleep, 10)],
             "20 switches": [partial(switch, services[0], version) for version in (2, 1) * 10],
+            "a rollout to 0, 10, 50 and 100%, stopped": [
+                partial(roll_out, services[0], percent) for percent in (0, 10, 50, 100, None)
+            ],
             "3 pushes": [partial(push, services[0], number) for number in (3, 4, 5)],
         }
         rows = {case: under_load(services, steps) for case, steps in cases.items()}
