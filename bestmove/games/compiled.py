@@ -2,6 +2,8 @@
 
 from abc import abstractmethod
 from collections.abc import Hashable, Sequence
+from copy import copy
+from functools import cached_property
 
 import numpy as np
 
@@ -11,8 +13,19 @@ from bestmove.games.state import State
 
 
 class CompiledGame(Game[State, str]):
+    claims = True  # whether a draw that a player may claim ends the game
+
     @abstractmethod
     def searchable(self, state: State) -> Position: ...
+
+    def without_claims(self) -> "CompiledGame":
+        return self._unclaimed if self.claims else self
+
+    @cached_property
+    def _unclaimed(self) -> "CompiledGame":
+        twin = copy(self)
+        twin.claims, twin.variant = False, "unclaimed"
+        return twin
 
     def actions(self, state: State) -> list[str]:
         position = self.searchable(state)
@@ -26,6 +39,9 @@ class CompiledGame(Game[State, str]):
         if (status := self.searchable(state).standing()) < Status.DRAWN:
             return None
         return DRAW if status == Status.DRAWN else self.players[1 - state.turn]
+
+    def ending(self, state: State) -> str | None:
+        return self.searchable(state).ending() if self.outcome(state) else None
 
     def reward(self, state: State) -> int:
         return int(self.searchable(state).standing() == Status.LOST)

@@ -2,7 +2,7 @@
 
 import hashlib
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -14,9 +14,12 @@ from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from bestmove.errors import IllegalAction, InvalidRequest, quote
+from bestmove.errors import InvalidRequest
+from bestmove.games.moves import play_through, read_move
+from bestmove.games.moves.records import SentMove, read_record
 from bestmove.games.position import Position, PythonPosition
 from bestmove.games.puzzle import PuzzleRules, PythonPuzzle
+from bestmove.games.text import bare_move
 
 S = TypeVar("S", bound=Hashable)
 """A state: immutable, hashable, and meaningful to its own game alone."""
@@ -122,6 +125,10 @@ class Game(ABC, Generic[S, A]):
     def with_goal(self, goal: str) -> "Game[S, A]":
         raise InvalidRequest(f"Only solitaire takes a `goal`. Leave it out in {self.id}.")
 
+    def without_claims(self) -> "Game[S, A]":
+        """The same game, in which play goes on past a draw that a player would have to claim."""
+        return self
+
     # Rules
 
     @abstractmethod
@@ -146,6 +153,12 @@ class Game(ABC, Generic[S, A]):
     @abstractmethod
     def encode(self, states: Sequence[S]) -> Floats:
         """The network's input: float32, one row of `features` numbers for each state."""
+
+    def ending(self, state: S) -> str | None:
+        """Why the game is over, as docs/api.md lists the causes; None while it goes on."""
+        if (outcome := self.outcome(state)) in (None, SOLVED):
+            return outcome
+        return "full_board" if outcome == DRAW and all(self.board(state)) else "no_moves"
 
     def player(self, state: S) -> str | None:
         """Who is to move; None in a puzzle and when the game is over."""
@@ -207,11 +220,27 @@ class Game(ABC, Generic[S, A]):
 
     def meanings(self, state: S, typed: str) -> list[A]:
         """The legal actions that some text could stand for: itself, or a name in either case."""
-        wanted = typed.lower()
-        for action in self.actions(state):
-            if wanted in (str(action), f"{action}.0", self.name(state, action).lower()):
-                return [action]  # no two share a spelling
+        actions = self.actions(state)
+        for wanted in (typed.lower(), bare_move(typed).lower()):
+            for action in actions:
+                if wanted in (str(action), f"{action}.0", self.name(state, action).lower()):
+                    return [action]  # no two share a spelling
         return []
+
+    def legs(self, typed: str) -> list[str]:
+        """The text of each action, where people write several as one move."""
+        return [typed]
+
+    def between(
+        self, state: S, source: int | None, targets: Collection[int], promotion: str
+    ) -> list[A]:
+        """The legal actions that go to one of these cells, from that one if it is given."""
+        paths = ((action, self.path(state, action)) for action in self.actions(state))
+        return [
+            action
+            for action, path in paths
+            if path.get("to") in targets and source in (None, path.get("from"))
+        ]
 
     def highlights(self, state: S) -> dict[str, list[int]]:
         """Named groups of cells that a frontend may want to point out."""
@@ -219,26 +248,17 @@ class Game(ABC, Generic[S, A]):
 
     # The same in every game
 
-    def step(self, state: S, action: int | str) -> S:
-        """The state after an action or its name, or `IllegalAction`."""
-        found = self.meanings(state, str(action).strip())
-        if len(found) == 1:
-            return self.apply(state, found[0])
-        legal = self.actions(state)
-        names = {each: self.name(state, each) for each in found or legal}
-        choices = ", ".join(name if a == name else f"{a} ({name})" for a, name in names.items())
-        fault = "could mean more than one action" if found else "is not a legal action"
-        way_out = f"Choose from {choices}." if legal else "The game is over."
-        raise IllegalAction(f"{quote(action)} {fault} here. {way_out}", legal)
+    def step(self, state: S, action: SentMove) -> S:
+        """The state after a move in any form that clients send, or `IllegalAction`."""
+        after: S = read_move(self, state, action)[-1][1]
+        return after
 
-    def replay(self, state: S, history: Iterable[int | str]) -> S:
-        """The state after a series of actions."""
-        for index, action in enumerate(history):
-            try:
-                state = self.step(state, action)
-            except IllegalAction as error:
-                raise IllegalAction(f"history[{index}]: {error}", error.actions) from None
-        return state
+    def replay(self, state: S, history: str | Iterable[SentMove]) -> S:
+        """The state after a series of moves. A FEN tag in their text replaces the opening."""
+        record = read_record(history)
+        start = self.read(record.fen) if record.fen and state == self.opening else state
+        after: S = play_through(self, start, record).states[-1]
+        return after
 
 
 class Puzzle(Game[S, A]):

@@ -2,7 +2,7 @@ from bestmove.games.bits cimport Bits
 
 cdef enum:
     MAX_PLY = 96  # how far a search may go from its root
-    MAX_PAST = 128  # earlier positions that can still come round again
+    MAX_PAST = 160  # earlier positions that can still come round again
     MAX_MOVES = 512
     MAX_WORDS = 16  # of a network's input, at 64 features to a word
     VIEWS = 4
@@ -23,7 +23,7 @@ cdef struct Move:
 cdef class Position:
     cdef int ply  # moves made since it was loaded
     cdef int root  # where that position is in `keys`
-    cdef int clock_limit
+    cdef int clock_limit, repetitions  # at which the game is drawn
     cdef Bits keys[MAX_PAST + MAX_PLY + 2]
     cdef int clocks[MAX_PLY + 2]
 

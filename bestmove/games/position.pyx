@@ -6,7 +6,6 @@ A compiled game subclasses `Position`. A game in plain Python is searched throug
 from bestmove.games.bits cimport Bits, scramble
 
 cdef enum:
-    REPETITIONS = 3
     CLOCK_HORIZON = 40  # plies: nearer than this to its limit, the clock is part of the key
 
 
@@ -41,7 +40,7 @@ cdef class Position:
         while earlier >= oldest:
             seen += self.keys[earlier] == self.keys[now]
             earlier -= 2
-        return OPEN if seen == 1 else REPEATED if seen < REPETITIONS else DRAWN
+        return OPEN if seen == 1 else REPEATED if seen < self.repetitions else DRAWN
 
     cdef int status_without_moves(self) noexcept nogil:
         return LOST
@@ -103,6 +102,12 @@ cdef class Position:
     def standing(self):
         cdef Move moves[MAX_MOVES]
         return self.status() if self.moves(moves, False) else self.status_without_moves()
+
+    def ending(self):
+        """Why the game is over, where it is."""
+        if not self.actions():
+            return "no_moves"
+        return "no_progress" if self.clocks[self.ply] >= self.clock_limit else "repetition"
 
     def unsettled(self):
         return bool(self.is_unsettled())

@@ -46,6 +46,9 @@ class ConnectFour(TwoPlayerGame[State, int]):
     def outcome(self, state: State) -> str | None:
         return state.winner or ("draw" if all(state.discs[:COLUMNS]) else None)
 
+    def ending(self, state: State) -> str | None:
+        return "line" if state.winner else super().ending(state)
+
     def turn(self, state: State) -> str:
         return state.turn
 

@@ -9,4 +9,4 @@ def test_it_keeps_bestmoves_contract():
 
 
 def test_four_in_a_column_win():
-    assert GAME.outcome(GAME.replay(GAME.opening, "abababa")) == "red"
+    assert GAME.outcome(GAME.replay(GAME.opening, "a b a b a b a")) == "red"

@@ -119,7 +119,7 @@ def connect_four(site, example):
 def test_the_example_keeps_the_contract_and_reads_boards_as_they_are_kept(connect_four):
     game = connect_four
     check_game(game, games=10)
-    state = game.replay(game.opening, "dde")
+    state = game.replay(game.opening, "d d e")
     rows = ["......."] * 4 + ["...Y...", "...RR.."]
     numbers = [[".RY".index(glyph) for glyph in row] for row in rows]
     assert game.read("\r\n".join(rows)) == game.read(game.board(state), "Yellow") == state

@@ -18,6 +18,7 @@ cdef enum:
 
 cdef enum:
     QUIET_PLIES = 80  # 40 moves each, with no capture and no man's move
+    NEVER = 1 << 30
     # A move's `detail` is the pieces that it takes, and from this bit on each jump's way in two.
     WAYS_AT = 36
 
@@ -39,9 +40,10 @@ MARKS = "bwBW"
 cdef class CheckersPosition(Position):
     cdef Board boards[MAX_PLY + 2]
 
-    def __init__(self, state):
+    def __init__(self, state, bint claims=True):
         load(&self.boards[0], state.board)
-        self.clock_limit = QUIET_PLIES
+        self.clock_limit = QUIET_PLIES if claims else NEVER
+        self.repetitions = 3 if claims else NEVER
         self.load_history(state.key, state.clock, state.past)
 
     cdef int moves(self, Move* moves, bint captures_only) except -1 nogil:

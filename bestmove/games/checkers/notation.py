@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from bestmove.errors import InvalidState, quote
 from bestmove.games.interface import Mark
-from bestmove.games.reading.tokens import plain
+from bestmove.games.text import bare_move
 
 SIDES = {"B": "black", "W": "white"}
 EXAMPLE = "such as 'B:W21,22:B1,K5'"
@@ -67,7 +67,7 @@ def squares_in(move: str) -> list[int]:
 
 def meanings(typed: str, legal: Sequence[str]) -> list[str]:
     """The legal actions that it could stand for. A jump may leave out squares on its way."""
-    if not (found := MOVE.fullmatch(plain(typed))):
+    if not (found := MOVE.fullmatch(bare_move(typed))):
         return []
     named, paths = squares_in(found[0]), {action: squares_in(action) for action in legal}
     whole = [action for action, squares in paths.items() if squares == named]

@@ -34,7 +34,7 @@ class Checkers(CompiledGame):
     pass_mark = PassMark(floor=0.7, tolerance=0.03)
 
     def searchable(self, state: State) -> board.CheckersPosition:
-        return board.CheckersPosition(state)
+        return board.CheckersPosition(state, self.claims)
 
     def random_endgame(self, rng: "np.random.Generator") -> State:
         fewer = int(rng.choice([1, 2, 2, 2, 3, 4]))

@@ -4,7 +4,7 @@ from bestmove.games.state import State
 NAMES: tuple[str, ...]
 
 class ChessPosition(Position):
-    def __init__(self, state: State) -> None: ...
+    def __init__(self, state: State, claims: bool = True) -> None: ...
 
 def set_up(
     letters: bytes, turn: int, castling: str, passed: int, clock: int, number: int

@@ -16,7 +16,6 @@ NAMES = tuple([file + rank for rank in "87654321" for file in "abcdefgh"])
 LETTERS = b"PNBRQKpnbrqk"
 
 cdef enum:
-    QUIET_PLIES = 100  # fifty moves each, with no capture and no pawn's move
     LAST_NUMBER = 65535
 
 cdef Bits LIGHT_SQUARES = 0xAA55AA55AA55AA55ULL
@@ -27,12 +26,21 @@ cdef class ChessPosition(Position):
     cdef Bits piece_keys[MAX_PLY + 2]
     cdef bint checks[MAX_PLY + 2]
 
-    def __init__(self, state):
+    def __init__(self, state, bint claims=True):
         cdef Board* board = &self.boards[0]
         load(board, state.board)
         self.piece_keys[0] = state.key ^ rights_key(board)
-        self.checks[0], self.clock_limit = checkers(board, board.turn) != 0, QUIET_PLIES
+        self.checks[0] = checkers(board, board.turn) != 0
+        # Fifty moves each and the third time may be claimed. At 75 and the fifth, none need be.
+        self.clock_limit, self.repetitions = (100, 3) if claims else (150, 5)
         self.load_history(state.key, state.clock, state.past)
+
+    def ending(self):
+        if cannot_mate(&self.boards[self.ply]):
+            return "insufficient_material"
+        if not self.actions():
+            return "checkmate" if self.checks[self.ply] else "stalemate"
+        return Position.ending(self)
 
     cdef int moves(self, Move* moves, bint captures_only) except -1 nogil:
         return list_moves(&self.boards[self.ply], self.checks[self.ply], moves, captures_only)

@@ -1,4 +1,4 @@
-"""Reads a FEN as people paste it, and says which field is at fault."""
+"""Reads a FEN or an EPD line as people paste it, and says which field is at fault."""
 
 import re
 
@@ -17,25 +17,31 @@ FIELDS = (
     "fullmove number",
 )
 WRAPPED = re.compile(
-    r"""\[? ?(?:(?:position )?fen:? ?)?["“”'\u2018\u2019`]?(.*?)["“”'\u2018\u2019`]? ?\]?""", re.I
+    r"""\[? ?(?:position )?(?:fen:? ?)?["“”'\u2018\u2019`]?(.*?)["“”'\u2018\u2019`]? ?\]?""", re.I
 )
 HOMES = {"K": "e1 h1", "Q": "e1 a1", "k": "e8 h8", "q": "e8 a8"}  # of the king and the rook
 LARGEST_COUNT = 65_535
+PLACEMENT = re.compile(r"(?<![\w/])(?:\w{1,8}/){7}\w")
+# An EPD line has operations after its four fields, and a test suite may put them after six.
+EPD = re.compile(
+    r"((?:[^ ;]+ ){3}[^ ;]+(?: [0-9]+ [0-9]+)?)( ?;.*| (?:[ab]m|id|c[0-9]) .*| [a-z].*;.*)", re.I
+)
 
 
-def read_fen(text: str) -> State:
-    wrapped = WRAPPED.fullmatch(" ".join(text.replace("_", " ").split()))
-    fields: list[str] = wrapped[1].split() if wrapped else []
-    placement, side, castling, passed, clock, number, surplus = (fields + [""] * 7)[:7]
-    letters, side = _read_placement(placement), side.lower()
+def read_fen(text: str, player: str | None = None) -> State:
+    """`player` stands in for a missing side to move."""
+    placement, side, castling, passed, clock, number, surplus = (_fields(text) + [""] * 7)[:7]
+    letters, side = _read_placement(placement), (side or (player or "").strip()[:1]).lower()
+    if not side:
+        raise _fault(1, "is missing. Add w or b, or send `player`")
     if side not in ("w", "b"):
         raise _misfit(1, side, "w or b")
-    castling, passed = _read_castling(castling, letters), _read_passed(passed, side)
+    castling, passed = _read_castling(castling, letters), _read_passed(passed or "-", side)
     counts = _read_count(4, clock or "0"), max(1, _read_count(5, number or "1"))
     if surplus:
         raise InvalidState(f"A FEN has six fields. After its {FIELDS[5]} comes {quote(surplus)}.")
     turn, square = "wb".index(side), INDEX.get(passed, 0)
-    if not (state := set_up(letters, turn, castling.strip("-"), square, *counts)):
+    if not (state := set_up(letters, turn, castling, square, *counts)):
         raise InvalidState(
             f"No game comes to this {FIELDS[0]} with this {FIELDS[1]}: the side that has just "
             "moved is in check, or the other is in check from more than two pieces."
@@ -54,6 +60,19 @@ def write_placement(letters: str) -> str:
     return re.sub(r"\.+", lambda gap: str(len(gap[0])), ranks)
 
 
+def _fields(text: str) -> list[str]:
+    """With an EPD line's two counters in their places, and without its other operations."""
+    wrapped = WRAPPED.fullmatch(" ".join(text.replace("_", " ").split()))
+    if (text := wrapped[1] if wrapped else "").lower() in ("startpos", "start"):
+        return OPENING.split()
+    if (positions := len(PLACEMENT.findall(text))) > 1:
+        raise InvalidState(f"This text holds {positions} positions. Send one.")
+    if not (epd := EPD.fullmatch(text)) or epd[2].startswith(" moves "):
+        return text.split()
+    counts = dict(re.findall(r"(?:^|;) ?(hmvc|fmvn) ([^ ;]+)", re.sub('"[^"]*"', "", epd[2])))
+    return [*epd[1].split(), counts.get("hmvc", "0"), counts.get("fmvn", "1")][:6]
+
+
 def _spread(placement: str) -> bytes:
     """A letter or a dot for each square."""
     return re.sub("[1-8]", lambda gap: "." * int(gap[0]), placement.replace("/", "")).encode()
@@ -65,7 +84,7 @@ def _fault(field: int, what: str) -> InvalidState:
 
 def _misfit(field: int, text: str, wanted: str) -> InvalidState:
     if not text:
-        return _fault(field, f"is missing. A FEN has at least four fields, as in {OPENING!r}")
+        return _fault(field, f"is missing. A whole FEN is like {OPENING!r}")
     return _fault(field, f"is {wanted}, not {quote(text)}")
 
 
@@ -106,15 +125,12 @@ def _at_home(right: str, letters: bytes) -> bool:
 def _read_castling(text: str, letters: bytes) -> str:
     if re.fullmatch("(-|[KQkq]+)(-|[a-h][36])", text):
         raise _fault(2, f"is {quote(text)}, which lacks a space before the {FIELDS[3]} field")
-    if text == "-":
-        return text
-    if not text or sorted(text) != [right for right in HOMES if right in text]:
+    possible = [right for right in HOMES if _at_home(right, letters)]
+    if not text and possible:
+        raise _fault(2, f"is missing, and this board leaves it open. Add {''.join(possible)} or -")
+    if text != "-" and sorted(text) != [right for right in HOMES if right in text]:
         raise _misfit(2, text, "a dash or any of KQkq, each once")
-    for right in text:
-        if not _at_home(right, letters):
-            where = " and a rook on ".join(HOMES[right].split())
-            raise _fault(2, f"has {right}, which needs that side's king on {where}")
-    return "".join(sorted(text))
+    return "".join(right for right in possible if right in text)  # editors leave stale letters
 
 
 def _read_passed(text: str, side: str) -> str:

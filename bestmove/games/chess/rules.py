@@ -1,5 +1,6 @@
 """Chess as the rest of bestmove sees it. `board.pyx` has its moves."""
 
+from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
 
@@ -14,6 +15,8 @@ from bestmove.games.reading import unpack
 from bestmove.games.reading.marks import check_marks
 from bestmove.games.reading.turns import check_turn
 from bestmove.games.state import State
+
+PROMOTIONS = {"queen": "q", "rook": "r", "bishop": "b", "knight": "n"}
 
 
 class Chess(CompiledGame, UciGame[State]):
@@ -34,7 +37,7 @@ class Chess(CompiledGame, UciGame[State]):
     pass_mark = PassMark(floor=0.55, tolerance=0.03)
 
     def searchable(self, state: State) -> ChessPosition:
-        return ChessPosition(state)
+        return ChessPosition(state, self.claims)
 
     def random_endgame(self, rng: "np.random.Generator") -> State:
         stronger = rng.choice(list("QRRRBNPPP"), rng.choice([1, 1, 2, 3]))
@@ -52,7 +55,7 @@ class Chess(CompiledGame, UciGame[State]):
                 f"A chess state is a FEN, such as {fen.OPENING!r}, not {quote(sent)}. An array "
                 "does not say who may castle or take en passant, or which end is White's."
             )
-        state = fen.read_fen(sent)
+        state = fen.read_fen(sent, player)
         check_turn(self.players[state.turn], player)
         return state
 
@@ -81,6 +84,17 @@ class Chess(CompiledGame, UciGame[State]):
                 legal,
             )
         return found
+
+    def between(
+        self, state: State, source: int | None, targets: Collection[int], promotion: str
+    ) -> list[str]:
+        legal, letter = self.actions(state), promotion.strip().lower()
+        if (letter := PROMOTIONS.get(letter, letter)) not in ("", *PROMOTIONS.values()):
+            raise IllegalAction(f"A `promotion` is q, r, b or n, not {quote(promotion)}.", legal)
+        if source is not None and len(targets) == 1:
+            return self.meanings(state, NAMES[source] + NAMES[min(targets)] + letter)
+        found = super().between(state, source, targets, promotion)
+        return [move for move in found if not letter or move[4:] in ("", letter)]
 
     def highlights(self, state: State) -> dict[str, list[int]]:
         return {"check": [squares(state).index("Kk"[state.turn])] * self.unsettled(state)}

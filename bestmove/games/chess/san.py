@@ -5,15 +5,14 @@ from collections.abc import Sequence
 
 from bestmove.games.chess.board import ChessPosition, squares
 from bestmove.games.chess.fen import INDEX
-from bestmove.games.reading.tokens import plain
 from bestmove.games.state import State
+from bestmove.games.text import bare_move
 
 FIGURINES = str.maketrans("♔♕♖♗♘♙♚♛♜♝♞♟×", "KQRBNPKQRBNPx")  # noqa: RUF001
-# What may stand around a move: its number, and remarks on it.
-TRIMMINGS = re.compile(r"^[0-9]{1,4} ?\.{1,3} ?| ?(?:e\.?p\.?)?[+#!? ]{0,5}(?:e\.?p\.?)?$")
+CHECKS = re.compile(r" ?(?:e\.?p\.?)?[+#!? ]{0,5}(?:e\.?p\.?)?$")
 CASTLING = re.compile(r"[O0]-?[O0](-?[O0])?", re.I)
 MOVE = re.compile(r"([KQRBNP]?)([a-h]?)([1-8]?) ?[-x:]? ?([a-h][1-8])(?:[=/(]?([QRBNqrbn])\)?)?")
-LONGEST = 32  # characters
+ONTO_ROOK = {"e1h1": "e1g1", "e1a1": "e1c1", "e8h8": "e8g8", "e8a8": "e8c8"}  # as boards castle
 
 
 def write_move(state: State, action: str) -> str:
@@ -31,9 +30,7 @@ def write_move(state: State, action: str) -> str:
 
 def read_move(state: State, typed: str, legal: Sequence[str]) -> list[str] | None:
     """The legal moves that it could stand for; None if it is not written like a move at all."""
-    if len(typed) > LONGEST:
-        return None
-    text = TRIMMINGS.sub("", plain(typed).translate(FIGURINES))
+    text = CHECKS.sub("", bare_move(typed).translate(FIGURINES))
     if castling := CASTLING.fullmatch(text):
         file = "c" if castling[1] else "g"
         return [move for move in legal if move[2] == file and _castles(state, move)]
@@ -52,6 +49,10 @@ def read_move(state: State, typed: str, legal: Sequence[str]) -> list[str] | Non
 def _fits(
     state: State, move: str, piece: str, file: str, rank: str, target: str, promotion: str
 ) -> bool:
+    if file and rank and _castles(state, move) and ONTO_ROOK.get(file + rank + target) == move:
+        return piece in ("", "K")
+    if file and rank and not move[4:]:
+        promotion = ""  # boards send a queen with every move, in case it is needed
     if move[2:4] != target or promotion.lower() not in ("", move[4:]):
         return False
     if piece or not (file and rank):  # or else the square says all

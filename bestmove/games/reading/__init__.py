@@ -15,7 +15,7 @@ from bestmove.games.interface import AnyGame, Mark, Marks
 from bestmove.games.reading.marks import Reader, read_marks
 from bestmove.games.reading.shapes import Layout, Rows, shape_of
 from bestmove.games.reading.text import MAX_LINES, layouts_of, untrimmed
-from bestmove.games.reading.tokens import plain
+from bestmove.games.text import plain
 
 MAX_SIZE = 4096  # characters of a string, or items of an array
 

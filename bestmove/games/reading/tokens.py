@@ -1,11 +1,11 @@
 """One spelling for what a cell holds, however it was written."""
 
 import re
-import unicodedata
 
 import numpy as np
 
 from bestmove.errors import InvalidState, quote
+from bestmove.games.text import plain
 
 BLANK = ""
 SPACE = "␣"  # a blank where each character is a cell; it may have been meant as a gap
@@ -13,15 +13,6 @@ WORDS = {"true": "1", "false": "0"} | dict.fromkeys(
     ("null", "none", "nil", "undefined", "nan", "empty"), BLANK
 )
 WHOLE_NUMBER = re.compile(r"\+?(-?[1-9][0-9]{0,8})(?:\.0*)?|[+-]?0(?:\.0*)?")
-INVISIBLE = re.compile(r"[\ufeff\u200b-\u200f\u2060\ufe0e\ufe0f]")
-DASHES = re.compile(r"[\u2010-\u2015\u2212]")
-
-
-def plain(text: str) -> str:
-    """Without what an editor or a keyboard adds: a byte-order mark, wide letters, long dashes."""
-    if text.isascii():
-        return text
-    return DASHES.sub("-", INVISIBLE.sub("", unicodedata.normalize("NFKC", text)))
 
 
 def spelling(item: object) -> str:

@@ -11,8 +11,8 @@ from bestmove.errors import InvalidGame, quote
 from bestmove.games import grids
 from bestmove.games.checks import ID
 from bestmove.games.interface import Cell
-from bestmove.games.reading.tokens import plain
 from bestmove.games.solitaire.boards import ANYWHERE, Board
+from bestmove.games.text import plain
 
 KEYS = ("title", "drawing", "goal", "grid")
 GRIDS = {"square": grids.SQUARE, "triangular": grids.TRIANGULAR}

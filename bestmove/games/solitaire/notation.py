@@ -1,9 +1,13 @@
-"""Which of a solitaire board's two marks is the peg, for a client that does not say."""
+"""Reads solitaire's moves, and which of a board's two marks is the peg."""
+
+import re
+from itertools import pairwise
 
 from bestmove.games.interface import Mark
 from bestmove.games.reading.marks import unclear
 from bestmove.games.reading.shapes import Layout
 from bestmove.games.reading.tokens import BLANK
+from bestmove.games.text import bare_move
 
 HOLE, EITHER, PEG = range(3)
 FULLNESS = {
@@ -13,6 +17,15 @@ FULLNESS = {
 }
 # Some programs draw these pairs the other way round, and their opening would be a solved board.
 REVERSIBLE = [{"o", other} for other in "x*#."]
+HOLE_NAME = "[a-z][0-9]{1,2}"
+JUMPS = re.compile(rf"{HOLE_NAME}(?:\s*[-x×:]?\s*{HOLE_NAME})+")  # noqa: RUF001
+
+
+def read_jumps(typed: str) -> list[str]:
+    """The names of the jumps from each hole that it names to the next. Other text stays."""
+    if not JUMPS.fullmatch(text := bare_move(typed).lower()):
+        return [typed]
+    return list(map("-".join, pairwise(re.findall(HOLE_NAME, text))))
 
 
 def read_pegs(layout: Layout) -> list[Mark]:

@@ -23,11 +23,11 @@ from bestmove.games.interface import (
     Puzzle,
 )
 from bestmove.games.reading import read_board
-from bestmove.games.reading.tokens import plain
 from bestmove.games.solitaire import proofs
 from bestmove.games.solitaire.boards import ANYWHERE, Board
-from bestmove.games.solitaire.notation import read_pegs
+from bestmove.games.solitaire.notation import read_jumps, read_pegs
 from bestmove.games.solitaire.pegs import Invariants, Jumps, PegRules
+from bestmove.games.text import plain
 
 OUR_DRAWING = re.compile(r"\ufeff?\s*a(?: +[b-z])* *\r?\n( *[0-9][\s0-9.o\[\]]*)")
 
@@ -170,6 +170,9 @@ class Solitaire(Puzzle[int, int]):
 
     def name(self, state: int, action: int) -> str:
         return self._names[action]
+
+    def legs(self, typed: str) -> list[str]:
+        return read_jumps(typed)
 
     def path(self, state: int, action: int) -> dict[str, int]:
         source, over, target = self.jumps[action]

@@ -71,6 +71,9 @@ class TicTacToe(Game[State, int]):
             return OPPONENT[state.turn]
         return DRAW if state.mine | state.theirs == FULL else None
 
+    def ending(self, state: State) -> str | None:
+        return "line" if lines_in(state.theirs) else super().ending(state)
+
     def reward(self, state: State) -> int:
         return 1 if lines_in(state.theirs) else 0
 

@@ -15,6 +15,7 @@ from tests.positions import shared_lines
 OPENING = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1"
 PIECES = OPENING.split()[0]
 BUSY = "r3k2r/1P6/8/3pP3/8/1N3N2/2p5/RB2K2R w KQkq d6 0 20"  # with every special move
+CLAIMS = {"fifty_moves": "no_progress", "threefold_repetition": "repetition"}
 
 
 def test_move_counts_match_the_published_ones():
@@ -44,6 +45,8 @@ def test_random_games_agree_with_python_chess_where_each_draw_is_claimed_at_once
             )
         winner = {"1-0": "white", "0-1": "black"}.get(theirs.result(), "draw")
         assert (GAME.outcome(ours), GAME.actions(ours)) == (winner, [])
+        cause = theirs.outcome(claim_draw=True).termination.name.lower()
+        assert GAME.ending(ours) == CLAIMS.get(cause, cause)
         endings.add(winner)
     assert len(endings) > 1
 
@@ -100,6 +103,10 @@ def test_a_rook_that_takes_a_rook_in_its_corner_costs_both_sides_that_right():
         OPENING.replace(" ", "_"),
         f'[FEN "{OPENING}"]',
         f"position fen {OPENING}",
+        "startpos",
+        f"{PIECES} w KQkq",
+        f'{PIECES} w KQkq - bm e4 d4; id "a; hmvc 3";',
+        f"{OPENING} ;D1 20 ;D2 400",
         f"\u201c{OPENING}\u201d",
     ],
 )
@@ -127,8 +134,9 @@ def test_a_fen_is_read_as_people_paste_it(pasted):
         (PIECES, "side to move field is missing"),
         (f"{PIECES} x KQkq -", "side to move field is w or b, not 'x'"),
         (f"{PIECES} w KKq -", "castling field is a dash or any of KQkq"),
-        ("4k3/8/8/8/8/8/8/4K3 w Q -", "castling field has Q, which needs .* rook on a1"),
-        (f"{PIECES} w KQkq", "en passant field is missing"),
+        (f"{PIECES} w", "castling field is missing, and this board leaves it open. Add KQkq"),
+        (f"{OPENING[:-4]} bm e4;\n{OPENING[:-4]} bm d4;", "holds 2 positions"),
+        (f"{OPENING} moves e2e4;", "After its fullmove number comes 'moves'"),
         (f"{PIECES} w KQkq e3", "en passant field is a dash or, with w to move, .* rank 6"),
         (f"{PIECES} w KQkq - -1 1", "halfmove clock field is a whole number"),
         (f"{PIECES} w KQkq - 0 {'9' * 3000}", "fullmove number field is a whole number"),
@@ -152,6 +160,11 @@ def test_a_damaged_fen_is_refused_or_is_one_that_can_be_played(at, cut, put):
     assert GAME.actions(state) in ([], sorted(move.uci() for move in theirs.legal_moves))
 
 
+def test_an_epd_lines_counters_are_read_and_stale_castling_letters_dropped():
+    state = GAME.read("r3k3/8/8/8/8/8/8/4K2R b KQkq - hmvc 7; fmvn 9;")
+    assert GAME.write(state) == "r3k3/8/8/8/8/8/8/4K2R b Kq - 7 9"
+
+
 def test_an_array_is_no_state_since_it_does_not_say_who_may_castle():
     board = GAME.board(GAME.opening)
     for sent in (board, json.dumps(board), np.array(board)):
@@ -168,12 +181,12 @@ def test_player_must_agree_with_the_fen():
 @pytest.mark.parametrize(
     ("action", "spellings"),
     [
-        ("e1g1", ["O-O", "0-0", "o-o", "O\u2013O", "OO", "E1G1", "Kg1"]),
+        ("e1g1", ["O-O", "0-0", "o-o", "O\u2013O", "OO", "E1G1", "Kg1", "e1h1", "e1-h1q"]),
         ("e5d6", ["exd6", "exd6 e.p.", "ed6", "e5xd6", "20. exd6!?", "EXD6"]),
         ("b7a8q", ["bxa8=Q+", "bxa8Q", "b7a8Q", "b7xa8=q", "bxa8(Q)"]),
         ("b7b8n", ["b8=N", "B8=N", "b7-b8n"]),
         ("f3d4", ["Nfd4", "nfd4", "Nf3d4", "Nf3-d4", "\u2658fd4"]),
-        ("b1c2", ["Bxc2", "Bc2", "bxc2", "b1c2", "B1C2"]),
+        ("b1c2", ["Bxc2", "Bc2", "bxc2", "b1c2", "B1C2", "b1c2q", "b1->c2 $1"]),
     ],
 )
 def test_a_move_is_read_as_people_type_it(action, spellings):
@@ -189,9 +202,10 @@ def test_a_move_is_read_as_people_type_it(action, spellings):
         ("Nd4", r"more than one action here. Choose from b3d4 \(Nbd4\), f3d4 \(Nfd4\)\.$"),
         ("b7b8", r"more than one action here. Choose from b7b8b \(b8=B\), b7b8n"),
         ("O-O-O", "not a legal action"),
-        ("e1h1", "not a legal action"),
+        ("e1a1", "not a legal action"),
+        ("Rxh1", "not a legal action"),
         ("b8e8", "not a legal action"),  # from an empty square
-        ("b1a2q", "not a legal action"),
+        ("Ba2=Q", "not a legal action"),
         ("Bxa8=Q", "not a legal action"),  # a capital B is never the pawn
         ("d6", "not a legal action"),
         ("e9", "not written like a chess move"),

@@ -1,0 +1,85 @@
+"""Reads a move that comes as an object, such as `{"from": "e2", "to": "e4"}`."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+from bestmove.errors import IllegalAction, InvalidRequest, quote
+from bestmove.games.text import plain
+
+if TYPE_CHECKING:
+    from bestmove.games.interface import AnyGame
+
+PLACES = {"row": "row", "col": "column", "column": "column"}  # the keys, and a `Cell`'s fields
+KEYS = {"action", "from", "to", "via", "promotion", *PLACES}
+# What else a move has in our own replies, and in chess.js.
+REMARKS = {"name", "over", "captured", "value", "proven", "exact", "line", "line_names"}
+REMARKS |= {"color", "piece", "san", "lan", "flags", "before", "after"}
+EXAMPLES = '{"from": "e2", "to": "e4"} or {"row": 1, "col": 1}'
+
+
+def meanings(game: "AnyGame", state: Any, sent: Mapping[str, object]) -> list[Any]:
+    """The legal actions that agree with all that it says."""
+    if unknown := sent.keys() - KEYS - REMARKS:
+        stray = quote(min(map(str, unknown)))
+        raise InvalidRequest(f"A move has no key {stray}. Send one such as {EXAMPLES}.")
+    given = {key: value for key, value in sent.items() if value not in (None, "", [])}
+    if not given.keys() & {"action", "to", *PLACES}:
+        raise InvalidRequest(f"A move must say where it goes, as in {EXAMPLES}.")
+    try:
+        return _fitting(game, state, given)
+    except _NoCell as error:
+        raise IllegalAction(
+            f"{game.id} has no cell {quote(error.args[0])}. A cell is a name such as "
+            f"{game.cells[0].name!r}, or a number from 0 to {len(game.cells) - 1}.",
+            game.actions(state),
+        ) from None
+
+
+class _NoCell(Exception):
+    pass
+
+
+def _fitting(game: "AnyGame", state: Any, given: Mapping[str, object]) -> list[Any]:
+    targets = _at_place(game, given)
+    if "to" in given:
+        targets &= {_cell(game, given["to"])}
+    source = _cell(game, given["from"]) if "from" in given else None
+    promotion = str(given.get("promotion", ""))
+    found = game.between(state, source, targets, promotion)
+    if "action" in given:
+        named = game.meanings(state, str(given["action"]))
+        found = [each for each in named if each in found or not game.path(state, each)]
+    if "via" in given:
+        way = given["via"] if isinstance(given["via"], list) else [given["via"]]
+        via = [_cell(game, each) for each in way]
+        found = [each for each in found if game.path(state, each).get("via") == via]
+    return found
+
+
+def _at_place(game: "AnyGame", sent: Mapping[str, object]) -> set[int]:
+    """The cells in its `row` and `col`, as far as it has them."""
+    wanted = [(field, _whole(sent[key], key)) for key, field in PLACES.items() if key in sent]
+    fits = (all(getattr(cell, field) == n for field, n in wanted) for cell in game.cells)
+    return {index for index, fit in enumerate(fits) if fit}
+
+
+def _cell(game: "AnyGame", sent: object) -> int:
+    """Text is a name before it is a number, since checkers names its cells from 1."""
+    if isinstance(sent, Mapping):
+        if sent.keys() <= PLACES.keys() and len(cells := _at_place(game, sent)) == 1:
+            return cells.pop()
+        raise _NoCell(sent)
+    names, text = [cell.name.lower() for cell in game.cells], plain(str(sent)).strip().lower()
+    if isinstance(sent, str) and text in names:
+        return names.index(text)
+    numbers = [] if isinstance(sent, str) and names[0].isdigit() else range(len(names))
+    for number in (each for each in numbers if text in (str(each), f"{each}.0")):
+        return number
+    raise _NoCell(sent)
+
+
+def _whole(sent: object, key: str) -> int:
+    text = str(sent).strip().removesuffix(".0")
+    if not (text.isascii() and text.isdigit() and len(text) < 9):
+        raise InvalidRequest(f"A move's `{key}` is a whole number from 0, not {quote(sent)}.")
+    return int(text)
