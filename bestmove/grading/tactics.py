@@ -20,6 +20,7 @@ from bestmove.search import best_move
 POSITIONS = 500
 PLAY, SIFT, LABEL = 60, 500, 10_000  # budgets
 LONGEST = 90  # plies
+SLIPS = 0.5  # random moves of each side, in a game
 
 
 def sample(game: Game[S, A], seed: int) -> Iterator[Question[S, A]]:
@@ -29,8 +30,9 @@ def sample(game: Game[S, A], seed: int) -> Iterator[Question[S, A]]:
         rng, state, passed = Random(number), game.opening, list[S]()
         while not game.outcome(state) and len(passed) < LONGEST:
             passed.append(game.read(game.write(state)))
-            answer = best_move(counter, state, budget=PLAY, level="hard", seed=number)
-            state = game.apply(state, answer.line[0])
+            answer = best_move(counter, state, budget=PLAY, seed=number)
+            slips = rng.random() < SLIPS / game.length
+            state = game.apply(state, rng.choice(game.actions(state)) if slips else answer.line[0])
         for state in rng.sample(passed, len(passed)):
             if state not in asked and _keeping(counter, state, SIFT):
                 if right := _keeping(counter, state, LABEL):

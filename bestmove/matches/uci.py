@@ -103,6 +103,11 @@ def read_lines(said: list[str]) -> Iterator[Line]:
         yield Line(score / (abs(score) + HALF_WON * (found[1] == "cp")), found[3].split())
 
 
+def centipawns(worth: float) -> int:
+    """What an engine would report for a line that is worth so much."""
+    return round(HALF_WON * worth / max(1 - abs(worth), 0.02))
+
+
 def thinking(game: Game[S, str], engine: Engine, milliseconds: int) -> Player[S, str]:
     """Unlike other players, it may choose differently each time."""
     plies = 0  # when it last moved

@@ -8,12 +8,15 @@ from bestmove.games.interface import A, AnyGame, Puzzle, S
 from bestmove.network.runtime import Evaluator
 from bestmove.search.answer import Answer
 from bestmove.search.budget import NodeBudget
-from bestmove.search.levels import choose, settle_level
+from bestmove.search.levels import BEST, LEVELS, choose, margin, settle_level
 from bestmove.search.puzzle import root as puzzle
 from bestmove.search.two_player import root as two_player
 
 REVISION = 3
-"""Goes up when a change to rules or search alters an answer. Cache keys and grades hold it."""
+"""Goes up when a change to rules or search alters an answer at level `best`.
+
+Cache keys, grades and the checkpoints of matches hold it.
+"""
 MAX_MOVETIME = 10_000  # milliseconds
 NO_LIMIT = 2**40  # positions
 ONNX_RUNTIME_BUDGET = 10_000
@@ -41,6 +44,15 @@ def default_budget(network: Evaluator[S, A]) -> int:
     return min(game.budget.default, ONNX_RUNTIME_BUDGET) if slow else game.budget.default
 
 
+def budget_for(
+    network: Evaluator[S, A], budget: int | None, movetime: int | None, level: str = BEST
+) -> int:
+    """How many positions a search may visit, given what was asked for."""
+    usual = default_budget(network)
+    asked = usual if budget is movetime is None else settle_budget(network.game, budget, movetime)
+    return asked if level == BEST else min(asked, int(LEVELS[level].share * usual))
+
+
 def settle_lines(game: AnyGame, lines: int | None) -> int | None:
     if lines is not None and lines < 1:
         raise InvalidRequest(f"`lines` is at least 1, not {quote(lines)}.")
@@ -64,21 +76,21 @@ def best_move(
     `budget` is how many positions may be visited; with 0 the network alone decides. It counts
     positions so that the same question gets the same answer, which `movetime`, in milliseconds,
     does not. With two players, the best `lines` actions get exact values. `seed` picks among
-    equally good moves, and decides when a `level` below `best` slips.
+    equally good moves, and among the plausible ones of a `level` below `best`, which searches less.
 
     An answer is `truncated` if it is cut short by `deadline`, on the clock of `time.monotonic`, or
     by `pause`, which is called every few milliseconds, may block, and says whether to go on.
     """
     game, level, lines = network.game, settle_level(level), settle_lines(network.game, lines)
     seconds = movetime / 1000 if movetime else math.inf
-    if budget is None and movetime is None:
-        budget = default_budget(network)
-    spending = NodeBudget(settle_budget(game, budget, movetime), seconds, deadline, pause)
+    spending = NodeBudget(budget_for(network, budget, movetime, level), seconds, deadline, pause)
     if game.outcome(state):
         return Answer(ranking=(), chosen=None, nodes=0, truncated=False)
     if isinstance(game, Puzzle):
         ranking = puzzle.rank(game, network, state, spending)
     else:
-        ranking = two_player.rank(network, state, spending, lines)
+        ranking = two_player.rank(
+            network, state, spending, two_player.Focus(lines, margin(game, level))
+        )
     chosen = choose(game, state, ranking, level, seed)
     return Answer(tuple(ranking), chosen, spending.nodes, spending.truncated)

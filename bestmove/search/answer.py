@@ -21,6 +21,11 @@ class Choice(Generic[A]):
     def action(self) -> A:
         return self.line[0]
 
+    @property
+    def worth(self) -> object:
+        """Equal for two that are as good as each other. It matters how soon a game is decided."""
+        return self.value, self.proven, self.proven in ("win", "loss") and len(self.line)
+
 
 @dataclass(frozen=True)
 class Answer(Generic[A]):

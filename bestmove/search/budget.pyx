@@ -45,9 +45,9 @@ cdef class NodeBudget:
             time = now()
             self.next_pause = time + PAUSE_SECONDS
         self.truncated |= time > self.deadline
-        cdef bint over = self.truncated or time - self.started > self.usable_seconds
-        self.countdown = 0 if over else CLOCK_POSITIONS
-        return not over
+        self.out_of_time = self.truncated or time - self.started > self.usable_seconds
+        self.countdown = 0 if self.out_of_time else CLOCK_POSITIONS
+        return not self.out_of_time
 
 
 cdef inline double now() noexcept nogil:

@@ -1,15 +1,36 @@
-"""Picks the move to play from a ranking: one of the best, or at a weaker level sometimes not."""
+"""The levels of play, and how each picks its move from a ranking.
 
+A weaker level searches less, and sees the values less sharply. So it often plays a move that is a
+little worse, and a bad one only when it has not looked far enough.
+"""
+
+import math
 from collections.abc import Sequence
 from random import Random
+from typing import NamedTuple
 
 from bestmove.errors import InvalidRequest, quote
-from bestmove.games.interface import A, Game, S
+from bestmove.games.interface import A, AnyGame, Game, S
 from bestmove.search.answer import Choice
+from bestmove.search.two_player.root import narrowed
+
+
+class Level(NamedTuple):
+    share: float  # of the default budget: the most that it searches
+    temperature: float  # times the game's length, since in a short game each move counts for more
+    slips: float  # where only the order of the values counts: worse moves in a game, on average
+    guards: bool  # whether it always sees that a move allows a win in one
+
 
 BEST = "best"
-LEVELS = {"easy": 2.8, "medium": 1.4, "hard": 0.5, BEST: 0}
-"""How many moves of a game each level picks at random, on average, from those that are not best."""
+LEVELS = {
+    "easy": Level(share=0.008, temperature=2.5, slips=2.8, guards=False),
+    "medium": Level(share=0.022, temperature=1.8, slips=1.4, guards=True),
+    "hard": Level(share=0.12, temperature=1.0, slips=0.5, guards=True),
+    BEST: Level(share=math.inf, temperature=0, slips=0, guards=False),
+}
+RUNNERS_UP = 3  # the moves to which a slip may go
+PLAUSIBLE = 3  # temperatures: a move that is further below the best is never played
 
 
 def settle_level(level: str | None) -> str:
@@ -27,22 +48,60 @@ def settle_seed(seed: int | None) -> int | None:
     return seed
 
 
+def margin(game: AnyGame, level: str) -> float:
+    """How far below the best a level's move may be, in a level position."""
+    return PLAUSIBLE * LEVELS[level].temperature / game.length
+
+
 def choose(
     game: Game[S, A], state: S, ranking: Sequence[Choice[A]], level: str, seed: int | None
 ) -> Choice[A]:
     if level == BEST and seed is None:
         return ranking[0]
+    # The position is part of the random seed, so that a client's one `seed` serves a whole game.
+    rng = Random(f"{seed or 0}:{game.write(state)}")
+    equal, (*_, slips, guards) = _equals(game, state, ranking), LEVELS[level]
+    if level == BEST or _is_clear(game, ranking[0]):
+        return rng.choice(equal)
+    if game.players and not game.small:
+        liked = _by_softmax(ranking, margin(game, level), rng)
+    else:  # a move either keeps the result or loses it, so there are no small mistakes to make
+        others = [each for each in ranking if each not in equal][:RUNNERS_UP]
+        slipping = others * (rng.random() < slips / game.length)
+        liked = [*rng.sample(slipping, len(slipping)), rng.choice(equal)]
+    if not (guards and game.players):
+        return liked[0]
+    safe = (x for x in (*liked, *ranking) if not _loses_at_once(game, game.apply(state, x.action)))
+    return next(safe, liked[0])
+
+
+def _is_clear(game: AnyGame, best: Choice[A]) -> bool:
+    """Whether it has seen how the game ends. In a puzzle, only the last move is that plain."""
+    return best.proven in ("win", "loss") and (bool(game.players) or len(best.line) == 1)
+
+
+def _equals(game: Game[S, A], state: S, ranking: Sequence[Choice[A]]) -> list[Choice[A]]:
+    """Those that are rated like the first, and their mirror images."""
 
     def result(choice: Choice[A]) -> S:
         return game.canonical(game.apply(state, choice.action))
 
-    def worth(choice: Choice[A]) -> object:
-        return choice.value, choice.proven and (choice.proven, len(choice.line))  # sooner is better
+    best = {result(choice) for choice in ranking if choice.worth == ranking[0].worth}
+    return [choice for choice in ranking if result(choice) in best]
 
-    best = {result(choice) for choice in ranking if worth(choice) == worth(ranking[0])}
-    equal = [choice for choice in ranking if result(choice) in best]
-    worse = [choice for choice in ranking if choice not in equal]
-    # The position is part of the random seed, so that a client's one `seed` serves a whole game.
-    rng = Random(f"{seed or 0}:{game.write(state)}")
-    slips = rng.random() < LEVELS[level] / game.length
-    return rng.choice(worse if slips and worse else equal)
+
+def _by_softmax(ranking: Sequence[Choice[A]], within: float, rng: Random) -> list[Choice[A]]:
+    """The plausible moves, in the order of their values with Gumbel noise added to each."""
+    top = ranking[0].value
+    reach = narrowed(within, top)
+
+    def felt(choice: Choice[A]) -> float:
+        return choice.value - reach / PLAUSIBLE * math.log(rng.expovariate(1) or 1)
+
+    near = [x for x in ranking if x.exact and x.value >= top - reach and x.proven != "loss"]
+    return sorted(near or ranking[:1], key=felt, reverse=True)
+
+
+def _loses_at_once(game: Game[S, A], after: S) -> bool:
+    replies = (game.apply(after, action) for action in game.actions(after))
+    return game.reward(after) < 0 or any(game.reward(each) > 0 for each in replies)

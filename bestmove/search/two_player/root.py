@@ -1,9 +1,11 @@
 """Iterative deepening: ranks a position's actions one ply deeper each round, within the budget.
 
-The best `lines` of them get exact values. Any other is searched only until it is known to be worse.
+Those in `Focus` get exact values. Any other is searched only until it is known to be worse.
 """
 
 import math
+from collections import deque
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from typing import Generic, NamedTuple
 
@@ -33,17 +35,48 @@ class Result(NamedTuple, Generic[A]):
         return "draw" if self.sure and self.exact else None
 
 
+class Focus(NamedTuple, Generic[A]):
+    """Which actions get exact values."""
+
+    lines: int | None  # the best so many; None is all
+    margin: float = 0  # and any that is this near to them, as `narrowed` has it
+    action: A | None = None  # and this one
+    among: Collection[A] = ()  # the only actions to rank, if any are given
+
+
+def narrowed(distance: float, value: float) -> float:
+    """What a distance near 0 comes to at this value: the scale is compressed towards ±1."""
+    return distance * (1 - min(abs(value), 1))
+
+
 class _Spent(Exception):
     """The budget ran out in the middle of a round."""
 
 
 def rank(
-    network: Evaluator[S, A], state: S, budget: NodeBudget, lines: int | None
+    network: Evaluator[S, A], state: S, budget: NodeBudget, focus: Focus[A]
 ) -> list[Choice[A]]:
-    results = _rate_each(network, state)
+    return _choices(deque(_rounds(network, state, budget, focus), maxlen=1)[0])
+
+
+def rankings(
+    network: Evaluator[S, A], state: S, budget: NodeBudget, focus: Focus[A]
+) -> Iterator[list[Choice[A]]]:
+    """The ranking with no search, and then after each round, of which the last may be cut short."""
+    return map(_choices, _rounds(network, state, budget, focus))
+
+
+def _rounds(
+    network: Evaluator[S, A], state: S, budget: NodeBudget, focus: Focus[A]
+) -> Iterator[list[Result[A]]]:
+    results = _rate_each(network, state, focus.among or network.game.actions(state))
     budget.nodes += len(results)
+    yield results
     if budget.limit > budget.nodes:
-        results = _Deepening(network, state, budget, lines or len(results), results).run()
+        yield from _Deepening(network, state, budget, focus, results).run()
+
+
+def _choices(results: list[Result[A]]) -> list[Choice[A]]:
     # Adding 0.0 turns the -0.0 of a negated draw into 0.0.
     return [
         Choice(each.line, min(max(each.score / ONE, -1), 1) + 0.0, each.proven, each.exact)
@@ -51,10 +84,10 @@ def rank(
     ]
 
 
-def _rate_each(network: Evaluator[S, A], state: S) -> list[Result[A]]:
+def _rate_each(network: Evaluator[S, A], state: S, actions: Collection[A]) -> list[Result[A]]:
     """With no search: the rules score an action that ends the game, and the network any other."""
     game, results, going = network.game, list[Result[A]](), dict[A, S]()
-    for action in game.actions(state):
+    for action in actions:
         if game.outcome(after := game.apply(state, action)):
             results.append(Result(game.reward(after) * (WIN - 1), (action,), sure=True))
         else:
@@ -76,33 +109,38 @@ class _Deepening(Generic[S, A]):
         network: Evaluator[S, A],
         state: S,
         budget: NodeBudget,
-        lines: int,
+        focus: Focus[A],
         results: list[Result[A]],
     ) -> None:
-        self.search, self.budget, self.lines = AlphaBeta(network, state, budget), budget, lines
+        self.search, self.budget, self.focus = AlphaBeta(network, state, budget), budget, focus
+        self.lines = focus.lines or len(results)
+        self.best_only = self.lines == 1 and not focus.margin and focus.action is None
         self.selective = network.game.pruning.reductions
         self.results = _best_first(results)  # of the latest whole round, in the order to search
         self.wins_within = 1  # plies, up to which every win has been found
 
-    def run(self) -> list[Result[A]]:
+    def run(self) -> Iterator[list[Result[A]]]:
         with suppress(_Spent):
             for depth in range(MAX_DEPTH):
                 if self.selective:
                     self._find_quick_wins(depth)
                 if self._decided():
                     break
+                if depth:
+                    yield self.results
                 self._deepen(depth)
-        return self.results
+        yield self.results
 
     def _decided(self) -> bool:
         wins = sum(each.proven == "win" for each in self.results)
-        return wins >= self.lines or all(each.proven for each in self.results)
+        unproven = [each.line[0] for each in self.results if not each.proven]
+        return not unproven or (wins >= self.lines and self.focus.action not in unproven)
 
     def _deepen(self, depth: int) -> None:
         """Scores from different depths do not compare, so only a whole round replaces the last."""
         done = [each for each in self.results if each.proven]
         waiting = [each for each in self.results if not each.proven]
-        self.budget.hold_back(RESERVE if self.lines == 1 and depth > 1 else 0)
+        self.budget.hold_back(RESERVE if self.best_only and depth > 1 else 0)
         try:
             while waiting:
                 done.append(self._score(waiting[0].line[0], depth, done))
@@ -120,7 +158,7 @@ class _Deepening(Generic[S, A]):
         proofs = {e.line[0]: e for e in done if e.proven == "win" or (e.proven and every)}
         self.results = [proofs.get(each.line[0], each) for each in self.results]
         best = max(done, key=lambda each: each.score, default=None)
-        if self.lines > 1 or not best or depth < 2:
+        if not self.best_only or not best or depth < 2:
             return
         if best.line[0] != self.results[0].line[0] or best.proven == "loss":
             for each in waiting:
@@ -129,13 +167,14 @@ class _Deepening(Generic[S, A]):
             self.results = done
 
     def _score(self, action: A, depth: int, rivals: list[Result[A]]) -> Result[A]:
-        """Exact if the action is as good as the `lines`th best of its rivals, and else a bound."""
+        """Exact if the action is in focus, given the rivals so far, and else a bound."""
         scores = sorted((each.score for each in rivals if each.exact), reverse=True)
         # Values are shown clipped to ±1, and a bound must be below the best even then.
-        if len(scores) < self.lines or scores[self.lines - 1] <= -ONE:
+        last = min(scores[self.lines - 1], ONE) if len(scores) >= self.lines else -ONE
+        if last <= -ONE or action == self.focus.action:
             score, sure = self._ask(action, depth, -WIN, WIN)
             return Result(score, self.search.line(), sure)
-        alpha = int(min(scores[self.lines - 1], ONE)) - 1
+        alpha = int(last - ONE * narrowed(self.focus.margin, last / ONE)) - 1
         score, sure = self._ask(action, depth, alpha, alpha + 1)
         if score > alpha:
             score, sure = self._ask(action, depth, alpha, WIN)

@@ -8,24 +8,70 @@ from hypothesis import strategies as st
 from bestmove import best_move, load_network
 from bestmove.errors import InvalidRequest
 from bestmove.search.levels import LEVELS
-from tests.levels import match
+from tests.levels import at_level, duel, solved
 from tests.oracles import minimax
-from tests.positions import GOAL, SOLITAIRE, TIC_TAC_TOE, TRIANGLE, open_tic_tac_toe_states
+from tests.positions import (
+    CHECKERS,
+    CHESS,
+    GOAL,
+    SOLITAIRE,
+    TIC_TAC_TOE,
+    TRIANGLE,
+    open_tic_tac_toe_states,
+)
 
 starter = cache(load_network)
 any_open = st.sampled_from(open_tic_tac_toe_states())
+WEAKER = list(LEVELS)[:-1]
 
 
 @pytest.mark.parametrize(("weaker", "stronger"), list(pairwise(LEVELS)))
 def test_each_level_beats_the_one_below(weaker, stronger):
-    results = match(starter(TIC_TAC_TOE), stronger, weaker, games=200)
-    assert results["wins"] > 1.5 * results["losses"]
+    players = (at_level(starter(TIC_TAC_TOE), level) for level in (stronger, weaker))
+    scores = duel(TIC_TAC_TOE, *players, games=200)
+    assert scores.count(1) > 1.5 * scores.count(0)
+
+
+@pytest.mark.parametrize("game", [CHECKERS, CHESS], ids=lambda game: game.id)
+def test_so_does_medium_in_the_large_games(game):
+    players = (at_level(starter(game), level) for level in ("medium", "easy"))
+    assert sum(duel(game, *players, games=4)) >= 3
 
 
 def test_each_level_solves_more_than_the_one_below():
-    solved = [match(starter(TRIANGLE), level, games=60)["wins"] for level in LEVELS]
-    assert solved == sorted(set(solved))
-    assert solved[-1] == 60
+    counts = [solved(starter(TRIANGLE), level, games=60) for level in LEVELS]
+    assert counts == sorted(set(counts))
+    assert counts[-1] == 60
+
+
+def test_every_level_takes_a_win_in_one_and_above_easy_none_allows_one():
+    for seed, state in enumerate(open_tic_tac_toe_states()[::5]):
+        worths = {action: minimax(state, action) for action in TIC_TAC_TOE.actions(state)}
+        for level in WEAKER:
+            worth = worths[best_move(starter(TIC_TAC_TOE), state, level=level, seed=seed).action]
+            assert (worth == 9) == (9 in worths.values())
+            assert level == "easy" or worth > -8 or max(worths.values()) == -8
+
+
+@pytest.mark.parametrize("level", WEAKER)
+def test_in_chess_a_level_mates_takes_a_queen_and_varies_its_opening(level):
+    def moves(state, **options):
+        answers = (
+            best_move(starter(CHESS), state, level=level, seed=n, **options) for n in range(30)
+        )
+        return {answer.action for answer in answers}
+
+    assert moves(CHESS.replay(CHESS.opening, "f3 e5 g4"), budget=0) == {"d8h4"}
+    assert moves(CHESS.replay(CHESS.opening, "e4 e5 Qh5 Nf6 a3"), budget=3000) == {"f6h5"}
+    assert len(moves(CHESS.opening, budget=3000)) >= 4
+
+
+@pytest.mark.parametrize("game", [CHECKERS, CHESS], ids=lambda game: game.id)
+def test_a_weaker_level_searches_less_and_knows_the_value_of_its_move(game):
+    answers = [best_move(starter(game), game.opening, level=level, seed=3) for level in LEVELS]
+    assert [each.nodes for each in answers] == sorted({each.nodes for each in answers})
+    assert all(each.chosen.exact and each.chosen in each.ranking for each in answers)
+    assert best_move(starter(game), game.opening, level="hard", budget=500).nodes <= 500
 
 
 @given(any_open, st.integers(), st.sampled_from([0, 100_000]))
@@ -44,15 +90,11 @@ def test_seeds_give_every_mirror_image_of_the_best_opening():
     assert {SOLITAIRE.replay(SOLITAIRE.opening, answer.line) for answer in answers} == {GOAL}
 
 
-@given(any_open, st.sampled_from(list(LEVELS)), st.integers())
-def test_a_level_changes_the_move_and_never_the_ranking(state, level, seed):
+@given(any_open, st.sampled_from(WEAKER))
+def test_a_level_is_read_in_either_case_and_with_no_seed_takes_0(state, level):
     network = starter(TIC_TAC_TOE)
-    answer = best_move(network, state, level=level, seed=seed)
-    assert answer == best_move(network, state, level=level.upper(), seed=seed)
-    assert answer.ranking == best_move(network, state).ranking
-    assert answer.chosen in answer.ranking
-    assert best_move(network, state, level="easy") == best_move(
-        network, state, level="easy", seed=0
+    assert best_move(network, state, level=level.upper()) == best_move(
+        network, state, level=level, seed=0
     )
 
 
