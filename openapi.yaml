@@ -48,6 +48,7 @@ paths:
         - $ref: "#/components/parameters/marks"
         - $ref: "#/components/parameters/history"
         - $ref: "#/components/parameters/goal"
+        - $ref: "#/components/parameters/claimDraws"
         - { name: model, in: query, allowEmptyValue: true, schema: { $ref: "#/components/schemas/ModelReference" } }
         - { name: budget, in: query, allowEmptyValue: true, schema: { $ref: "#/components/schemas/Budget" } }
         - { name: movetime, in: query, allowEmptyValue: true, schema: { $ref: "#/components/schemas/Movetime" } }
@@ -96,6 +97,7 @@ paths:
         - $ref: "#/components/parameters/marks"
         - $ref: "#/components/parameters/history"
         - $ref: "#/components/parameters/goal"
+        - $ref: "#/components/parameters/claimDraws"
         - $ref: "#/components/parameters/ifNoneMatch"
       responses:
         "200": { $ref: "#/components/responses/Position" }
@@ -131,10 +133,11 @@ paths:
         - $ref: "#/components/parameters/marks"
         - $ref: "#/components/parameters/history"
         - $ref: "#/components/parameters/goal"
+        - $ref: "#/components/parameters/claimDraws"
         - name: action
           in: query
           required: true
-          description: An action or its name.
+          description: An action, its name, or an object as JSON.
           schema: { type: string }
           example: c1
         - $ref: "#/components/parameters/ifNoneMatch"
@@ -159,6 +162,34 @@ paths:
         "404": { $ref: "#/components/responses/NotFound" }
         "413": { $ref: "#/components/responses/TooLarge" }
         "422": { $ref: "#/components/responses/Invalid" }
+
+  /review:
+    post:
+      tags: [play]
+      operationId: postReview
+      summary: Judge each move of a game
+      description: >-
+        It takes what `/best-move` takes, with up to 600 plies in `history`. `budget` and `movetime`
+        are for each move, and `lines`, `level` and `step` change nothing.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: { $ref: "#/components/schemas/BestMoveRequest" }
+            example: { game: tic-tac-toe, history: a1 b1 c1 }
+      responses:
+        "200":
+          description: The review.
+          headers:
+            Cache-Status: { $ref: "#/components/headers/Cache-Status" }
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/Review" }
+        "400": { $ref: "#/components/responses/Malformed" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "413": { $ref: "#/components/responses/TooLarge" }
+        "422": { $ref: "#/components/responses/Invalid" }
+        "503": { $ref: "#/components/responses/Unavailable" }
 
   /outcomes:
     post:
@@ -746,13 +777,18 @@ components:
     history:
       name: history
       in: query
-      description: Up to 2,000 actions or names, comma-separated, already played from `state`.
+      description: Up to 2,000 moves already played from `state`, parted by commas or spaces; or PGN, PDN or a JSON array.
       schema: { type: string }
     goal:
       name: goal
       in: query
       allowEmptyValue: true
       schema: { $ref: "#/components/schemas/Goal" }
+    claimDraws:
+      name: claim_draws
+      in: query
+      allowEmptyValue: true
+      schema: { $ref: "#/components/schemas/ClaimDraws" }
     ifNoneMatch:
       name: If-None-Match
       in: header
@@ -843,7 +879,7 @@ components:
       items: { type: [integer, string, "null"] }
     SentState:
       description: >-
-        The position: its string, a drawing, or an array of cells or of rows; in chess, a FEN. Left out, it is the opening.
+        The position: its string, a drawing, or an array of cells or of rows; in chess, a FEN or an EPD line. Left out, it is the opening.
       anyOf:
         - type: string
         - type: array
@@ -862,11 +898,30 @@ components:
     ToMove:
       type: [string, "null"]
       description: Who is to move in `state`. With equal counts, tic-tac-toe defaults to `x`.
+    ClaimDraws:
+      type: [boolean, "null"]
+      description: True by default. False plays on where a draw could be claimed.
+    SentCell:
+      type: [integer, string, object, "null"]
+      description: A cell's number from 0, its name, or its `row` and `col`. In checkers, text is always a square's name.
+    SentMove:
+      description: An action, its name, or an object that fits exactly one legal move.
+      anyOf:
+        - $ref: "#/components/schemas/Action"
+        - type: object
+          properties:
+            from: { $ref: "#/components/schemas/SentCell" }
+            to: { $ref: "#/components/schemas/SentCell" }
+            promotion: { type: [string, "null"] }
+            row: { type: [integer, string, "null"], description: "Of the cell that it goes to, from 0 at the top." }
+            col: { type: [integer, string, "null"], description: From 0 at the left. }
     History:
-      type: [array, "null"]
-      description: Actions or names already played from `state`. The request is about the position after them.
+      type: [array, string, "null"]
+      description: >-
+        The moves already played from `state`, or their text: PGN, PDN, or moves parted by spaces. The
+        request is about the position after them.
       maxItems: 2000
-      items: { $ref: "#/components/schemas/Action" }
+      items: { $ref: "#/components/schemas/SentMove" }
     ModelReference:
       type: [integer, string, "null"]
       description: A version, as a number or a string of digits, or an alias. The default is `active`.
@@ -885,10 +940,10 @@ components:
       description: With two players, how many of the best actions get an exact value. The default is 1 in chess, and all elsewhere.
     Level:
       enum: [easy, medium, hard, best, null]
-      description: How strongly to play; the default is `best`. The `ranking` is the same at every level.
+      description: How strongly to play; the default is `best`. A weaker level searches less, and its `ranking` is what it saw.
     Seed:
       type: [integer, "null"]
-      description: Up to 64 bits. Picks among equally good moves, and decides a weaker level's mistakes. Keep one for a whole game.
+      description: Up to 64 bits. Picks among equally good moves, and among a weaker level's plausible ones. Keep one for a whole game.
     WithStep:
       type: [boolean, "null"]
       description: Adds `next`, the `/step` reply for the chosen action.
@@ -904,6 +959,7 @@ components:
         marks: { $ref: "#/components/schemas/Marks" }
         history: { $ref: "#/components/schemas/History" }
         goal: { $ref: "#/components/schemas/Goal" }
+        claim_draws: { $ref: "#/components/schemas/ClaimDraws" }
         _: &cache-buster
           description: Ignored.
     StepRequest:
@@ -917,7 +973,8 @@ components:
         marks: { $ref: "#/components/schemas/Marks" }
         history: { $ref: "#/components/schemas/History" }
         goal: { $ref: "#/components/schemas/Goal" }
-        action: { type: [integer, string], description: An action or its name. }
+        claim_draws: { $ref: "#/components/schemas/ClaimDraws" }
+        action: { $ref: "#/components/schemas/SentMove" }
         _: *cache-buster
     BestMoveRequest:
       type: object
@@ -930,6 +987,7 @@ components:
         marks: { $ref: "#/components/schemas/Marks" }
         history: { $ref: "#/components/schemas/History" }
         goal: { $ref: "#/components/schemas/Goal" }
+        claim_draws: { $ref: "#/components/schemas/ClaimDraws" }
         model: { $ref: "#/components/schemas/ModelReference" }
         budget: { $ref: "#/components/schemas/Budget" }
         movetime: { $ref: "#/components/schemas/Movetime" }
@@ -941,13 +999,18 @@ components:
 
     Heading:
       type: object
-      required: [game, state, player, done, outcome]
+      required: [game, state, player, done, outcome, ending]
       properties:
         game: { type: string }
         state: { type: string, description: The canonical string. }
         player: { type: [string, "null"], description: Who is to move; null in solitaire and when the game is over. }
         done: { type: boolean }
         outcome: { type: [string, "null"], description: "Null, `solved`, `stuck`, `draw` or the winner." }
+        ending:
+          type: [string, "null"]
+          description: >-
+            Null while the game goes on. Then `checkmate`, `stalemate`, `repetition`, `no_progress`,
+            `insufficient_material`, `no_moves`, `line`, `full_board` or `solved`.
     Path:
       type: object
       description: The cells that an action touches. Tic-tac-toe has `to` alone, and a pass has none.
@@ -955,6 +1018,8 @@ components:
         from: { type: integer }
         over: { type: integer }
         to: { type: integer }
+        row: { type: integer, description: "Of `to`, from 0 at the top." }
+        col: { type: integer, description: "Of `to`, from 0 at the left." }
         via: { type: array, items: { type: integer }, description: "In checkers, where a multiple jump lands on its way." }
         captured: { type: array, items: { type: integer }, description: "In checkers and chess, every piece that it takes. In checkers, `over` comes only with a single one." }
     Move:
@@ -1003,6 +1068,16 @@ components:
     Proof:
       enum: [win, draw, loss, null]
       description: Set only where the rules showed it, never on the network's word.
+    LineNames:
+      type: array
+      description: The names of the actions in `line`.
+      items: { type: string }
+    Answering:
+      type: object
+      required: [version, digest]
+      properties:
+        version: { type: integer }
+        digest: { type: string, pattern: "^sha256:[0-9a-f]{64}$" }
     Choice:
       type: object
       required: [action, name, value, proven, exact]
@@ -1017,13 +1092,14 @@ components:
           type: array
           description: Where `lines` was sent and the entry is exact, the play expected, starting with `action`.
           items: { $ref: "#/components/schemas/Action" }
+        line_names: { $ref: "#/components/schemas/LineNames" }
         proven: { $ref: "#/components/schemas/Proof" }
     BestMove:
       allOf:
         - $ref: "#/components/schemas/Heading"
         - $ref: "#/components/schemas/Path"
         - type: object
-          required: [action, name, value, proven, line, nodes, truncated, ranking, model]
+          required: [action, name, value, proven, line, line_names, nodes, truncated, ranking, model]
           properties:
             action: { type: [integer, string, "null"] }
             name: { type: [string, "null"] }
@@ -1033,23 +1109,58 @@ components:
               type: array
               description: The play expected, starting with `action`. With a solitaire `win`, a whole solution.
               items: { $ref: "#/components/schemas/Action" }
+            line_names: { $ref: "#/components/schemas/LineNames" }
             nodes: { type: integer, description: Positions visited. }
             truncated: { type: boolean, description: "A deadline cut the search short, though not so short that it was refused as `overloaded`." }
             ranking:
               type: array
               description: Every legal action, best first. The order is what counts.
               items: { $ref: "#/components/schemas/Choice" }
-            model:
-              type: object
-              required: [version, digest]
-              properties:
-                version: { type: integer }
-                digest: { type: string, pattern: "^sha256:[0-9a-f]{64}$" }
+            model: { $ref: "#/components/schemas/Answering" }
             next:
               description: With `step`, the position after `action`.
               anyOf:
                 - $ref: "#/components/schemas/Step"
                 - type: "null"
+    RatedMove:
+      allOf:
+        - $ref: "#/components/schemas/Move"
+        - type: object
+          required: [value, proven]
+          properties:
+            value: { type: number, description: "For the mover, and never a bound." }
+            proven: { $ref: "#/components/schemas/Proof" }
+    JudgedMove:
+      allOf:
+        - $ref: "#/components/schemas/RatedMove"
+        - type: object
+          required: [player, judgement, best]
+          properties:
+            player: { type: [string, "null"] }
+            judgement: { enum: [best, good, inaccuracy, mistake, blunder] }
+            best:
+              description: The move itself, where none is better.
+              allOf:
+                - $ref: "#/components/schemas/RatedMove"
+                - type: object
+                  required: [line, line_names]
+                  properties:
+                    line: { type: array, items: { $ref: "#/components/schemas/Action" } }
+                    line_names: { $ref: "#/components/schemas/LineNames" }
+    Review:
+      description: Its `state`, `outcome` and `ending` are those after the last move.
+      allOf:
+        - $ref: "#/components/schemas/Heading"
+        - type: object
+          required: [start, moves, truncated, model]
+          properties:
+            start: { type: string, description: The position before the first move. }
+            moves:
+              type: array
+              description: One for each action of the history, in order.
+              items: { $ref: "#/components/schemas/JudgedMove" }
+            truncated: { type: boolean, description: "Some moves had less than their budget, for want of time." }
+            model: { $ref: "#/components/schemas/Answering" }
 
     Game:
       type: object
@@ -1214,6 +1325,7 @@ components:
         marks: { $ref: "#/components/schemas/Marks" }
         history: { $ref: "#/components/schemas/History" }
         goal: { $ref: "#/components/schemas/Goal" }
+        claim_draws: { $ref: "#/components/schemas/ClaimDraws" }
         model: { type: [integer, string], description: The number of the version that played. }
         player: { type: [string, "null"], description: "The side that the engine played, which two players need." }
         level: { $ref: "#/components/schemas/Level" }

@@ -14,6 +14,7 @@ from benchmarks.results import (
     solitaire,
     solitaire_training,
     tic_tac_toe,
+    uci,
 )
 
 TABLES = {
@@ -40,6 +41,8 @@ TABLES = {
     "puzzles": chess.puzzles,
     "tabular": chess.tabular,
     "levels": levels.ladder,
+    "puzzle-levels": levels.puzzles,
+    "uci": uci.on_the_clock,
 }
 
 

@@ -50,4 +50,7 @@ def read_version(text: str) -> int | str:
 
 
 game_argument = click.argument("game", type=GameType())
+goal_option = click.option(
+    "--goal", metavar="HOLE", help="In solitaire, where the last peg must be, or `any`."
+)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")

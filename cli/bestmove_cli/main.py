@@ -10,10 +10,11 @@ from bestmove.games.catalogue import installed
 from bestmove_cli.output import describe_refusal, printable
 from bestmove_registry.errors import GateFailed, explain
 
-MODULES = dict.fromkeys(("init", "backup", "restore"), "database") | {
-    name: name
-    for name in ("dataset", "evaluate", "match", "models", "move", "serve", "tokens", "train")
-}
+OWN_MODULES = (
+    *("dataset", "evaluate", "match", "models", "move"),
+    *("review", "serve", "tokens", "train", "uci"),
+)
+MODULES = dict.fromkeys(("init", "backup", "restore"), "database") | {x: x for x in OWN_MODULES}
 EXIT_CODES = {
     "unknown_game": 2,
     "invalid_setting": 2,

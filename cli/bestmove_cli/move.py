@@ -2,7 +2,6 @@
 
 import re
 from contextlib import suppress
-from typing import Any
 
 import click
 
@@ -15,7 +14,7 @@ from bestmove.games.reading.marks import check_marks
 from bestmove.network.runtime import Network
 from bestmove.search.levels import BEST, LEVELS, settle_seed
 from bestmove.strict_json import read_json
-from bestmove_cli.arguments import game_argument, json_option, read_by
+from bestmove_cli.arguments import game_argument, goal_option, json_option, read_by
 from bestmove_cli.output import print_json
 from bestmove_cli.registries import chosen_registry
 from bestmove_registry.gate import require_fit
@@ -49,13 +48,13 @@ def _read_marks(text: str) -> Marks:
     callback=read_by(_read_marks),
     help='What the cells of STATE hold, such as {"x": 1, "o": 0, "empty": -1}.',
 )
-@click.option("--goal", metavar="HOLE", help="In solitaire, where the last peg must be, or `any`.")
+@goal_option
 @click.option("--model", default=ACTIVE, help="A version or an alias in the registry.")
 @click.option("--budget", type=int, help="Positions to search; 0 is the network alone.")
 @click.option("--movetime", type=int, help="Milliseconds to search for.")
 @click.option("--lines", type=int, help="With two players, how many moves get an exact value.")
 @click.option("--level", type=click.Choice(list(LEVELS), case_sensitive=False), default=BEST)
-@click.option("--seed", type=int, help="Picks among equally good moves, and a weak level's slips.")
+@click.option("--seed", type=int, help="Picks among equally good moves, and a weak level's own.")
 @json_option
 def move(
     game: AnyGame,
@@ -115,20 +114,16 @@ def move(
         print_json(body)
         return
     marked = [body[end] for end in ("from", "to") if end in body]
-    click.echo(f"{draw(game, position, marked)}\n\n{_verdict(game, position, body, level)}")
+    click.echo(f"{draw(game, position, marked)}\n\n{_verdict(game, body, level)}")
 
 
-def _verdict(game: AnyGame, state: Any, body: Body, level: str) -> str:
+def _verdict(game: AnyGame, body: Body, level: str) -> str:
     if outcome := body["outcome"]:
         return f"The game is over: {outcome}{' has won' if outcome in game.players else ''}."
-    names = []
-    for action in body["line"]:
-        names.append(game.name(state, action))
-        state = game.apply(state, action)
     mover = f" for {body['player']}" if body["player"] else ""
     worth = f"a proven {body['proven']}" if body["proven"] else f"value {body['value']:.3g}"
     return (
         f"{level.capitalize()} move{mover}: {body['name']} (action {body['action']}), {worth}\n"
-        f"Line: {' '.join(names)}\n"
+        f"Line: {' '.join(body['line_names'])}\n"
         f"Version {body['model']['version']}, {body['nodes']:,} positions searched"
     )

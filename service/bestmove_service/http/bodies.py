@@ -1,10 +1,13 @@
 """The JSON that describes games, positions and answers."""
 
+from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any, TypeAlias
 
 from bestmove.games.interface import A, AnyGame, Game, S
+from bestmove.games.moves import History
 from bestmove.search.answer import Answer, Choice
+from bestmove.search.review import Review
 
 Body: TypeAlias = dict[str, Any]
 
@@ -56,7 +59,7 @@ def describe_answer(
     else:
         body |= _move(game, state, chosen.action) | _choice(game, state, chosen)
     body |= {
-        "line": answer.line,
+        **_line(game, state, answer.line),
         "nodes": answer.nodes,
         "truncated": answer.truncated,
         "ranking": [_ranked(game, state, choice, lines) for choice in answer.ranking],
@@ -67,6 +70,29 @@ def describe_answer(
     return body
 
 
+def describe_review(
+    game: Game[S, A], history: History, review: Review[A], *, version: int, digest: str
+) -> Body:
+    def described(state: S, choice: Choice[A]) -> Body:
+        return _move(game, state, choice.action) | _choice(game, state, choice)
+
+    moves = [
+        described(state, each.played)
+        | {
+            "player": game.without_claims().player(state),
+            "judgement": each.judgement,
+            "best": described(state, each.best) | _line(game, state, each.best.line),
+        }
+        for state, each in zip(history.states, review.moves, strict=False)
+    ]
+    return _heading(game, history.states[-1]) | {
+        "start": game.write(history.states[0]),
+        "moves": moves,
+        "truncated": review.truncated,
+        "model": {"version": version, "digest": digest},
+    }
+
+
 def _heading(game: Game[S, A], state: S) -> Body:
     outcome = game.outcome(state)
     return {
@@ -75,6 +101,7 @@ def _heading(game: Game[S, A], state: S) -> Body:
         "player": game.player(state),
         "done": outcome is not None,
         "outcome": outcome,
+        "ending": outcome and game.ending(state),
     }
 
 
@@ -91,9 +118,20 @@ def _ranked(game: Game[S, A], state: S, choice: Choice[A], lines: bool) -> Body:
     entry = _choice(game, state, choice)
     entry["exact"] = choice.exact
     if lines and choice.exact:
-        entry["line"] = choice.line
+        entry |= _line(game, state, choice.line)
     return entry
 
 
+def _line(game: Game[S, A], state: S, line: Sequence[A]) -> Body:
+    names = []
+    for action in line:
+        names.append(game.name(state, action))
+        state = game.apply(state, action)
+    return {"line": line, "line_names": names}
+
+
 def _move(game: Game[S, A], state: S, action: A) -> Body:
-    return {"action": action, "name": game.name(state, action), **game.path(state, action)}
+    move = {"action": action, "name": game.name(state, action), **game.path(state, action)}
+    if isinstance(target := move.get("to"), int):
+        _, move["row"], move["col"] = game.cells[target]
+    return move

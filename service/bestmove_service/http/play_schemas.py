@@ -1,16 +1,18 @@
 """The fields of a play request, and the typed values that they turn into."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from marshmallow import fields
 
-from bestmove.errors import LimitExceeded
 from bestmove.games import find_game
 from bestmove.games.interface import AnyGame
+from bestmove.games.moves import History, play_through, too_long
+from bestmove.games.moves.records import Phrase, Record, SentMove, read_record
 from bestmove.games.reading.marks import check_marks
 from bestmove.search import settle_budget, settle_lines
 from bestmove.search.levels import settle_level, settle_seed
+from bestmove.search.review import MAX_PLIES
 from bestmove_registry.records import ACTIVE, read_reference
 from bestmove_service.http.schemas import Strict, StrictSchema, narrow
 
@@ -20,19 +22,22 @@ MAX_HISTORY = 2000
 @dataclass(frozen=True)
 class Position:
     game: AnyGame
-    state: Any  # after the request's `history`
+    history: History
+
+    @property
+    def state(self) -> Any:
+        return self.history.states[-1]
 
 
 @dataclass(frozen=True)
 class Step(Position):
-    action: int | str  # not yet known to be legal
+    action: SentMove  # not yet known to be legal
 
 
 @dataclass(frozen=True)
 class Search(Position):
     model: int | str  # a version or an alias
-    budget: int
-    by_default: bool  # neither it nor `movetime` was sent, so the model may lower it
+    budget: int | None  # as it was sent, since the default depends on the model
     movetime: int | None
     lines: int | None  # as it was sent
     level: str
@@ -40,20 +45,21 @@ class Search(Position):
     step: bool
 
 
-class History(Strict):
+class Move(Strict):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(int, str, dict, expected="an action, its name or an object", **options)
+
+
+class Moves(Strict):
     def __init__(self) -> None:
-        super().__init__(list, expected="an array of actions")
+        super().__init__(list, str, expected="an array of moves, or their text")
 
-    def from_query(self, text: str) -> object:
-        return text.split(",")
-
-    def _deserialize(self, value: Any, *args: Any, **kwargs: Any) -> Any:
-        if len(super()._deserialize(value)) > MAX_HISTORY:
-            raise LimitExceeded(
-                f"`history` holds up to {MAX_HISTORY} actions; this one has {len(value)}. "
-                "Start from a later `state`."
-            )
-        return [narrow(item, (int, str), "made of actions or their names") for item in value]
+    def _deserialize(self, value: Any, *args: Any, **kwargs: Any) -> Record:
+        record = read_record(super()._deserialize(value))
+        if len(record.moves) > MAX_HISTORY:
+            raise too_long(MAX_HISTORY)
+        kinds, expected = (int, str, dict, Phrase), "made of actions, their names or objects"
+        return replace(record, moves=[narrow(each, kinds, expected) for each in record.moves])
 
 
 class PositionSchema(StrictSchema):
@@ -61,27 +67,31 @@ class PositionSchema(StrictSchema):
     state = fields.Raw(allow_none=True)  # for the game to read, or to refuse
     player = Strict(str, expected="a player's name")
     marks = Strict(dict, expected='a JSON object, such as {"peg": 1, "hole": 0}')
-    history = History()
+    history = Moves()
     goal = Strict(str, expected="a hole's name, or `any`")
+    claim_draws = Strict(bool, expected="true or false")
 
-    def settle(self, sent: dict[str, Any]) -> Position:
-        game = find_game(sent["game"], sent.get("goal"))
+    most_actions = MAX_HISTORY
+
+    def settle(self, sent: dict[str, Any]) -> Any:
+        game = find_game(sent["game"], sent.get("goal"), sent.get("claim_draws", True))
+        record = sent.get("history") or Record()
         if "state" in sent:
             start = game.read(sent["state"], sent.get("player"), sent.get("marks"))
         else:
             check_marks(game, sent.get("marks"))
-            start = game.read(game.write(game.opening), sent.get("player"))
-        return self.build(game, game.replay(start, sent.get("history", ())), sent)
+            start = game.read(record.fen or game.write(game.opening), sent.get("player"))
+        return self.build(game, play_through(game, start, record, self.most_actions), sent)
 
-    def build(self, game: AnyGame, state: Any, sent: dict[str, Any]) -> Position:
-        return Position(game, state)
+    def build(self, game: AnyGame, history: History, sent: dict[str, Any]) -> Position:
+        return Position(game, history)
 
 
 class StepSchema(PositionSchema):
-    action = Strict(int, str, expected="an action or its name", required=True)
+    action = Move(required=True)
 
-    def build(self, game: AnyGame, state: Any, sent: dict[str, Any]) -> Step:
-        return Step(game, state, sent["action"])
+    def build(self, game: AnyGame, history: History, sent: dict[str, Any]) -> Step:
+        return Step(game, history, sent["action"])
 
 
 class SearchSchema(PositionSchema):
@@ -93,17 +103,21 @@ class SearchSchema(PositionSchema):
     seed = Strict(int, expected="a whole number")
     step = Strict(bool, expected="true or false")
 
-    def build(self, game: AnyGame, state: Any, sent: dict[str, Any]) -> Search:
+    def build(self, game: AnyGame, history: History, sent: dict[str, Any]) -> Search:
         settle_lines(game, sent.get("lines"))
+        settle_budget(game, sent.get("budget"), sent.get("movetime"))
         return Search(
             game,
-            state,
+            history,
             model=read_reference(sent.get("model", ACTIVE)),
-            budget=settle_budget(game, sent.get("budget"), sent.get("movetime")),
-            by_default=sent.get("budget") is None and sent.get("movetime") is None,
+            budget=sent.get("budget"),
             movetime=sent.get("movetime"),
             lines=sent.get("lines"),
             level=settle_level(sent.get("level")),
             seed=settle_seed(sent.get("seed")),
             step=sent.get("step", False),
         )
+
+
+class ReviewSchema(SearchSchema):
+    most_actions = MAX_PLIES

@@ -40,7 +40,7 @@ class Strict(fields.Field[Any]):
             return {"true": True, "1": True, "false": False, "0": False}.get(text.lower(), text)
         if self.kinds == (int,) and (number := WHOLE_NUMBER.fullmatch(text)):
             return int(number[1])
-        if dict in self.kinds:
+        if dict in self.kinds and text.lstrip().startswith("{"):
             with suppress(ValueError, RecursionError):
                 return read_json(text)
         return text

@@ -2,16 +2,18 @@
 
 Each search has a thread, but only a few have a turn at a time. A search is ranked by how long it
 has run, or is expected to. Every few milliseconds it offers its turn to any that ranks before it.
+A review is many searches, so it also goes to the back of its class after each slice of time.
 """
 
 import os
 from bisect import bisect
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 from heapq import heapreplace
 from threading import Event, Lock
 from time import monotonic
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from bestmove_registry.errors import Overloaded
 from bestmove_service.executors import Executor
@@ -23,7 +25,9 @@ MAX_SEARCHES = 128  # running or waiting
 TURNS = min(4, len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else 4)
 CLASSES = (0.03, 0.4)  # seconds, which part short, ordinary and long searches
 FAIR_SHARE = 0.5  # of its budget: a search that is cut off before that gives no move
-REVIEW_SECONDS = 0.25  # how often a waiting search's chances are worked out again
+RECHECK_SECONDS = 0.25  # how often a waiting search's chances are worked out again
+SLICE_SECONDS = 0.05
+MAX_REVIEWS = 4 * TURNS  # with more, each would get too little of its 30 s
 CAUTION = 1.5  # a wait is forecast this much longer, so that few searches are refused late
 ADAPTING = 0.25  # the weight of the latest search in a forecast
 FIRST_PACE = 0.7e-6  # seconds for each position, until such a search has been timed
@@ -38,14 +42,23 @@ class Ticket:
     deadline: float
     expected: float  # seconds, until its kind has been timed
     spends_all: bool  # of its budget; a puzzle's search mostly ends long before that
+    in_slices: bool = False
     worked: float = 0  # seconds, in the turns that it has had
     waited: float = 0
+    slice_ends: float = SLICE_SECONDS  # once it has worked so long
     since: float = field(default_factory=monotonic)  # its latest turn or wait began
     turn: Event = field(default_factory=Event)
     abandoned: Event = field(default_factory=Event)
 
     def seconds_run(self) -> float:
         return self.worked + self.turn.is_set() * (monotonic() - self.since)
+
+
+class Turn(NamedTuple):
+    """What a search is handed when it begins."""
+
+    ticket: Ticket
+    pause: Callable[[], bool]
 
 
 class Searches:
@@ -55,26 +68,33 @@ class Searches:
         self._seconds: dict[tuple[object, ...], float] = {}  # what each kind has taken
         self._lock = Lock()
 
-    async def run(self, key: str, ticket: Ticket, search: Callable[[], T]) -> T:
+    async def run(self, key: str, ticket: Ticket, search: Callable[[Turn], T]) -> T:
         """Requests with one `key` share a search, which stops when the last of them has gone."""
         return await self._executor.run(lambda: self._run(ticket, search), key, ticket.abandoned)
 
-    def pause(self, ticket: Ticket) -> bool:
+    def _pause(self, ticket: Ticket) -> bool:
         """Wait for the search's next turn, if others rank before it. False if it is to stop."""
+        if ticket.in_slices and ticket.seconds_run() > ticket.slice_ends:
+            ticket.slice_ends = ticket.seconds_run() + SLICE_SECONDS
+            with self._lock:
+                self._tickets.remove(ticket)
+                self._tickets.append(ticket)
         self._deal_turns()
-        while not ticket.turn.wait(REVIEW_SECONDS):
+        while not ticket.turn.wait(RECHECK_SECONDS):
             if ticket.abandoned.is_set() or self._too_late(ticket):
                 return False
         return not ticket.abandoned.is_set()
 
-    def _run(self, ticket: Ticket, search: Callable[[], T]) -> T:
+    def _run(self, ticket: Ticket, search: Callable[[Turn], T]) -> T:
         with self._lock:
+            if ticket.in_slices and sum(each.in_slices for each in self._tickets) >= MAX_REVIEWS:
+                raise Overloaded("Too many reviews are going on. Try again shortly.")
             self._tickets.append(ticket)
         try:
-            if not self.pause(ticket):
+            if not self._pause(ticket):
                 raise Overloaded(TOO_LATE)
-            found = search()
-            if not ticket.abandoned.is_set():
+            found = search(Turn(ticket, partial(self._pause, ticket)))
+            if not (ticket.abandoned.is_set() or ticket.in_slices):
                 usual = self._seconds.get(ticket.kind, seconds := ticket.seconds_run())
                 self._seconds[ticket.kind] = usual + ADAPTING * (seconds - usual)
             return found
@@ -108,6 +128,7 @@ class Searches:
         free_in = [0.0] * TURNS  # seconds, for each turn
         for each in ranked[: ranked.index(ticket)]:
             # One that is overdue may take as long again.
-            heapreplace(free_in, free_in[0] + abs(self._expected(each) - each.seconds_run()))
+            left = abs(self._expected(each) - each.seconds_run())
+            heapreplace(free_in, free_in[0] + (SLICE_SECONDS if each.in_slices else left))
         own = max(0, FAIR_SHARE * self._expected(ticket) - ticket.seconds_run())
         return monotonic() + CAUTION * free_in[0] + own > ticket.deadline

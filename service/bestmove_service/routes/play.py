@@ -9,6 +9,7 @@ from bestmove_service.http.bodies import describe_position, describe_step
 from bestmove_service.http.play_schemas import (
     Position,
     PositionSchema,
+    ReviewSchema,
     Search,
     SearchSchema,
     Step,
@@ -19,7 +20,7 @@ from bestmove_service.inference.answers import Answers, Found
 from bestmove_service.telemetry import metrics
 from bestmove_service.telemetry.requests import observation
 
-POSITION, STEP, SEARCH = PositionSchema(), StepSchema(), SearchSchema()
+POSITION, STEP, SEARCH, REVIEW = PositionSchema(), StepSchema(), SearchSchema(), ReviewSchema()
 
 
 def routes(answers: Answers) -> Blueprint:
@@ -42,6 +43,10 @@ def routes(answers: Answers) -> Blueprint:
         found, model = await answers.best_move(asked)
         observation(request).moves = metrics.moves(asked.game.id, model.version, found.truncated)
         return reply(found)
+
+    @play.post("/review")
+    async def review() -> Response:
+        return reply(await answers.review(await read_request(request, REVIEW)))
 
     return play
 

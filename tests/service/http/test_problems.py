@@ -41,7 +41,7 @@ def assert_problem(response, code, cause=""):
         ("/valid-actions", {"game": "solitaire", "player": "x"}, "invalid_state", "no player"),
         ("/valid-actions", TTT | {"history": [0, 0]}, "illegal_action", "history[1]"),
         ("/valid-actions", TTT | {"history": [True]}, "invalid_request", "not true"),
-        ("/valid-actions", TTT | {"history": "0,1"}, "invalid_request", "an array"),
+        ("/valid-actions", TTT | {"history": {"to": 1}}, "invalid_request", "an array"),
         ("/valid-actions", TTT | {"history": [None] * 2001}, "limit_exceeded", "up to 2000"),
         ("/step", TTT, "invalid_request", "`action` is required"),
         ("/step", TTT | {"action": True}, "invalid_request", "not true"),

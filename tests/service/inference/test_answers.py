@@ -6,7 +6,7 @@ import pytest
 
 from bestmove.network.runtime import Network
 from bestmove_service.cache.memory import MemoryCache
-from bestmove_service.inference import answers
+from bestmove_service.inference import answers, jobs
 from tests.processes import eventually
 
 MISS, MEMORY = "bestmove; fwd=miss", "bestmove; hit; detail=memory"
@@ -19,7 +19,7 @@ def searches(monkeypatch):
     class Searches(list):
         gate = Event()
 
-    log, search = Searches(), answers.best_move
+    log, search = Searches(), jobs.best_move
     log.gate.set()
 
     def watched(*arguments, **options):
@@ -27,7 +27,7 @@ def searches(monkeypatch):
         assert log.gate.wait(30)
         return search(*arguments, **options)
 
-    monkeypatch.setattr(answers, "best_move", watched)
+    monkeypatch.setattr(jobs, "best_move", watched)
     yield log
     log.gate.set()
 
@@ -50,11 +50,11 @@ def test_whatever_changes_an_answer_changes_its_key(client, change):
 def cut_short(monkeypatch, share):
     """Every search meets its deadline after this share of its budget."""
 
-    def search(network, state, budget, real=answers.best_move, **options):
+    def search(network, state, budget, real=jobs.best_move, **options):
         answer = real(network, state, budget=0)
-        return replace(answer, nodes=int(share * budget), truncated=True)
+        return replace(answer, nodes=int(share * network.game.budget.default), truncated=True)
 
-    monkeypatch.setattr(answers, "best_move", search)
+    monkeypatch.setattr(jobs, "best_move", search)
 
 
 def test_an_answer_that_the_deadline_cut_short_is_not_kept(make_client, redis, monkeypatch):
@@ -79,7 +79,7 @@ def test_a_search_that_would_start_too_late_is_refused_while_the_one_ahead_still
     with ThreadPoolExecutor(1) as pool:
         ahead = pool.submit(client.get, "/best-move?game=tic-tac-toe&budget=99999&movetime=9000")
         eventually(lambda: searches)
-        monkeypatch.setattr(answers, "DEADLINE_SECONDS", 2)
+        monkeypatch.setattr(jobs, "DEADLINE_SECONDS", 2)
         refusal = client.get("/best-move?game=chess&budget=5000000")
         assert (refusal.status_code, ahead.done()) == (503, False)
         searches.gate.set()

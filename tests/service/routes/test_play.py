@@ -13,7 +13,8 @@ def ask(live, route, **fields):
 
 def test_valid_actions_describes_the_opening(live):
     body = live.get("/valid-actions?game=solitaire").json()
-    assert body.pop("moves")[0] == {"action": 7, "name": "d2-d4", "from": 4, "over": 9, "to": 16}
+    cells = {"from": 4, "over": 9, "to": 16, "row": 3, "col": 3}
+    assert body.pop("moves")[0] == {"action": 7, "name": "d2-d4"} | cells
     assert body == {
         "game": "solitaire",
         "state": OPENING,
@@ -21,6 +22,7 @@ def test_valid_actions_describes_the_opening(live):
         "player": None,
         "done": False,
         "outcome": None,
+        "ending": None,
         "actions": [7, 31, 44, 68],
     }
 
@@ -34,6 +36,7 @@ def test_step_plays_an_action_or_its_name(live, action):
         "player": None,
         "done": True,
         "outcome": "x",
+        "ending": "line",
         "actions": [],
         "moves": [],
         "reward": 1,
@@ -51,8 +54,12 @@ def test_best_move_takes_a_win_in_one(live):
         "player": "x",
         "done": False,
         "outcome": None,
+        "ending": None,
         "to": 2,
+        "row": 0,
+        "col": 2,
         "line": [2],
+        "line_names": ["c1"],
         "nodes": 5,
         "truncated": False,
     }
@@ -148,7 +155,7 @@ def test_games_lists_boards_budgets_and_versions(live):
 
 
 def test_a_level_and_a_seed_choose_the_move_that_the_reply_describes(live):
-    asked = {"game": "tic-tac-toe", "state": "xx.oo....", "step": True}
+    asked = {"game": "tic-tac-toe", "state": "x...o....", "step": True}
     best, actions = live.post("/best-move", json=asked).json(), set()
     for seed in range(-5, 10):
         weak = asked | {"level": "easy", "seed": seed}

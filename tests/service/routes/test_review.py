@@ -1,0 +1,85 @@
+from concurrent.futures import ThreadPoolExecutor
+from threading import Event
+
+from bestmove_service.inference import jobs
+from tests.processes import eventually
+
+KINGS = "1-5 32-28 5-1 28-32 "
+
+
+def test_a_review_has_an_entry_for_each_action_and_is_cached(live):
+    asked = {"game": "tic-tac-toe", "history": "a1 b1", "level": "easy", "step": True}
+    first, again = (live.post("/review", json=asked) for _ in range(2))
+    body = first.json()
+    assert (body["start"], body["state"], body["truncated"]) == (".........", "xo.......", False)
+    assert (body["model"]["version"], again.content) == (1, first.content)
+    assert "hit" in again.headers["Cache-Status"]
+    assert [(x["name"], x["player"], x["value"], x["judgement"]) for x in body["moves"]] == [
+        ("a1", "x", 0, "best"),
+        ("b1", "o", -1, "blunder"),
+    ]
+    best = body["moves"][1]["best"]
+    assert (best["action"], best["value"], best["line"][0], best["line_names"][0]) == (
+        4,
+        0,
+        4,
+        "b2",
+    )
+
+
+def test_two_ways_to_one_position_are_two_reviews(live):
+    ways = ("a1 b2 c3", "c3 b2 a1")
+    bodies = [live.post("/review", json={"game": "tic-tac-toe", "history": x}).json() for x in ways]
+    assert [" ".join(move["name"] for move in body["moves"]) for body in bodies] == list(ways)
+
+
+def test_a_multi_jump_is_judged_jump_by_jump_and_for_the_goal(live):
+    asked = {"game": "solitaire-triangle", "state": "110000100000000", "history": ["a1-a3-a5"]}
+    moves, missed = (
+        live.post("/review", json=asked | x).json()["moves"] for x in ({}, {"goal": "e5"})
+    )
+    assert [(each["name"], each["proven"]) for each in moves] == [
+        ("a1-a3", "win"),
+        ("a3-a5", "win"),
+    ]
+    assert {each["proven"] for each in missed} == {"loss"}
+
+
+def test_it_takes_up_to_600_plies(live):
+    asked = {"game": "checkers", "state": "B:WK32:BK1", "budget": 0}
+    assert len(live.post("/review", json=asked | {"history": KINGS * 150}).json()["moves"]) == 600
+    for history in (KINGS * 150 + "1-5", (KINGS * 151).split()):
+        assert (
+            live.post("/review", json=asked | {"history": history}).json()["code"]
+            == "limit_exceeded"
+        )
+    assert live.post("/review", json=asked).json()["moves"] == []
+
+
+def test_reviews_without_end_keep_no_other_search_waiting_and_their_number_is_bounded(
+    client, monkeypatch
+):
+    monkeypatch.setattr("bestmove_service.inference.searches.TURNS", 1)
+    monkeypatch.setattr("bestmove_service.inference.searches.MAX_REVIEWS", 2)
+    done, begun, real = Event(), [], jobs.review
+
+    def endless(*arguments, pause, **options):
+        begun.append(True)
+        while not done.wait(0.005):
+            pause()
+        return real(*arguments, **options)
+
+    def review(move):
+        return client.post("/review", json={"game": "tic-tac-toe", "history": [move]})
+
+    monkeypatch.setattr(jobs, "review", endless)
+    with ThreadPoolExecutor(2) as pool:
+        try:
+            reviews = pool.map(review, [0, 1])
+            eventually(lambda: len(begun) == 2)
+            assert review(2).json["code"] == "overloaded"
+            long_search = client.get("/best-move?game=tic-tac-toe&budget=99999&movetime=9000")
+            assert long_search.json["proven"] == "draw"
+        finally:
+            done.set()
+        assert [each.status_code for each in reviews] == [200, 200]
