@@ -9,7 +9,7 @@ from bestmove.games.state import State
 from bestmove.games.text import bare_move
 
 FIGURINES = str.maketrans("♔♕♖♗♘♙♚♛♜♝♞♟×", "KQRBNPKQRBNPx")  # noqa: RUF001
-CHECKS = re.compile(r" ?(?:e\.?p\.?)?[+#!? ]{0,5}(?:e\.?p\.?)?$")
+CHECKS = re.compile(r" ?(?:e\.?p\.?)?[+#!? ]{0,5}(?:e\.?p)?$")
 CASTLING = re.compile(r"[O0]-?[O0](-?[O0])?", re.I)
 MOVE = re.compile(r"([KQRBNP]?)([a-h]?)([1-8]?) ?[-x:]? ?([a-h][1-8])(?:[=/(]?([QRBNqrbn])\)?)?")
 ONTO_ROOK = {"e1h1": "e1g1", "e1a1": "e1c1", "e8h8": "e8g8", "e8a8": "e8c8"}  # as boards castle

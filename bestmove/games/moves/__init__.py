@@ -78,7 +78,7 @@ def _moves_in(game: "AnyGame", history: History, phrase: Phrase) -> Iterator[str
         return
     for word, following in zip(words, [*words[1:], None], strict=True):
         if following is None:
-            aside = bool(RESULT.fullmatch(word))
+            aside = bool(RESULT.fullmatch(word.removesuffix(".")))
         else:  # a move's number with no full stop
             aside = word == str(len(history.actions) // 2 + 1) and not following.isdigit()
         if not aside or legal(word):

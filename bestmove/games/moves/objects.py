@@ -10,20 +10,22 @@ if TYPE_CHECKING:
     from bestmove.games.interface import AnyGame
 
 PLACES = {"row": "row", "col": "column", "column": "column"}  # the keys, and a `Cell`'s fields
-KEYS = {"action", "from", "to", "via", "promotion", *PLACES}
-# What else a move has in our own replies, and in chess.js.
-REMARKS = {"name", "over", "captured", "value", "proven", "exact", "line", "line_names"}
-REMARKS |= {"color", "piece", "san", "lan", "flags", "before", "after"}
+SPELLINGS = ("action", "name", "san", "lan")
+KEYS = {"from", "to", "via", "promotion", *PLACES, *SPELLINGS}
+# What else a whole move has, in our own replies and in chess.js. It is not read.
+REMARKS = {"over", "captured", "value", "proven", "exact", "line", "line_names"}
+REMARKS |= {"color", "piece", "flags", "before", "after"}
 EXAMPLES = '{"from": "e2", "to": "e4"} or {"row": 1, "col": 1}'
 
 
 def meanings(game: "AnyGame", state: Any, sent: Mapping[str, object]) -> list[Any]:
     """The legal actions that agree with all that it says."""
-    if unknown := sent.keys() - KEYS - REMARKS:
+    whole = not sent.keys().isdisjoint({"from", *SPELLINGS})
+    if unknown := sent.keys() - KEYS - (REMARKS if whole else set()):
         stray = quote(min(map(str, unknown)))
-        raise InvalidRequest(f"A move has no key {stray}. Send one such as {EXAMPLES}.")
+        raise InvalidRequest(f"This move cannot have the key {stray}. Send one such as {EXAMPLES}.")
     given = {key: value for key, value in sent.items() if value not in (None, "", [])}
-    if not given.keys() & {"action", "to", *PLACES}:
+    if not given.keys() & {"to", *PLACES, *SPELLINGS}:
         raise InvalidRequest(f"A move must say where it goes, as in {EXAMPLES}.")
     try:
         return _fitting(game, state, given)
@@ -46,9 +48,10 @@ def _fitting(game: "AnyGame", state: Any, given: Mapping[str, object]) -> list[A
     source = _cell(game, given["from"]) if "from" in given else None
     promotion = str(given.get("promotion", ""))
     found = game.between(state, source, targets, promotion)
-    if "action" in given:
-        named = game.meanings(state, str(given["action"]))
-        found = [each for each in named if each in found or not game.path(state, each)]
+    if not given.keys() & {"from", "to", *PLACES}:  # a pass goes to no cell
+        found = game.actions(state)
+    for spelling in (str(given[key]) for key in SPELLINGS if key in given):
+        found = [each for each in game.meanings(state, spelling) if each in found]
     if "via" in given:
         way = given["via"] if isinstance(given["via"], list) else [given["via"]]
         via = [_cell(game, each) for each in way]

@@ -7,26 +7,33 @@ from dataclasses import dataclass, field
 from typing import TypeAlias
 
 from bestmove.errors import InvalidRequest, quote
-from bestmove.games.text import MOVE_NUMBER, plain
+from bestmove.games.text import ASSESSMENT, MOVE_NUMBER, plain
 from bestmove.strict_json import read_json
 
 SentMove: TypeAlias = int | str | Mapping[str, object]
 
-RESULT = re.compile(r"1-0|0-1|1[/⁄]2-1[/⁄]2|2-0|0-2|1-1|\*")  # noqa: RUF001
+RESULT = re.compile(r"1 ?- ?[01]|0 ?- ?[12]|2 ?- ?0|1[/⁄]2(?: ?- ?1[/⁄]2)?|\*")  # noqa: RUF001
 # Some programs do not escape a quotation mark in a tag, or a backslash.
 TAG = r'\[\s*(?P<name>\w+)\s*["“](?P<text>(?:[^"\\\r\n]|\\.)*+(?=")|[^\r\n]*?)["”]\s*\]'
-FORMAL = re.compile(rf'\[\s*\w+\s*["“]|(?<![\w.]){MOVE_NUMBER}')
+TAGGED = re.compile(r'\[\s*\w+\s*["“]')
+NUMBERED = re.compile(rf"(?<![\w.-]){MOVE_NUMBER}(?!\s*$)")
+SEMICOLONS = re.compile(
+    r"; ?[0-9]+\.|;[^;]*;"
+)  # which in one line part moves, and begin no comment
 TOKEN = re.compile(
     rf"""(?P<tag>{TAG})
-    | (?P<comment>\{{[^}}]*\}} | (?<![^\r\n])%[^\r\n]* | \$[0-9]+ | \.+ | e\.p\.[+\#!?]*)
-    | (?P<comma>, | (?<=\S);(?=\s*[0-9]+\.))
-    | (?P<line_comment>;[^\r\n]*)
+    | (?P<comment>\{{[^}}]*\}} | (?<![^\r\n])%[^\r\n]* | ;[^\r\n]* | \$[0-9]+)
+    | (?P<aside>\.+ | e\.?p\b\.?[+\#!?]*)
+    | (?P<comma>,)
     | (?P<number>{MOVE_NUMBER.replace(" ", "[ ]")})
-    | (?P<word>(?:[^\s,;(){{}}\[\]$\x1a] | (?<=[18])\([QRBN]\) | [ ]+(?:[-x→]|->|to)[ ]+(?=\w))+)
+    | (?P<word>(?:
+        [ ](?:[-x→]|->|to)[ ](?=\w) | (?<=[0-9])[-x][ ](?=[0-9]) | (?<=[18])\([QRBN]\)
+        | [^\s,;(){{}}\[\]$\x1a]
+    )+)
     | (?P<bracket>[(){{}}\[\]$])""",
     re.VERBOSE,
 )
-GLYPH = re.compile(r"[!?]{1,2}|[+=]/?[-+=]|-/?\+|[-=+#±∓∞⩲⩱N]")
+GLYPH = re.compile(rf"[!?]{{1,2}}|{ASSESSMENT}|\+\+|[+#N]")
 # Tags that name other rules, with the values that mean ours.
 RULES = {
     "variant": r"standard|chess|normal|from ?position|english|american|",
@@ -68,19 +75,22 @@ def read_records(text: str) -> list[Record]:
     if (text := plain(text)).lstrip().startswith("["):
         with suppress(ValueError, RecursionError):
             return [Record(read_json(text.strip()))]
-    formal = bool(FORMAL.search(text))
+    text = re.sub("[ \t]+", " ", text.strip())
+    formal = bool((tagged := TAGGED.search(text)) or NUMBERED.search(text))
+    if not formal or (not tagged and len(text.splitlines()) == 1 and SEMICOLONS.search(text)):
+        text = text.replace(";", ",")
     games = _Games()
-    for token in _main_line(text if formal else text.replace(";", ",")):
+    for token in _main_line(text):
         match token.lastgroup:
             case "tag":
                 games.tag(token["name"].lower(), token["text"].strip())
-            case "number":
+            case "number" if formal:
                 games.number(int(token[0].strip(". ")))
             case "comma":
                 games.phrase = None
             case "word" if formal and games.is_result(token[0]):
                 games.over = True
-            case "word" if not (formal and GLYPH.fullmatch(token[0])):
+            case "word" | "number" if not (formal and GLYPH.fullmatch(token[0])):
                 games.word(token[0])
     return games.records
 
@@ -98,7 +108,14 @@ def check_rules(record: Record) -> Record:
 def _main_line(text: str) -> Iterator[re.Match[str]]:
     """The tokens that are outside any variation."""
     opened: list[re.Match[str]] = []
+    moved = False
     for token in TOKEN.finditer(text):
+        moved |= token.lastgroup == "word"
+        if token[0] == "(" and not moved:
+            raise InvalidRequest(
+                "In move text, round brackets hold a variation, which follows a move. Send pairs "
+                'of cells as objects, such as {"from": "e2", "to": "e4"} or {"row": 1, "col": 1}.'
+            )
         if token[0] == "(":
             opened.append(token)
         elif token[0] == ")" and opened:
@@ -132,14 +149,15 @@ class _Games:
         self.phrase: Phrase | None = None
 
     def tag(self, name: str, text: str) -> None:
-        self._begin_if(self.words > 0 or name in self.records[-1].tags)
+        self._begin_if(self.words > 0 or (name == "event" and name in self.records[-1].tags))
         self.records[-1].tags[name] = text
 
     def number(self, number: int) -> None:
         self._begin_if(number == 1 and self.words > 1)
 
     def word(self, word: str) -> None:
-        self._begin_if(False)
+        if self.over:
+            raise InvalidRequest(f"After a game's result comes {quote(word)}. Put it in {{ }}.")
         if self.phrase is None:
             self.records[-1].moves.append(phrase := Phrase())
             self.phrase = phrase

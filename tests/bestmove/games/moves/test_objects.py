@@ -59,6 +59,7 @@ def test_an_object_names_its_move(game, state, sent, action):
         (CHESS, PROMOTING, {"from": "a7", "to": "a8", "promotion": "k"}, "q, r, b or n"),
         (CHESS, PROMOTING, {"from": "a7", "to": "a9"}, "no cell 'a9'"),
         (CHESS, PROMOTING, {"action": "h1h2", "to": "h3"}, "not a legal action"),
+        (CHESS, PROMOTING, {"from": "h1", "to": "h2", "san": "Rh3"}, "not a legal action"),
         (CHECKERS, "B:W14,23:B9", {"from": "0", "to": "27"}, "no cell '0'"),
         (TIC_TAC_TOE, ".........", {"row": 3, "col": 0}, "not a legal action"),
         (TIC_TAC_TOE, ".........", {"row": 1}, "more than one action"),
@@ -70,9 +71,11 @@ def test_one_that_names_no_single_move_is_refused(game, state, sent, cause):
         game.step(game.read(state), sent)
 
 
-@pytest.mark.parametrize("sent", [{}, {"from": 4}, {"form": 4, "to": 16}, {"row": -1, "col": 1}])
+@pytest.mark.parametrize(
+    "sent", [{}, {"from": 4}, {"form": 4, "to": 16}, {"row": -1, "col": 1}, {"to": 16, "piece": 1}]
+)
 def test_one_of_the_wrong_form_is_refused(sent):
-    with pytest.raises(InvalidRequest, match="A move"):
+    with pytest.raises(InvalidRequest, match=r"(A|This) move"):
         SOLITAIRE.step(SOLITAIRE.opening, sent)
 
 

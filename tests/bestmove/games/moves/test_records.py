@@ -33,12 +33,15 @@ CLEAN = '[Event "a"]\n[Result "1-0"]\n\n1. e4 e5 2. Nf3 Nc6\n3. Bb5 a6 4. O-O 1-
         "1. e4 1. ... e5 2. \u2658f3 2\u2026\u265ec6 3. Bb5 N a6 4. O\u2013O \u00bd\u2013\u00bd",
         "1 e4 e5 2 Nf3 Nc6 3 Bb5 a6 4 O-O 1-0",
         "1. e4, e5; 2. Nf3, Nc6; 3. Bb5, a6; 4. O-O",
+        "1. e4; e5; 2. Nf3; Nc6 ; 3. Bb5; a6; 4. O-O.",
+        "1. e4 e5; 2. f4 exf4\n2. Nf3\u00b1 Nc6= 3. Bb5+- a6 4. O-O 1/2 - 1/2",
+        '[Annotator "a"]\n[Annotator "b"]\n' + CLEAN.replace(" e5", " " * 60_000 + "e5"),
         "e4; e5; Nf3; Nc6; Bb5; a6; O-O",
         "e2 e4,e7 e5,g1 f3,b8 c6,f1 b5,a7 a6,e1 h1",
         "e2 - e4 e7 -> e5 g1f3 b8c6 f1b5 a7a6 e1g1\n",
         '["e4", "e5", "Nf3", "Nc6", "Bb5", "a6", {"from": "e1", "to": "g1"}]',
     ],
-    ids=range(16),
+    ids=range(19),
 )
 def test_move_text_is_read_as_programs_save_it_and_people_type_it(text):
     assert CHESS.replay(CHESS.opening, text) == CHESS.replay(CHESS.opening, SPANISH)
@@ -49,6 +52,9 @@ def test_move_text_is_read_as_programs_save_it_and_people_type_it(text):
     [
         (CHECKERS, '[GameType "21"]\r\n1.11-15 23-19* {x} 2.8-11! 2-0', ["11-15", "23-19", "8-11"]),
         (CHECKERS, '[Result "0-0"] 1. 11-15 0-0', ["11-15"]),
+        (CHECKERS, "1.  9-14 22-17 2.  5- 9.", ["9-14", "22-17", "5-9"]),
+        (TIC_TAC_TOE, "4, 0, 8.", [4, 0, 8]),
+        (TIC_TAC_TOE, "1. 4 0 2.", [4, 0]),
         (CHECKERS, "11 15", ["11-15"]),
         (TIC_TAC_TOE, "1 2 0", [1, 2, 0]),
         (TIC_TAC_TOE, "4.0,1.0", [4, 1]),
@@ -67,13 +73,15 @@ def test_so_is_that_of_the_other_games(game, text, clean):
         ('[Event "a"]\n\n[Event "b"]\n\n1. e4', "holds 2 games"),
         ("1. e4\n{ e5", "Line 2 .* a comment that is never closed"),
         ("1. e4 (1. d4 e5", "a variation that is never closed"),
+        ("(e2,e4) (e7,e5)", "a variation, which follows a move"),
+        ("1. e4 1-0 White resigns", "After a game's result comes 'White'"),
         ("1. e4 ) e5", r"a stray \)"),
         ("[Event a]\n1. e4", "a tag that is not like"),
         ('[Variant "Atomic"]\n1. e4', "variant tag says 'Atomic'"),
         ('[GameType "20"]\n1. 32-28', "gametype tag says '20'"),
         (CLEAN.encode("utf-16").decode("utf-8", "replace"), "UTF-16"),
     ],
-    ids=range(10),
+    ids=range(12),
 )
 def test_text_that_is_not_one_game_is_refused_with_the_cause(text, cause):
     with pytest.raises(InvalidRequest, match=cause):
