@@ -90,7 +90,7 @@ def best_move(
         ranking = puzzle.rank(game, network, state, spending)
     else:
         ranking = two_player.rank(
-            network, state, spending, two_player.Focus(lines, margin(game, level))
+            network, state, spending, two_player.Focus(lines, margin(game, state, level))
         )
     chosen = choose(game, state, ranking, level, seed)
     return Answer(tuple(ranking), chosen, spending.nodes, spending.truncated)

@@ -6,6 +6,7 @@ little worse, and a bad one only when it has not looked far enough.
 
 import math
 from collections.abc import Sequence
+from functools import cache
 from random import Random
 from typing import NamedTuple
 
@@ -48,9 +49,18 @@ def settle_seed(seed: int | None) -> int | None:
     return seed
 
 
-def margin(game: AnyGame, level: str) -> float:
-    """How far below the best a level's move may be, in a level position."""
+def margin(game: Game[S, A], state: S, level: str) -> float:
+    """How far below the best a level's move may be, if neither side is ahead."""
+    if level == "hard" and game.position(state) in _first_positions(game):
+        level = "medium"  # for the sake of variety
     return PLAUSIBLE * LEVELS[level].temperature / game.length
+
+
+@cache
+def _first_positions(game: AnyGame) -> set[object]:
+    """Those in which a side makes its first move."""
+    replies = (game.apply(game.opening, action) for action in game.actions(game.opening))
+    return set(map(game.position, (game.opening, *replies)))
 
 
 def choose(
@@ -64,7 +74,7 @@ def choose(
     if level == BEST or _is_clear(game, ranking[0]):
         return rng.choice(equal)
     if game.players and not game.small:
-        liked = _by_softmax(ranking, margin(game, level), rng)
+        liked = _by_softmax(ranking, margin(game, state, level), rng)
     else:  # a move either keeps the result or loses it, so there are no small mistakes to make
         others = [each for each in ranking if each not in equal][:RUNNERS_UP]
         slipping = others * (rng.random() < slips / game.length)

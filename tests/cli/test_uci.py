@@ -76,8 +76,8 @@ def test_a_wrong_command_is_told_and_never_answered_for_another_position():
 
 
 @given(st.integers(-99, 10**7), st.integers(0, 10**5), st.integers(0, 60))
-def test_a_move_never_takes_more_than_half_of_its_own_clock(left, increment, moves):
+def test_a_move_takes_some_but_at_most_half_of_its_own_clock(left, increment, moves):
     words = f"wtime 99999999 btime {left} binc {increment} movestogo {moves}".split()
     limits = read_limits(words, white=False, overhead=30)
-    assert 0 < limits.seconds <= max(left / 2000, 0.001)
+    assert left / 200_000 < limits.seconds <= max(left / 2000, 0.001)
     assert not limits.waits

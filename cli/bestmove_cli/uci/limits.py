@@ -33,9 +33,11 @@ def read_limits(words: Sequence[str], white: bool, overhead: int) -> Limits:
     if (left := given.get(f"{side}time")) is not None:
         moves = min(max(given.get("movestogo") or MOVES_LEFT, 1), MOVES_LEFT)
         increment = given.get(f"{side}inc", 0)
-        # With too small an increment, each move that is still to come loses some on its way.
-        left -= overhead + 2 * moves * max(0, overhead - increment) * (moves > 1)
-        time = min(time, left / moves + INCREMENT_SHARE * increment, MOST_OF_CLOCK * left)
+        share = left / moves + INCREMENT_SHARE * increment
+        # The overhead comes out of each move's share, but never leaves it with nothing.
+        time = min(
+            time, max(share - overhead, share / 4), MOST_OF_CLOCK * max(left - overhead, left / 8)
+        )
     # Pruning may hide a mate at its own depth.
     depth = given.get("depth", 2 * given.get("mate", math.inf) + 6)
     unlimited = time == depth == math.inf and "nodes" not in given

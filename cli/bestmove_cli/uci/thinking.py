@@ -79,7 +79,7 @@ class Thinking:
         most = limits.nodes if level == BEST else budget_for(self._network, None, None, level)
         seconds = math.inf if limits.waits else limits.seconds
         budget = NodeBudget(min(most, limits.nodes), seconds, math.inf, self._goes_on)
-        focus = Focus(lines, margin(game, level), among=among)
+        focus = Focus(lines, margin(game, self._state, level), among=among)
         whole = 0
         for depth, ranking in enumerate(rankings(self._network, self._state, budget, focus)):
             cut = budget.out_of_time or budget.nodes >= budget.limit

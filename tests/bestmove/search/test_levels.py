@@ -63,7 +63,7 @@ def test_in_chess_a_level_mates_takes_a_queen_and_varies_its_opening(level):
 
     assert moves(CHESS.replay(CHESS.opening, "f3 e5 g4"), budget=0) == {"d8h4"}
     assert moves(CHESS.replay(CHESS.opening, "e4 e5 Qh5 Nf6 a3"), budget=3000) == {"f6h5"}
-    assert len(moves(CHESS.opening, budget=3000)) >= 4
+    assert len(moves(CHESS.opening)) >= 4
 
 
 @pytest.mark.parametrize("game", [CHECKERS, CHESS], ids=lambda game: game.id)
