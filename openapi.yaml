@@ -1397,8 +1397,16 @@ components:
               percent: { type: [number, "null"], description: "Of a `rollout`." }
     Status:
       type: object
-      required: [workers]
+      required: [workers, token]
       properties:
+        token:
+          type: object
+          description: The token that asked.
+          required: [name, scopes, games]
+          properties:
+            name: { type: string }
+            scopes: { type: array, items: { type: string } }
+            games: { type: [array, "null"], items: { type: string }, description: Null for all. }
         workers:
           type: array
           items:
@@ -1412,25 +1420,27 @@ components:
 
     TrainingMethods:
       type: object
-      required: [enabled, games]
+      required: [enabled, running, games]
       properties:
         enabled: { type: boolean, description: Whether this server has `--training`. }
+        running: { type: boolean, description: Whether a run is live. }
         games:
           type: array
           items:
             type: object
-            required: [game, methods]
+            required: [game, methods, continued]
             properties:
               game: { type: string }
               methods:
                 type: array
                 description: The first is the default.
-                items:
+                items: &method
                   type: object
                   required: [method, hyperparameters]
                   properties:
                     method: { type: string }
                     hyperparameters: { type: array, items: { $ref: "#/components/schemas/Hyperparameter" } }
+              continued: { type: array, items: *method, description: "The same, for a run that has `from`." }
     Hyperparameter:
       type: object
       required: [name, kind, meaning, default]
@@ -1439,7 +1449,9 @@ components:
         kind: { enum: [integer, number, widths, boolean, choice], description: "`widths` is an array of up to 4 integers." }
         meaning: { type: string }
         default: { type: [number, boolean, string, array], items: { type: integer } }
-        min: { type: number, description: "`learning_rate` and `discount` must be above it." }
+        min: { type: number }
+        above_min: { type: boolean, description: Whether `min` itself is too little. }
+        layers: { type: integer, description: The most `widths`. }
         max: { type: number }
         choices: { type: array, items: { type: string } }
     TrainingRequest:

@@ -27,7 +27,8 @@ def create_app(settings: Settings, registry: SqlRegistry, models: Models) -> Awa
     app.url_map.converters["model"] = model_routes.ModelConverter
     app.register_blueprint(play.routes(Answers(models, shared)))
     app.register_blueprint(outcomes.routes(models))
-    app.register_blueprint(health.routes(models, shared, training=settings.training))
+    runs = registry.runs if settings.training else None
+    app.register_blueprint(health.routes(models, shared, runs))
     app.register_blueprint(model_routes.routes(registry))
     app.register_blueprint(admin.routes(registry, models))
     app.register_blueprint(training.routes(registry, enabled=settings.training))

@@ -3,6 +3,8 @@
 import pytest
 from playwright.sync_api import sync_playwright
 
+from bestmove.starters import starter
+from bestmove_registry import grader
 from bestmove_registry.auth.scopes import Scope
 from tests.browser.visitor import Visitor
 from tests.processes import SERVE, program, serving
@@ -50,3 +52,9 @@ def operator(arrive, registry, tmp_path):
         visitor.token = registry.tokens.create("ops", [Scope.OPERATE])
         yield visitor
         visitor.page.close()  # it polls, and would miss its server
+
+
+@pytest.fixture
+def ungraded(monkeypatch):
+    """What is pushed in this process gets the starter's grade, and sits no exam."""
+    monkeypatch.setattr(grader, "examine", lambda game, model, exam: starter(game).grade)

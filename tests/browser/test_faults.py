@@ -75,6 +75,7 @@ def test_what_is_done_while_a_move_is_on_its_way_is_done_after_it(player):
     release()
     player.sees("31 pegs left")
 
+    player.sees("It can still be won.")
     release = hold(player, "best-move")
     player.press("Hint")
     player.move("b3-d3")

@@ -1,15 +1,15 @@
-import shlex
+import json
+import re
+import subprocess
 
-import click
-import pytest
 from playwright.sync_api import expect
 
 from bestmove.starters import starter
-from bestmove_cli.train import train
-from bestmove_registry import grader
+from bestmove_registry.records import digest_of
 from tests.databases import roll_back
 from tests.onnx_models import perfect, untrained
 from tests.positions import TIC_TAC_TOE as GAME
+from tests.processes import program
 
 MARKUP = "<img src=x onerror=\"alert('hi')\"> $(mine)"
 TRAINING_MS = 600_000  # it gives way to every other test
@@ -58,9 +58,16 @@ def test_a_model_is_trained_played_switched_to_and_rolled_back(operator, registr
     operator.sees("Version 3 is active.")
     serves(operator, "v3")
     expect(page.locator("#history tbody tr").first).to_contain_text(f"v1 → v3{MARKUP}")
+    operator.sees("A rollback goes to version 1.")
     operator.press("Roll back")
+    expect(page.get_by_role("dialog")).to_contain_text("Version 1 goes live again.")
+    page.route("**/rollback", lambda route: route.fetch() and route.abort())  # its reply is lost
     operator.button("Roll back", page.get_by_role("dialog")).click()
+    expect(page.get_by_role("dialog")).to_be_hidden()
     serves(operator, "v1")
+    expect(page.get_by_role("alert")).to_be_empty()
+    expect(operator.button("Roll back")).to_be_hidden()  # nothing is left to undo
+    operator.excuse(1)
     expect(operator.version(3)).to_contain_text("An operator rolled it back")
     operator.audit()
     assert [(each["actor"], each["event"], each["to"]) for each in registry.history(GAME)[:3]] == [
@@ -69,40 +76,15 @@ def test_a_model_is_trained_played_switched_to_and_rolled_back(operator, registr
         ("ops", "push", 3),
     ]
 
-    kept = page.evaluate("JSON.stringify([localStorage, sessionStorage, document.cookie])")
+    operator.visit("Train")
+    operator.sees("Saved as version 3. It fails the gate.")
+    operator.sees("An operator rolled it back")
+
+    stores = "[localStorage, sessionStorage, document.cookie, history.state]"
+    kept = page.evaluate(f"JSON.stringify({stores})")
     assert operator.token not in kept + page.url + page.content()
     page.reload()
     expect(operator.field("Token")).to_be_empty()
-
-
-def test_a_run_is_refused_past_a_bound_and_is_found_again_and_stopped(operator, registry):
-    operator.go("#/train")
-    operator.give_token(operator.token)
-    operator.field("Hidden").fill("64 x 4096")
-    operator.press("Start training")
-    operator.sees("runs from 1 to 256")
-    operator.excuse(1)
-    operator.field("Hidden").fill("[8; 4]")
-    operator.field("Rounds").fill("2000")
-    operator.press("Start training")
-    operator.sees("One run at a time.")
-    operator.page.keyboard.press("Enter")  # a second one, which must not stop it
-    operator.page.route("**/training-runs/1", lambda route: route.abort(), times=1)
-    operator.page.wait_for_event("requestfailed")
-    operator.page.wait_for_event("requestfinished")  # it goes on asking
-    operator.excuse(1)
-    operator.page.reload()
-    operator.give_token(operator.token)
-    operator.press("Stop")
-    operator.sees("It was stopped, and nothing was saved.")
-    assert registry.runs.find(1).hyperparameters["hidden"] == [8, 4]
-    expect(operator.button("Start training")).to_be_enabled()
-
-
-@pytest.fixture
-def ungraded(monkeypatch):
-    """What is pushed in this process gets the starter's grade, and sits no exam."""
-    monkeypatch.setattr(grader, "examine", lambda game, model, exam: starter(game).grade)
 
 
 def test_a_list_that_is_out_of_date_switches_nothing_unawares(operator, registry, ungraded):
@@ -126,6 +108,7 @@ def test_a_list_that_is_out_of_date_switches_nothing_unawares(operator, registry
     operator.field("Reason").fill("it was fine")
     operator.press("Force it live")
     operator.sees("switch active v2 → v3 (forced)")
+    expect(operator.page.get_by_role("alert")).to_be_empty()
     roll_back(registry)
     operator.sees("Version 2 is active.")
     registry.tokens.revoke("ops")
@@ -146,8 +129,13 @@ def test_any_card_is_shown_as_text_paged_and_compared(operator, registry, ungrad
     operator.page.set_viewport_size({"width": 360, "height": 640})
     operator.page.emulate_media(color_scheme="dark")
     operator.go("#/models?game=tic-tac-toe")
-    operator.press("Older versions")
-    expect(operator.page.get_by_role("article")).to_have_count(22)
+    articles = operator.page.get_by_role("article")
+    expect(articles).to_have_count(21)
+    expect(articles.first).to_have_accessible_name("Version 1")  # it is live, and not on this page
+    operator.button("Compare", operator.version(19)).click()
+    expect(operator.field("Right").locator(":checked")).to_have_text("v1 · starter")
+    operator.press("Close", "Older versions")
+    expect(articles).to_have_count(22)
     expect(operator.version(20)).to_contain_text(MARKUP)
     operator.audit()
 
@@ -171,19 +159,58 @@ def test_a_wrong_token_is_told_and_not_kept(player):
     player.excuse(1)
 
 
-def test_with_training_off_the_form_gives_the_command(player):
-    player.go("#/train?game=tic-tac-toe")
-    player.sees("Training is off here")
-    player.field("Method").select_option("td")
-    player.field("Name").fill(MARKUP)
-    player.field("Hidden").fill("1,024")
-    player.sees("Hidden: A whole number for each layer")
-    player.field("Hidden").fill("32 16")
-    player.field("Symmetry").uncheck()
-    player.audit()
-    expect(player.button("Start training")).to_be_hidden()
-    _, _, *words = shlex.split(player.snippet("The command"))
-    with train.make_context("train", words, click.Context(train)) as parsed:
-        given = {name: value for name, value in parsed.params.items() if value is not None}
-    wanted = {"game": GAME, "method": "td", "name": MARKUP, "hidden": (32, 16), "symmetry": False}
-    assert given.items() >= wanted.items()
+def test_lineage_labels_and_scores_are_shown_and_a_rollout_is_run(operator, registry, ungraded):
+    page = operator.page
+    registry.push(GAME, perfect(2), {"parent": {"digest": digest_of(starter(GAME).model)}})
+    registry.push(GAME, perfect(3), {"parent": {"digest": digest_of(perfect(2))}})
+    registry.edit(GAME, 3, notes=MARKUP, tags={"data": "march"})
+    operator.go("#/models?game=tic-tac-toe")
+    expect(operator.version(3)).to_contain_text("v2 ← v1")
+    operator.sees("The share of a fixed set of positions that it gets right with no search.")
+    expect(page.get_by_role("img", name="Score by version")).to_be_visible()
+    operator.give_token(operator.token)
+    expect(operator.version(3)).to_contain_text(f"Notes{MARKUP}Tagsdata=march")
+
+    operator.button("Roll out", operator.version(2)).click()
+    page.keyboard.press("Enter")
+    operator.sees("Version 2 serves 10% of the players.")
+    assert [each.get_attribute("aria-label")[-1] for each in page.get_by_role("article").all()] == [
+        *"123"
+    ]
+    operator.press("Change the share")
+    operator.field("Share of the players").fill("50")
+    page.keyboard.press("Enter")
+    operator.sees("rollout v1 → v2 at 50%")
+    assert registry.listing(GAME).rollout == {"version": 2, "percent": 50}
+
+    operator.press("Stop the rollout")
+    operator.button("Stop the rollout", page.get_by_role("dialog")).click()
+    expect(operator.button("Change the share")).to_be_hidden()
+    assert registry.listing(GAME).rollout is None
+
+    program("node")
+    page.get_by_text("For frontends").click()
+    script = operator.snippet("fetch").replace("YOUR_TOKEN", operator.token)
+    command = ["node", "--input-type=module", "-e", f"{script}console.log(JSON.stringify(reply))"]
+    assert json.loads(subprocess.check_output(command)) == {"ended": None}
+
+
+def test_a_token_is_named_and_offered_only_what_it_may_do(operator, registry):
+    for model in (untrained(GAME), perfect(1)):
+        registry.push(GAME, model, {})
+    registry.switch(GAME, "active", 3, force=True, reason="for a trial")
+    operator.go("#/models?game=tic-tac-toe")
+    acts = operator.page.get_by_role("button", name=re.compile("^(Activate|Roll)"))
+    for name, scope, games, offered in [
+        ("ci", "publish", [], []),
+        ("elsewhere", "operate", ["chess"], []),
+        ("release", "promote", [], ["Activate", "Roll out"]),
+    ]:
+        operator.give_token(registry.tokens.create(name, [scope], games))
+        operator.sees(re.compile(rf"The token {name} may .*\({scope}\)"))
+        operator.sees("Version 3 is active.")
+        expect(acts).to_have_text(offered)
+        operator.press("Forget token")
+    expect(operator.version(2)).to_contain_text("below the floor")
+    operator.version(2).get_by_role("link", name="start from the active version").click()
+    expect(operator.field("Start from")).to_have_value("active")

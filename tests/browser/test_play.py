@@ -138,6 +138,7 @@ def test_checkers_is_played_from_the_near_side_and_the_engine_answers(player):
     player.press("Set up a position", "Clear")
     player.move("9", "14", "14", "23", "23")
     player.field("To move").select_option("Black")
+    player.field("You play").select_option("White")
     player.press("Play from here")
     player.sees("Move 1 was 9x18x27.")
     player.sees("Black wins")
@@ -166,8 +167,9 @@ def test_chess_is_played_from_the_near_side_and_the_engine_answers(player):
     player.press("Play from here")
     player.move("a7-a8")
     player.sees("Promote to what?")
-    player.press("a8=R#")
+    player.press("Rook")
     player.sees("White wins")
+    player.sees("Move 1 was a8=R#. Checkmate.")
     expect(player.cell("h8")).to_have_accessible_name("h8, black king, in check")
 
     player.press("Set up a position")

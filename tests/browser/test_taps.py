@@ -35,7 +35,7 @@ def test_a_double_tap_on_a_hint_or_a_promotion_plays_one_move(arrive, live, size
     player.move("a7-a8")
     player.sees("Promote to what?")
     assert places(player) == before
-    player.button("a8=R+").dblclick(delay=120)
+    player.button("Rook").dblclick(delay=120)
     player.sees("Move 3 was a8=R+")
 
 

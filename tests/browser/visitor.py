@@ -55,7 +55,7 @@ class Visitor:
 
     def give_token(self, token):
         self.field("Token").fill(token)
-        self.press("Use token")
+        self.page.keyboard.press("Enter")
         expect(self.button("Forget token")).to_be_visible()
 
     def sees(self, text, **options):

@@ -48,12 +48,28 @@ const names = Object.entries(KINDS).flatMap(([letter, name]) => [
   [letter, `black ${name}`],
 ]);
 
+const choices = (moves, player) =>
+  [..."qrbn"].map((letter) => ({
+    move: moves.find(({ action }) => action[4] === letter),
+    label: KINDS[letter][0].toUpperCase() + KINDS[letter].slice(1),
+    mark: player === "white" ? letter.toUpperCase() : letter,
+  }));
+
+const plainly = (message) =>
+  message
+    .replace("The FEN's piece placement field", "This position")
+    .replace(/piece placement with this side to move/, "position");
+
 export default {
   surface: "chess",
   names: Object.fromEntries(names),
   near: "white",
   question: "Promote to what?",
+  choices,
   arrows: 3,
+  turn: (state) => (state.split(" ")[1] === "w" ? "white" : "black"),
+  lacksTurn: (text) => /^\s*[a-z1-8]+(\/[a-z1-8]+){7}\s*$/i.test(text),
+  plainly,
   figure,
   write,
 };

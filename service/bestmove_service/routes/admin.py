@@ -102,9 +102,10 @@ def routes(registry: SqlRegistry, models: Models) -> Blueprint:  # noqa: C901
 
     @admin.get("/status")
     async def status() -> Response:
-        await authenticated()
+        bearer = await authenticated()
+        token = {"name": bearer.name, "scopes": bearer.scopes, "games": bearer.games}
         workers = {worker.id: worker for worker in await quick.run(registry.workers)}
         workers |= {unheard.id: unheard} if (unheard := models.unheard) else {}
-        return reply({"workers": list(workers.values())})
+        return reply({"workers": list(workers.values()), "token": token})
 
     return admin

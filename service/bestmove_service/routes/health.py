@@ -1,12 +1,14 @@
 """The routes that say what the service offers, and whether it is well."""
 
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from flask import Blueprint, Response
 
 from bestmove.games import all_games
 from bestmove_registry.errors import RegistryUnavailable
-from bestmove_service.executors import Executor
+from bestmove_registry.runs import LIVE, Runs
+from bestmove_service.executors import Executor, RegistryExecutor
 from bestmove_service.http.bodies import Body, describe_game
 from bestmove_service.inference.models import Models
 from bestmove_service.telemetry import metrics
@@ -16,9 +18,11 @@ if TYPE_CHECKING:
     from bestmove_service.cache.redis import RedisCache
 
 
-def routes(models: Models, shared: "RedisCache | None", *, training: bool) -> Blueprint:
+def routes(models: Models, shared: "RedisCache | None", runs: Runs | None) -> Blueprint:
+    """There are `runs` only where training is on."""
     health = Blueprint("health", __name__)
     scrapes = Executor("scrapes", threads=1, capacity=1)
+    look_ups = RegistryExecutor("looks at the runs", threads=1, capacity=1)
 
     @health.get("/games")
     def games() -> Body:
@@ -26,9 +30,20 @@ def routes(models: Models, shared: "RedisCache | None", *, training: bool) -> Bl
         return {"games": [describe_game(game, versions.get(game.id)) for game in all_games()]}
 
     @health.get("/training-methods")
-    def training_methods() -> Body:
-        offered = [{"game": game.id, "methods": describe_methods(game)} for game in all_games()]
-        return {"enabled": training, "games": offered}
+    async def training_methods() -> Body:
+        recent = []
+        with suppress(RegistryUnavailable):
+            recent = await look_ups.run(runs.recent, key="runs") if runs else []
+        offered = [
+            {
+                "game": game.id,
+                "methods": describe_methods(game),
+                "continued": describe_methods(game, continued=True),
+            }
+            for game in all_games()
+        ]
+        running = any(run.state in LIVE for run in recent)
+        return {"enabled": runs is not None, "running": running, "games": offered}
 
     @health.get("/healthz")
     def healthz() -> Body:

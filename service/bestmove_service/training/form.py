@@ -1,6 +1,8 @@
 """What a training run may be told over HTTP: described for a form, and checked when it comes."""
 
+from collections.abc import Container
 from dataclasses import asdict
+from functools import cache
 from typing import Any, NamedTuple
 
 from marshmallow import ValidationError
@@ -19,23 +21,31 @@ from bestmove_training.settings import SHAPE, NetworkSettings, Parent, methods
 NAME_CHARACTERS = 100
 
 
-def describe_methods(game: AnyGame) -> list[Body]:
-    """Those that end in a network, the default one first."""
+@cache
+def describe_methods(game: AnyGame, *, continued: bool = False) -> list[Body]:
+    """Those that end in a network, the default one first. A `continued` run has its shape."""
     return [
         {
             "method": method,
-            "hyperparameters": [_describe(*each) for each in asdict(defaults).items()],
+            "hyperparameters": [
+                _describe(name, default, asdict(defaults))
+                for name, default in asdict(defaults).items()
+                if not (continued and name in SHAPE)
+            ],
         }
-        for method, defaults in methods(game).items()
+        for method, defaults in methods(game, continued=continued).items()
         if isinstance(defaults, NetworkSettings)
     ]
 
 
-def _describe(name: str, default: object) -> Body:
+def _describe(name: str, default: object, beside: Container[str]) -> Body:
     field = FIELDS[name]
     described = {"name": name, "kind": field.kind, "meaning": field.meaning, "default": default}
     if most := field.served or field.most:
-        described |= {"min": field.least, "max": most}
+        least = 1 if name == "games" and "openings" not in beside else field.least
+        described |= {"min": least, "above_min": field.positive, "max": most}
+    if field.kind == "widths":
+        described["layers"] = SERVED_LAYERS
     return described | ({"choices": field.choices} if field.choices else {})
 
 

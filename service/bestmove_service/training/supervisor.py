@@ -8,10 +8,10 @@ from threading import Event, Thread
 from time import monotonic, sleep
 from typing import Any
 
-from bestmove.errors import BestmoveError
+from bestmove.errors import BestmoveError, quote
 from bestmove.games import find_game
 from bestmove_registry.cards import card_path, read_card
-from bestmove_registry.errors import RegistryUnavailable, explain
+from bestmove_registry.errors import RegistryUnavailable, Unauthorized, explain
 from bestmove_registry.runs import SILENCE, RunRecord, State
 from bestmove_registry.store import SqlRegistry
 from bestmove_service.scratch import using_temporary_folder
@@ -23,6 +23,7 @@ REPORT_SECONDS = 0.4
 MAX_MINUTES = 60
 FAREWELL_SECONDS = 30  # for a model that is sitting its exam when the service stops
 STOPPED = "It was stopped, and nothing was saved."
+LOST_TOKEN = "The token that started it, {}, was revoked or had expired by the time that it ended."
 TOO_LONG = f"It passed {MAX_MINUTES} minutes. Give it fewer rounds, or use `bestmove train`."
 
 
@@ -53,6 +54,8 @@ class Supervisor:
                     self._ending = self._save(training.model_file)
                 else:
                     self._cut_short(State.STOPPED, STOPPED)
+        except Unauthorized:  # its own message is for whoever shows the token
+            self._cut_short(State.FAILED, LOST_TOKEN.format(quote(self._run.actor)))
         except BestmoveError as error:
             if not self._ending:
                 log.warning("Training run %d failed. %s", self._run.id, explain(error))

@@ -3,7 +3,9 @@
 
 import { find } from "./dom.js";
 
-const latest = new Map(); // each view's fields, so that a visit to another loses no game
+// Each view's fields, so that a visit to another loses no game. A reload finds them in the
+// browser's history.
+const latest = { ...history.state?.latest };
 
 export function readAddress() {
   const [, view, query] = location.hash.match(/^#?\/?([^?]*)\??(.*)$/s);
@@ -18,8 +20,11 @@ export function addressOf(view, fields) {
 /** Records where a view has got to, in the address bar and in the masthead. */
 export function keepAddress(view, fields) {
   const address = addressOf(view, fields);
-  if (address !== location.hash) history.replaceState(null, "", address);
-  latest.set(`${view} ${fields.game}`, fields);
+  latest[`${view} ${fields.game}`] = address;
+  const state = { ...history.state, latest };
+  if (address !== location.hash || JSON.stringify(state) !== JSON.stringify(history.state)) {
+    history.replaceState(state, "", address);
+  }
   find("#game").value = fields.game;
   for (const link of document.querySelectorAll("nav a")) {
     link.href = latestAddress(link.dataset.view, fields.game);
@@ -28,7 +33,15 @@ export function keepAddress(view, fields) {
 }
 
 /** Leaves the present address for the browser's Back, before a view goes on to another game. */
-export const leaveAddress = () => history.pushState(null, "", location.hash);
+export function leaveAddress() {
+  const how = history.state?.aside ? "replaceState" : "pushState"; // or else it is there already
+  history[how]({ latest }, "", location.hash);
+}
 
-export const latestAddress = (view, game) =>
-  addressOf(view, latest.get(`${view} ${game}`) ?? { game });
+/** The same, before a view turns to something that the user will come back from. */
+export const stepAside = () => history.pushState({ latest, aside: true }, "", location.hash);
+
+/** Drops the step that `stepAside` added. The view must have its earlier address again. */
+export const stepBack = () => history.state?.aside && history.back();
+
+export const latestAddress = (view, game) => latest[`${view} ${game}`] ?? addressOf(view, { game });

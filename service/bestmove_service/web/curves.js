@@ -25,7 +25,7 @@ export function drawCurves(curves, rounds = 0) {
     chart(
       TITLES.get(name) ?? label(name),
       readings.map((reading) => reading.get(name) ?? []),
-      rounds,
+      { unit: "round", first: 0, last: Math.max(1, rounds) },
     ),
   );
   return charts.length > 0 && html("div", { class: "curves" }, charts);
@@ -50,22 +50,27 @@ function read(curve) {
 
 const plottable = (value) => typeof value === "number" && Math.abs(value) < 1e15;
 
-function chart(title, lines, rounds) {
+/** Each of `lines` is pairs of a `unit` and a value. The axis reaches `last` at the least. */
+export function chart(title, lines, { unit, first, last: reach, write = figure }) {
   const [xs, ys] = [0, 1].map((axis) => lines.flat().map((point) => point[axis]));
-  const [end, least, high] = [Math.max(1, rounds, ...xs), Math.min(...ys), Math.max(...ys)];
+  const [end, least, high] = [Math.max(reach, ...xs), Math.min(...ys), Math.max(...ys)];
   const low = least < high ? least : Math.min(0, least);
-  const place = ([x, y]) => `${(100 * x) / end},${100 - (100 * (y - low)) / (high - low || 1)}`;
+  const share = (value, from, to) => (100 * (value - from)) / (to - from || 1);
+  const place = ([x, y]) => `${share(x, first, end)},${100 - share(y, low, high)}`;
   const drawn = lines.map(
     (line, at) =>
       line.length > 0 &&
-      svg("polyline", { class: `series-${at}`, points: [line[0], ...line].map(place).join(" ") }),
+      svg("polyline", {
+        class: `series-${at}${line.length > 1 ? "" : " dot"}`,
+        points: [line[0], ...line].map(place).join(" "),
+      }),
   );
   const last = lines.map(
-    (line, at) => line.length > 0 && html("b", { class: `series-${at}` }, figure(line.at(-1)[1])),
+    (line, at) => line.length > 0 && html("b", { class: `series-${at}` }, write(line.at(-1)[1])),
   );
   const summary = lines
     .filter((line) => line.length)
-    .map((line) => `from ${figure(line[0][1])} to ${figure(line.at(-1)[1])}`);
+    .map((line) => `from ${write(line[0][1])} to ${write(line.at(-1)[1])}`);
   const picture = { viewBox: "0 0 100 100", preserveAspectRatio: "none", role: "img" };
   return html(
     "figure",
@@ -74,14 +79,14 @@ function chart(title, lines, rounds) {
     html(
       "div",
       { class: "y axis" },
-      [high, low].map((tick) => html("span", {}, figure(tick))),
+      [high, low].map((tick) => html("span", {}, write(tick))),
     ),
     svg("svg", { ...picture, "aria-label": `${title}: ${summary.join("; ")}` }, drawn),
     html(
       "div",
       { class: "x axis" },
-      html("span", {}, "0"),
-      html("span", {}, `round ${figure(end)}`),
+      html("span", {}, figure(first)),
+      html("span", {}, `${unit} ${figure(end)}`),
     ),
   );
 }

@@ -3,9 +3,9 @@
 import { traffic } from "./api.js";
 import { fill, find } from "./dom.js";
 import { snippet } from "./snippet.js";
-import { shellWord } from "./words.js";
+import { count, shellWord } from "./words.js";
 
-const REPLY_CHARACTERS = 20_000;
+const FIELD_CHARACTERS = 10_000;
 
 export function showExchanges() {
   traffic.addEventListener("exchange", ({ detail: exchange }) => {
@@ -16,7 +16,7 @@ export function showExchanges() {
       find("#snippets"),
       snippet("curl", asCurl(exchange)),
       snippet("fetch", asFetch(exchange)),
-      reply && snippet("Reply", asLines(reply).slice(0, REPLY_CHARACTERS)),
+      reply && snippet("Reply", asLines(reply, JSON.stringify), asLines(reply, shortened)),
     );
   });
 }
@@ -37,6 +37,7 @@ function asFetch({ method, url, body, guarded }) {
     guarded && 'Authorization: "Bearer " + token',
   ].filter(Boolean);
   const lines = [
+    guarded && 'const token = "YOUR_TOKEN"; // from `bestmove tokens create`',
     `const response = await fetch(${JSON.stringify(url.href)}, {`,
     `  method: "${method}",`,
     headers.length && `  headers: { ${headers.join(", ")} },`,
@@ -48,7 +49,23 @@ function asFetch({ method, url, body, guarded }) {
 }
 
 /** JSON with a line for each field, since a line for each cell of a board would hide them. */
-function asLines(reply) {
-  const fields = Object.entries(reply).map((pair) => pair.map((each) => JSON.stringify(each)));
-  return `{\n${fields.map(([name, value]) => `  ${name}: ${value}`).join(",\n")}\n}`;
+function asLines(reply, write) {
+  const fields = Object.entries(reply).map(
+    ([name, it]) => `  ${JSON.stringify(name)}: ${write(it)}`,
+  );
+  return `{\n${fields.join(",\n")}\n}`;
+}
+
+/** A long array keeps its first items whole. Any other long value is left out. */
+function shortened(value) {
+  const text = JSON.stringify(value);
+  if (text.length <= FIELD_CHARACTERS) return text;
+  const note = (what) => `/* ${what} left out here; Copy takes the whole reply */`;
+  if (!Array.isArray(value)) return note(count(text.length, "character"));
+  const kept = [];
+  for (const item of value.map((each) => JSON.stringify(each))) {
+    if (kept.join().length + item.length > FIELD_CHARACTERS) break;
+    kept.push(item);
+  }
+  return `[${[...kept, note(count(value.length - kept.length, "item"))]}]`;
 }

@@ -22,14 +22,15 @@ export class LatestRequest {
 
   /**
    * `work` must pass its signal to all that it awaits. To try again runs it from its start.
-   * It is `vital` if the view is empty without it.
+   * It is `vital` if the view is empty without it, and `long` if the view says that it takes time.
    */
-  async run(work, { vital } = {}) {
+  async run(work, { vital, long } = {}) {
     this.cancel();
     const mine = new AbortController();
     this.#running = mine;
     this.#changed();
-    const slow = setTimeout(() => tell("Still waiting for the server…", { by: this }), SLOW_MS);
+    const complain = () => long || tell("Still waiting for the server…", { by: this });
+    const slow = setTimeout(complain, SLOW_MS);
     mine.signal.addEventListener("abort", () => clearTimeout(slow));
     let failure;
     try {
@@ -43,7 +44,7 @@ export class LatestRequest {
     this.#changed();
     if (!failure) return waiting.forEach(this.next, this);
     if (!(failure instanceof Problem)) throw failure;
-    const retry = failure.passing && (() => this.run(work, { vital }));
+    const retry = failure.passing && (() => this.run(work, { vital, long }));
     tell(failure.message, { by: this, retry, vital });
   }
 

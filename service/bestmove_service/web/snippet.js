@@ -2,15 +2,24 @@
 
 import { html } from "./dom.js";
 
-export function snippet(title, code) {
-  const text = html("pre", { tabindex: 0, role: "group", "aria-label": title }, code);
+const SAID_MS = 2000;
+
+/** Where only a part is `shown`, the whole is still copied. */
+export function snippet(title, code, shown = code) {
+  const text = html("pre", { tabindex: 0, role: "group", "aria-label": title }, shown);
   const button = html("button", { type: "button", "aria-label": `Copy ${title}` }, "Copy");
+  let timer;
   button.addEventListener("click", async () => {
-    getSelection().selectAllChildren(text); // over plain HTTP a browser allows no more than this
     button.textContent = await (navigator.clipboard?.writeText(code) ?? Promise.reject()).then(
       () => "Copied",
-      () => "Selected",
+      () => {
+        text.textContent = code;
+        getSelection().selectAllChildren(text); // over plain HTTP a browser allows no more
+        return "Selected";
+      },
     );
+    clearTimeout(timer);
+    timer = setTimeout(() => button.replaceChildren("Copy"), SAID_MS);
   });
   const heading = html("div", { class: "heading" }, html("h3", {}, title), button);
   return html("div", { class: "snippet" }, heading, text);

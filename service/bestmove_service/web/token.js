@@ -1,7 +1,7 @@
 // The token, which lives in this module and nowhere else: a reload forgets it.
 
 import { call, Problem } from "./api.js";
-import { fill, find, onPress, onSubmit, prose } from "./dom.js";
+import { fill, find, html, onPress, onSubmit, prose } from "./dom.js";
 import { tell } from "./notice.js";
 import { LatestRequest } from "./requests.js";
 
@@ -9,11 +9,18 @@ const form = find("#token");
 const { token: field, use, forget } = form.elements;
 const request = new LatestRequest();
 let token;
+let bearer; // what the service says of it: {name, scopes, games}
 
 /** Fires `change` when a token is given or forgotten. */
 export const tokens = new EventTarget();
 
 export const hasToken = () => Boolean(token);
+
+/** Whether the token is for this game, and has the scope if one is named. */
+export const may = (game, scope) =>
+  hasToken() &&
+  (bearer.games?.includes(game) ?? true) &&
+  (!scope || bearer.scopes.includes(scope) || bearer.scopes.includes("operate"));
 
 export function offerToken(wanted) {
   request.cancel();
@@ -33,15 +40,21 @@ export async function callWithToken(method, path, options) {
   }
 }
 
-function hold(given) {
-  token = given;
+const ABLE = { publish: "train", promote: "activate and roll out", operate: "do everything" };
+
+function describe({ name, scopes, games }) {
+  const able = scopes.map((scope) => `${ABLE[scope]} (${scope})`).join(" and ");
+  const where = games ? `, in ${games.join(", ")} only` : "";
+  return ["The token ", html("strong", {}, name), ` may ${able}${where}. A reload forgets it.`];
+}
+
+function hold(given, known) {
+  [token, bearer] = [given, known];
   field.value = "";
   field.parentElement.hidden = use.hidden = hasToken();
   forget.hidden = !hasToken();
-  const note = token
-    ? "The token is held in this tab's memory, until you reload."
-    : "To switch or train models. `bestmove tokens create NAME --scope operate` makes one.";
-  fill(find("p", form), prose(note));
+  const how = "To switch or train models. `bestmove tokens create NAME --scope operate` makes one.";
+  fill(find("p", form), token ? describe(bearer) : prose(how));
   tokens.dispatchEvent(new Event("change"));
 }
 
@@ -52,8 +65,7 @@ onSubmit(form, () =>
       const detail = "A token is one word of ASCII characters. Paste it with nothing around it.";
       throw new Problem({ status: 401, code: "unauthorized", detail });
     }
-    await call("GET", "status", { token: given, signal, quiet: true });
-    hold(given);
+    hold(given, (await call("GET", "status", { token: given, signal, quiet: true })).token);
     forget.focus();
   }),
 );

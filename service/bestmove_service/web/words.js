@@ -11,6 +11,9 @@ export const count = (number, noun) =>
 
 export const percent = (share) => `${Number((100 * share).toFixed(2))}%`;
 
+/** A two-player value, which runs from −1 to 1, as the mover's winning chance. */
+export const chance = (value) => `${Math.round(50 + 50 * value)}%`;
+
 export const figure = (number) =>
   number.toLocaleString("en", { maximumSignificantDigits: Math.abs(number) < 1000 ? 3 : 6 });
 

@@ -179,3 +179,9 @@ def test_an_expired_token_is_refused_and_an_older_release_never_knew_it(client, 
     assert "expired at" in client.get("/status", headers=bearer(token)).json["detail"]
     assert [(digest_of(token.encode()),)] != sql(location, "SELECT digest FROM tokens")
     assert registry.tokens.revoke(token) == "brief"
+
+
+def test_the_status_names_the_token_that_asked(client, registry):
+    token = registry.tokens.create("nightly", [Scope.PUBLISH], ["chess"])
+    told = client.get("/status", headers=bearer(token)).json["token"]
+    assert told == {"name": "nightly", "scopes": ["publish"], "games": ["chess"]}

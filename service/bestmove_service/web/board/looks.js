@@ -5,8 +5,12 @@
 // names     what each mark is called
 // near      the side that plays up the board, where there is one
 // question  what is asked where several moves join the same cells
+// choices   (moves, player) => those moves in the order to offer: {move, label, mark}
 // arrows    how many a hint draws, at the most
 // figure    (mark, svg) => a picture of a piece, where looks.css draws none
+// turn      (state) => the side to move, where the pieces do not tell
+// lacksTurn (text) => whether a pasted position leaves that out
+// plainly   (message) => a refusal of a state, for someone who only pressed the board
 // write     (marks, player, before) => the `state` of a board that was set up, if not an array
 //
 // A game that has none is drawn from what /games says of it.

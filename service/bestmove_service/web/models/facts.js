@@ -1,17 +1,51 @@
 // What is shown of a version. Its card is whatever JSON the pusher sent, so nothing in it is sure.
 
-import { html, prose } from "../dom.js";
+import { html } from "../dom.js";
 import { brief, count, figure, label, moment, percent } from "../words.js";
 
 const MOST_SETTINGS = 24;
 
-/** Pairs of a label and a text, as are those below. */
-export const gradeFacts = ({ grade }) => [
-  ["Score", percent(grade.score)],
-  ["Network alone", percent(grade.alone)],
-  ["With search", percent(grade.with_search)],
-  ...("strength" in grade ? [["Strength", percent(grade.strength)]] : []),
+const MEASURES = [
+  { key: "score", name: "Score", meaning: "The mean of the next two, by which the gate goes." },
+  {
+    key: "alone",
+    name: "Network alone",
+    meaning: "The share of a fixed set of positions that it gets right with no search.",
+  },
+  {
+    key: "with_search",
+    name: "With search",
+    meaning: "The share that it gets right with a short search.",
+  },
+  {
+    key: "strength",
+    name: "Strength",
+    meaning: "How it scores in whole games against a fixed, simple opponent.",
+  },
 ];
+
+export const measuresOf = (grade) => MEASURES.filter(({ key }) => key in grade);
+
+/** Pairs of a label and a text, as are those below. */
+export const gradeFacts = ({ grade }) =>
+  measuresOf(grade).map(({ key, name }) => [name, percent(grade[key])]);
+
+/** Notes and tags come only with a token. */
+export function labelFacts({ lineage, notes, tags }) {
+  const ancestor = ({ version, digest }) =>
+    version ? `v${version}` : `a model that is not stored here (${brief(digest).slice(7, 15)})`;
+  const tag = ([name, value]) => (value ? `${name}=${value}` : name);
+  return [
+    ["Trained from", lineage.map(ancestor).join(" ← ")],
+    ["Notes", notes],
+    [
+      "Tags",
+      Object.entries(tags ?? {})
+        .map(tag)
+        .join(", "),
+    ],
+  ].filter(([, text]) => text);
+}
 
 export function trainingFacts({ card: { method, seed, hyperparameters } }) {
   const named = typeof hyperparameters === "object" && !Array.isArray(hyperparameters);
@@ -27,20 +61,14 @@ export const allFacts = (record) => [
   ["Gate", record.gate.passed ? "passes" : "fails"],
   ["Exam", `${record.grade.exam}, ${count(record.grade.positions, "position")}`],
   ...gradeFacts(record),
+  ...labelFacts(record),
   ...trainingFacts(record),
 ];
 
 export const factList = (facts, kind) =>
+  facts.length > 0 &&
   html(
     "dl",
     { class: kind },
     facts.map(([name, text]) => html("div", {}, html("dt", {}, name), html("dd", {}, text))),
-  );
-
-export const reasonList = (reasons) =>
-  reasons.length > 0 &&
-  html(
-    "ul",
-    { class: "reasons" },
-    reasons.map(({ detail }) => html("li", {}, prose(detail))),
   );

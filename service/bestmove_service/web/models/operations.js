@@ -41,9 +41,11 @@ function loadHistory(known) {
   });
 }
 
-function change({ event, alias, from, to, forced }) {
+function change({ event, alias, from, to, percent, forced }) {
   const versions = [from, to].filter(Boolean).map((version) => `v${version}`);
-  return [event, alias, versions.join(" → "), forced && "(forced)"].filter(Boolean).join(" ");
+  const share = event === "rollout" && `at ${percent}%`;
+  const words = [event.replace("_", " "), alias, versions.join(" → "), share, forced && "(forced)"];
+  return words.filter(Boolean).join(" ");
 }
 
 function showWorkers(content) {

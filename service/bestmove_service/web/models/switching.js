@@ -1,57 +1,116 @@
-// The dialog that activates a version or rolls back. Each sends `expect`, so that it changes
-// nothing if someone else has switched since the list was drawn.
+// The dialog that changes who is served what. A switch sends `expect`, so that it changes nothing
+// if someone else has switched since the list was drawn.
 
-import { Problem } from "../api.js";
+import { call, Problem } from "../api.js";
 import { enable, fill, find, html, onPress, onSubmit, prose } from "../dom.js";
-import { tell } from "../notice.js";
+import { tell, withdraw } from "../notice.js";
 import { callWithToken } from "../token.js";
 import { versionName } from "../words.js";
-import { reasonList } from "./facts.js";
+import { explainGate, mayForce, refusals } from "./gate.js";
 
 const SECONDS = 120; // a stale grade is measured again first
+const FIRST_SHARE = 10;
+const UNKNOWN = "It is not known whether the change was made. To try again is safe.";
 const dialog = find("#switch");
 const form = find("form", dialog);
-const { reason, confirm, cancel } = form.elements;
-let request; // {method, path, body, settled}
+const { percent, reason, confirm, cancel } = form.elements;
+let request; // {game, method, path, body, made(listing)}
 
-/** `settled` is called after each try, whatever came of it. */
-export function activate(record, active, settled) {
+/** Fires `change` after each try, whatever came of it. */
+export const switches = new EventTarget();
+
+/** Takes away what was said of an earlier try. */
+export const forgetSwitch = () => withdraw(dialog);
+
+export function activate(record, { aliases: { active }, rollout }) {
   const { game, version, gate } = record;
-  const body = { version, expect: active };
-  request = { method: "PUT", path: `models/${game}/aliases/active`, body, settled };
   const effect = active
     ? `It replaces version ${active} for every player.`
     : "It is then served to every player.";
-  begin(`Activate ${versionName(record)}`, "Activate", effect);
-  if (gate.reasons.some(({ code }) => code !== "stale_grade")) refuse(gate.reasons);
+  begin(`Activate ${versionName(record)}`, "Activate", effect + endsRollout(rollout), {
+    game,
+    method: "PUT",
+    path: "aliases/active",
+    body: { version, expect: active },
+    made: ({ aliases }) => aliases.active === version,
+  });
+  if (refusals(gate).length) refuse(gate.reasons);
 }
 
-export function rollBack(game, active, settled) {
-  request = { method: "POST", path: `models/${game}/rollback`, body: { expect: active }, settled };
-  const effect = `This undoes the last switch. Version ${active} then fails the gate until forced.`;
-  begin(`Roll back from v${active}`, "Roll back", effect);
+export function rollBack(game, { aliases: { active }, rollback_to: target, rollout }) {
+  const effect = `Version ${target} goes live again. Version ${active} then fails the gate until forced.`;
+  begin(`Roll back from v${active} to v${target}`, "Roll back", effect + endsRollout(rollout), {
+    game,
+    method: "POST",
+    path: "rollback",
+    body: { expect: active },
+    made: ({ aliases }) => aliases.active === target,
+  });
 }
 
-function begin(title, verb, effect) {
+/** Starts a rollout, or changes its share. */
+export function rollOut(record, { aliases: { active }, rollout }) {
+  const { game, version, gate } = record;
+  const going = rollout?.version === version;
+  const effect = `It serves this share of the players, and version ${active} the rest.`;
+  begin(`Roll out ${versionName(record)}`, "Roll out", effect + endsRollout(!going && rollout), {
+    game,
+    method: "PUT",
+    path: "rollout",
+    body: { version },
+    share: going ? rollout.percent : FIRST_SHARE,
+    made: (now) =>
+      now.rollout?.version === version && now.rollout.percent === percent.valueAsNumber,
+  });
+  if (!going && refusals(gate).length) refuse(gate.reasons);
+}
+
+export function stopRollout(game, { aliases: { active }, rollout }) {
+  const effect = `Version ${active} then serves every player.`;
+  begin(`Stop rolling out v${rollout.version}`, "Stop the rollout", effect, {
+    game,
+    method: "DELETE",
+    path: "rollout",
+    made: (now) => !now.rollout,
+  });
+}
+
+const endsRollout = (rollout) =>
+  rollout ? ` The rollout of version ${rollout.version} ends.` : "";
+
+function begin(title, verb, effect, change) {
+  request = change;
+  forgetSwitch();
   form.reset();
   find("h2", dialog).textContent = title;
-  [confirm.textContent, confirm.className, reason.required] = [verb, "primary", false];
+  Object.assign(confirm, { textContent: verb, className: "primary", hidden: false });
+  reason.required = false;
+  percent.value = change.share ?? "";
+  percent.disabled = percent.parentElement.hidden = change.share === undefined;
+  reason.parentElement.hidden = !change.body;
   fill(find("#switch-verdict"), html("p", {}, effect));
   report("");
   dialog.showModal();
 }
 
+/** A token that cannot force keeps a rollout's form, since a lower share always passes. */
 function refuse(reasons) {
-  request.body.force = true;
-  [confirm.textContent, confirm.className, reason.required] = ["Force it live", "danger", true];
+  const forcing = mayForce(request.game, reasons);
+  if (forcing) {
+    request.body.force = true;
+    Object.assign(confirm, { textContent: "Force it live", className: "danger" });
+  } else if (percent.disabled) {
+    confirm.hidden = reason.parentElement.hidden = true;
+  }
+  reason.required = forcing;
   fill(
     find("#switch-verdict"),
     html("p", {}, html("strong", {}, "The gate refuses this version.")),
-    reasonList(reasons),
-    html("p", {}, "An operate token can force it, with a reason."),
+    explainGate(request.game, reasons),
+    forcing && html("p", {}, "If you are sure of it, you can force it, with a reason."),
   );
   report("");
-  reason.focus();
+  (forcing ? reason : cancel).focus();
 }
 
 const report = (text) => fill(find("#switch-news"), text ? prose(text) : []);
@@ -62,26 +121,37 @@ function wait(waiting) {
   form.ariaBusy = waiting;
 }
 
-function fail(problem) {
+async function fail(problem) {
   if (!(problem instanceof Problem)) throw problem;
+  let { message } = problem;
+  // Only the reply may have been lost: this time, or the time before if it is now a conflict.
+  if (problem.passing || problem.code === "conflict") {
+    const now = await call("GET", `models/${request.game}?limit=1`, { quiet: true }).catch(
+      () => {},
+    );
+    if (now && request.made(now)) return dialog.close();
+    if (problem.passing) message += ` ${now ? "The change has not been made." : UNKNOWN}`;
+  }
   if (["conflict", "unauthorized"].includes(problem.code)) dialog.close(); // it cannot succeed now
-  if (!dialog.open) tell(problem.message);
+  if (problem.code === "unauthorized") return; // the token's own form has said so
+  if (!dialog.open) tell(message, { by: dialog });
   else if (problem.code === "gate_failed") refuse(problem.reasons);
-  else report(problem.message);
+  else report(message);
 }
 
 onSubmit(form, async () => {
-  if (form.ariaBusy === "true") return;
-  const { method, path, body, settled } = request;
-  const sent = { ...body, reason: reason.value.trim() || undefined };
+  if (form.ariaBusy === "true" || confirm.hidden) return;
+  const { game, method, path, body } = request;
+  const share = percent.disabled ? undefined : percent.valueAsNumber;
+  const sent = body && { ...body, percent: share, reason: reason.value.trim() || undefined };
   wait(true);
   report("Waiting for the server…");
-  await callWithToken(method, path, { body: sent, seconds: SECONDS }).then(
+  await callWithToken(method, `models/${game}/${path}`, { body: sent, seconds: SECONDS }).then(
     () => dialog.close(),
     fail,
   );
   wait(false);
-  settled();
+  switches.dispatchEvent(new Event("change"));
 });
 onPress(cancel, () => dialog.close());
 dialog.addEventListener("cancel", (event) => form.ariaBusy === "true" && event.preventDefault());

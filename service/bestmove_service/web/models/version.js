@@ -4,10 +4,11 @@ import { addressOf } from "../address.js";
 import { drawCurves } from "../curves.js";
 import { html } from "../dom.js";
 import { moment, versionName } from "../words.js";
-import { factList, gradeFacts, reasonList, trainingFacts } from "./facts.js";
+import { factList, gradeFacts, labelFacts, trainingFacts } from "./facts.js";
+import { explainGate } from "./gate.js";
 
-/** `compare` and `activate` are what those buttons do; without one, its button is left out. */
-export function versionCard(record, aliases, { compare, activate }) {
+/** The last argument has what each button does; without that, it is left out. */
+export function versionCard(record, { aliases, rollout }, { compare, activate, rollOut }) {
   const { game, version, gate, card } = record;
   const badge = (text, kind = "") => html("span", { class: `badge ${kind}` }, text);
   const badges = Object.keys(aliases)
@@ -25,6 +26,7 @@ export function versionCard(record, aliases, { compare, activate }) {
       { class: "heading" },
       html("h3", {}, versionName(record)),
       badges,
+      rollout?.version === version && badge(`rolling out to ${rollout.percent}%`),
       verdict,
       html("time", { class: "quiet", datetime: record.created_at }, moment(record.created_at)),
     ),
@@ -32,7 +34,8 @@ export function versionCard(record, aliases, { compare, activate }) {
       "div",
       { class: "stack" },
       factList(gradeFacts(record), "grades"),
-      reasonList(gate.reasons),
+      explainGate(game, gate.reasons),
+      factList(labelFacts(record), "labels"),
       factList(trainingFacts(record), "settings"),
     ),
     drawCurves([card.curve]) || html("p", { class: "quiet" }, "Its card has no learning curve."),
@@ -40,8 +43,9 @@ export function versionCard(record, aliases, { compare, activate }) {
       "div",
       { class: "buttons" },
       button("Activate", activate),
+      button("Roll out", rollOut),
       button("Compare", compare),
-      trialLinks(game, version),
+      !gate.reasons.some(({ code }) => code === "rules_changed") && trialLinks(game, version),
     ),
   );
 }

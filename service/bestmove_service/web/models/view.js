@@ -2,27 +2,31 @@
 
 import { keepAddress } from "../address.js";
 import { call } from "../api.js";
-import { fill, find, onPress, say } from "../dom.js";
+import { fill, find, html, onPress, say } from "../dom.js";
 import { LatestRequest, Poll } from "../requests.js";
-import { hasToken, offerToken, tokens } from "../token.js";
+import { callWithToken, may, offerToken, tokens } from "../token.js";
 import { compare } from "./comparison.js";
+import { mayForce, refusals } from "./gate.js";
 import { hideOperations, showOperations } from "./operations.js";
-import { activate, rollBack } from "./switching.js";
+import { describeScores } from "./scores.js";
+import { activate, forgetSwitch, rollBack, rollOut, stopRollout, switches } from "./switching.js";
 import { versionCard } from "./version.js";
 
 const PAGE = 20;
 const POLL_MS = 3000;
+const NOTHING = { aliases: {}, versions: [] };
 const request = new LatestRequest();
 const poll = new Poll();
 let game; // its id, while the view is open
-let [aliases, versions] = [{}, []];
+let listing = NOTHING; // as the service gives it, with every page so far in `versions`
+let live = []; // the records of the active version and of a rollout's, however old they are
 
 export function open(shown) {
-  [game, aliases, versions] = [shown.game, {}, []];
+  [game, listing, live] = [shown.game, NOTHING, []];
   keepAddress("models", { game });
   offerToken(true);
   find("#older-versions").hidden = true;
-  render(false);
+  render();
   refresh();
   watchForNews();
 }
@@ -32,67 +36,108 @@ export function close() {
   request.cancel();
   poll.stop();
   hideOperations();
+  forgetSwitch();
   for (const dialog of document.querySelectorAll("dialog")) dialog.close();
 }
 
 function refresh(quiet = false) {
   load([], quiet);
-  if (hasToken()) showOperations(game);
+  if (may(game)) showOperations(game);
   else hideOperations();
 }
 
 /** Someone else may have pushed or switched. */
 function watchForNews() {
   const ask = (signal) => call("GET", `models/${game}?limit=1`, { signal, quiet: true });
-  const gist = (page) => JSON.stringify([page.aliases, page.versions[0]?.version]);
-  const heard = (page) =>
-    request.busy || gist(page) === gist({ aliases, versions }) || refresh(true);
+  const gist = ({ aliases, rollout, rollback_to, versions }) =>
+    JSON.stringify([aliases, rollout, rollback_to, versions[0]?.version]);
+  const heard = (page) => {
+    if (request.busy || gist(page) === gist(listing)) return;
+    forgetSwitch();
+    refresh(true);
+  };
   poll.start(POLL_MS, ask, heard, () => {}); // the list stays, and a switch would be told the cause
 }
 
 /** Adds a page of versions to those that are `known`. */
 function load(known, quiet) {
   const before = known.length ? `&before=${known.at(-1).version}` : "";
+  const get = (path, options) => (may(game) ? callWithToken : call)("GET", path, options);
   request.run(
     async (signal) => {
-      const page = await call("GET", `models/${game}?limit=${PAGE}${before}`, { signal, quiet });
-      [aliases, versions] = [page.aliases, [...known, ...page.versions]];
+      const page = await get(`models/${game}?limit=${PAGE}${before}`, { signal, quiet });
+      const record = (number) =>
+        page.versions.find(({ version }) => version === number) ??
+        get(`models/${game}/${number}`, { signal, quiet: true });
+      live = await Promise.all(
+        [page.aliases.active, page.rollout?.version].filter(Boolean).map(record),
+      );
+      listing = { ...page, versions: [...known, ...page.versions] };
       find("#older-versions").hidden = page.versions.length < PAGE;
       render();
     },
-    { vital: !versions.length },
+    { vital: listing === NOTHING },
   );
 }
 
-const noModel = () => `No version is active. Make one with: bestmove train ${game} --push`;
-
-function render(loaded = true) {
-  const { active } = aliases;
-  const focused = find("#versions").contains(document.activeElement);
-  const cards = versions.map((record) => {
-    const others = versions.filter((other) => other !== record);
-    const rival = others.find(({ version }) => version === active) ?? others[0];
-    return versionCard(record, aliases, {
-      compare: rival && (() => compare(versions, record, rival)),
-      activate:
-        hasToken() && record.version !== active && (() => activate(record, active, settled)),
-    });
-  });
-  fill(find("#versions"), cards);
-  regainFocus(focused);
-  find("#roll-back").hidden = !(hasToken() && active);
-  say(find("#switched"), active ? `Version ${active} is active.` : loaded ? noModel() : "");
+function render() {
+  const focused = document.activeElement.closest("#live, #versions, #rollout, #roll-back");
+  const others = listing.versions.filter(
+    ({ version }) => !live.some((it) => it.version === version),
+  );
+  const all = [...live, ...others];
+  const card = (record) => versionCard(record, listing, actsFor(record, all));
+  fill(find("#live"), live.map(card));
+  fill(find("#versions"), others.map(card));
+  const unseen = !may(game) && html("p", { class: "quiet" }, "A token shows notes and tags too.");
+  fill(find("#scores"), all.length > 0 && [describeScores(all, live[0]), unseen]).hidden =
+    !all.length;
+  renderHeading();
+  if (focused) regainFocus();
 }
 
-/** A button that had the focus is gone once the list is drawn again. */
-function regainFocus(lost) {
-  if (lost) find("#models h2").focus({ preventScroll: true });
+/** A button is offered only if the token may use it, and the gate would let it work. */
+function actsFor(record, all) {
+  const { aliases, rollout } = listing;
+  const rival = all.find((other) => other !== record);
+  const admitted = !refusals(record.gate).length || mayForce(game, record.gate.reasons);
+  const servable = may(game, "promote") && admitted && record.version !== aliases.active;
+  const startable = servable && Boolean(aliases.active) && record.version !== rollout?.version;
+  return {
+    compare: rival && (() => compare(all, record, rival)),
+    activate: servable && (() => activate(record, listing)),
+    rollOut: startable && (() => rollOut(record, listing)),
+  };
 }
 
-/** The switch stays the last request that is shown, since it is the one worth copying. */
-const settled = () => game && refresh(true);
+function renderHeading() {
+  const { aliases, rollout, rollback_to: target } = listing;
+  const undoable = Boolean(target) && may(game, "operate");
+  const back = undoable ? ` A rollback goes to version ${target}.` : "";
+  const none = `No version is active. Make one with: bestmove train ${game} --push`;
+  const standing = aliases.active ? `Version ${aliases.active} is active.${back}` : none;
+  say(find("#switched"), listing === NOTHING ? "" : standing);
+  find("#roll-back").hidden = !undoable;
+  find("#rollout").hidden = !rollout;
+  find("#rollout .buttons").hidden = !may(game, "promote");
+  if (rollout) {
+    say(
+      find("#rollout p"),
+      `Version ${rollout.version} serves ${rollout.percent}% of the players.`,
+    );
+  }
+}
 
-find("#switch").addEventListener("close", () => regainFocus(!find("main :focus")));
-onPress(find("#older-versions"), () => load(versions));
-onPress(find("#roll-back"), () => rollBack(game, aliases.active, settled));
+/** A button that had the focus may be gone once the list is drawn again. */
+function regainFocus() {
+  if (!find("main :focus")?.checkVisibility()) find("#models h2").focus({ preventScroll: true });
+}
+
+find("#switch").addEventListener("close", regainFocus);
+onPress(find("#older-versions"), () => load(listing.versions));
+onPress(find("#roll-back"), () => rollBack(game, listing));
+onPress(find("#rollout [name=change]"), () => rollOut(live[1], listing));
+onPress(find("#rollout [name=stop]"), () => stopRollout(game, listing));
+// The switch stays the last request that is shown, since it is the one worth copying.
+switches.addEventListener("change", () => game && refresh(true));
 tokens.addEventListener("change", () => game && refresh());

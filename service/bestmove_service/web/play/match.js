@@ -3,6 +3,8 @@
 
 import { call } from "../api.js";
 
+const REVIEW_SECONDS = 40; // the service gives it 30
+
 export class Match {
   /** `last` is the move that led here, for the board to animate. */
   constructor(game, start, history, position, last) {
@@ -14,6 +16,13 @@ export class Match {
     const body = { ...fields(game, state, history), player };
     const position = await call("POST", "valid-actions", { body, signal });
     return new Match(game, history.length ? state : position.state, history, position);
+  }
+
+  /** From PGN, PDN or other move text. A review with no search says what the moves are. */
+  static async fromText(game, { state, text }, signal) {
+    const body = { ...fields(game, state, []), history: text, budget: 0 };
+    const { start, moves } = await call("POST", "review", { body, signal });
+    return Match.open(game, { state: start, history: moves.map(({ name }) => name) }, signal);
   }
 
   /** From an address's text. */
@@ -34,8 +43,19 @@ export class Match {
   }
 
   /** `options` are those of /best-move. */
-  ask(options, signal) {
-    return call("POST", "best-move", { body: { ...this.fields, ...options }, signal });
+  ask(options, signal, quiet) {
+    return call("POST", "best-move", { body: { ...this.fields, ...options }, signal, quiet });
+  }
+
+  review(options, signal) {
+    const body = { ...this.fields, ...options };
+    return call("POST", "review", { body, signal, seconds: REVIEW_SECONDS });
+  }
+
+  /** The same match, as it stood after so many moves. */
+  backTo(moves, signal) {
+    const history = this.history.slice(0, moves);
+    return Match.open(this.game, { state: this.start, history }, signal);
   }
 
   after(move, position) {
@@ -43,8 +63,7 @@ export class Match {
   }
 
   async undo(signal) {
-    const history = this.history.slice(0, -1);
-    const earlier = await Match.open(this.game, { state: this.start, history }, signal);
+    const earlier = await this.backTo(this.history.length - 1, signal);
     const undone = earlier.position.moves.find(({ name }) => name === this.history.at(-1));
     earlier.last = { from: undone?.to, via: undone?.via?.toReversed(), to: undone?.from };
     return earlier;
@@ -57,9 +76,19 @@ export class Match {
 
 const fields = (game, state, history) => ({
   game: game.game,
+  goal: game.goal,
   state: state === game.opening ? undefined : state,
   history: history.length ? history : undefined,
 });
+
+/** The same solitaire board, played to the hole with this name, to `any`, or else to its own. */
+export function aimedAt(game, name) {
+  const [usual, goal] = [game.usual ?? game, name?.trim().toLowerCase()];
+  if (!goal) return usual;
+  const holes = usual.cells.map((_, index) => index);
+  const goals = holes.filter((index) => ["any", usual.cells[index].name].includes(goal));
+  return { ...usual, usual, goal, goals };
+}
 
 /** A seed for one game, so that the engine does not play each alike. */
 export const newSeed = () => Math.floor(Math.random() * 1e6);

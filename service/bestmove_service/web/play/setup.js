@@ -1,28 +1,35 @@
-// Lets the user put pieces anywhere. Whether that is a position is for the server to say.
+// Lets the user put pieces anywhere, or paste a position or a game. The server says if it is one.
 
+import { Problem } from "../api.js";
 import { lookOf, markName } from "../board/looks.js";
 import { find, offer, onPress, onSubmit } from "../dom.js";
 import { capital } from "../words.js";
+import { Match } from "./match.js";
 
 export class SetUp {
   #form = find("#setting-up");
   #table;
+  #changed;
   #marks; // while a position is being set up
 
-  /** `cancelled` is called when the user gives up. */
-  constructor(table, cancelled) {
-    this.#table = table;
-    const { clear, cancel, player, pasted } = this.#form.elements;
+  /** `changed()` is called after each edit, `left()` to go back, and `seat(side)` before play. */
+  constructor(table, { changed, left, seat }) {
+    [this.#table, this.#changed] = [table, changed];
+    const { clear, cancel, you } = this.#form.elements;
     onPress(clear, () => this.#draw(this.#marks.map(() => this.#kinds.find((mark) => !mark))));
     onPress(cancel, () => {
       table.request.cancel();
-      cancelled();
+      left();
     });
-    onSubmit(this.#form, () => {
-      const { game, position } = table.match;
-      const state = lookOf(game).write?.(this.#marks, player.value, position) ?? this.#marks;
-      const drawn = { state, player: player.value || undefined };
-      table.begin(pasted.value.trim() ? { state: pasted.value } : drawn);
+    onSubmit(this.#form, () =>
+      table.beginWith(
+        (signal) => this.#read(signal),
+        ({ position }) => seat(you.value || position.player),
+      ),
+    );
+    this.#form.addEventListener("input", () => {
+      table.request.cancel(); // and with it what was said of the form as it was
+      changed();
     });
   }
 
@@ -30,22 +37,34 @@ export class SetUp {
     return Boolean(this.#marks);
   }
 
+  /** For the address, from which `begin` takes them back. */
+  get fields() {
+    if (!this.active) return {};
+    const { player, you, pasted } = this.#form.elements;
+    const setup = this.#marks.map((mark) => this.#kinds.indexOf(mark).toString(36)).join("");
+    return { setup, turn: player.value, you: you.value, pasted: pasted.value };
+  }
+
   get #kinds() {
     return this.#table.match.game.marks;
   }
 
-  begin() {
+  /** `seats` are the choices of "You play". */
+  begin(seats, kept = {}) {
     const { game, position } = this.#table.match;
+    const { mark, player, you, pasted, record } = this.#form.elements;
     const sides = game.players.map((side) => [side, capital(side)]);
     // Where pieces are only ever put down, their counts tell whose turn it is.
-    const left = lookOf(game).near ? [] : [["", "Whoever's turn it is"]];
-    const { mark, player, pasted } = this.#form.elements;
-    offer(player, [...left, ...sides]);
+    const turn = lookOf(game).turn?.(position.state) ?? "";
+    offer(player, turn ? sides : [["", "Whoever's turn it is"], ...sides], kept.turn ?? turn);
+    offer(you, [["", "The side to move"], ...seats], kept.you);
     const kinds = this.#kinds.map((kind, index) => [index, capital(markName(game, kind))]);
     offer(mark, [["", "Each in turn"], ...kinds]);
-    pasted.value = "";
-    this.#form.hidden = false;
-    this.#draw(position.board);
+    for (const select of [player, you]) select.selectedIndex = Math.max(0, select.selectedIndex);
+    [pasted.value, record.value, this.#form.hidden] = [kept.pasted ?? "", "", false];
+    const marks = [...(kept.setup ?? "")].map((digit) => this.#kinds[Number.parseInt(digit, 36)]);
+    const whole = marks.length === position.board.length && !marks.includes(undefined);
+    this.#draw(whole ? marks : position.board);
   }
 
   end() {
@@ -66,5 +85,39 @@ export class SetUp {
     board.show(match.game, marks);
     board.annotate(() => ({ open: true }));
     board.sketch();
+    this.#changed();
+  }
+
+  async #read(signal) {
+    const { game } = this.#table.match;
+    const { pasted, record, player } = this.#form.elements;
+    const state = pasted.value.trim() ? pasted.value : undefined;
+    if (record.value.trim()) return Match.fromText(game, { state, text: record.value }, signal);
+    if (state) {
+      const bare = lookOf(game).lacksTurn?.(state);
+      return Match.open(game, { state, player: bare ? player.value : undefined }, signal);
+    }
+    try {
+      return await Match.open(game, this.#drawn(), signal);
+    } catch (problem) {
+      if (problem.code !== "invalid_state") throw problem;
+      // After the cause comes advice on how to write a state, which nobody has written here.
+      const [cause] = problem.detail.split(/(?<=[.?]) /);
+      throw new Problem({ ...problem, detail: lookOf(game).plainly?.(cause) ?? cause });
+    }
+  }
+
+  /** The side to move stays as it was, unless the user or the pieces say otherwise. */
+  #drawn() {
+    const { game, position } = this.#table.match;
+    const counted = (board, kind) => board.filter((mark) => mark === kind).length;
+    const gains = this.#kinds
+      .filter(Boolean)
+      .map((kind) => counted(this.#marks, kind) - counted(position.board, kind));
+    const even = gains.every((gain) => gain === gains[0]);
+    const player = this.#form.elements.player.value || (even && position.player) || undefined;
+    const same = this.#marks.every((mark, at) => mark === position.board[at]);
+    if (same && player === position.player) return { state: position.state };
+    return { state: lookOf(game).write?.(this.#marks, player, position) ?? this.#marks, player };
   }
 }

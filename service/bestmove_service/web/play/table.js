@@ -5,8 +5,8 @@ import { call, Problem } from "../api.js";
 import { Board } from "../board/board.js";
 import { find, offer, onPress, say } from "../dom.js";
 import { LatestRequest } from "../requests.js";
-import { capital, count, versionName } from "../words.js";
-import { Match, newSeed } from "./match.js";
+import { capital, versionName } from "../words.js";
+import { aimedAt, Match, newSeed } from "./match.js";
 
 export class Table {
   match;
@@ -15,7 +15,7 @@ export class Table {
   #controls;
   #view;
   #listing;
-  #discarded = []; // {match, seed, begun}: each was left for the match `begun`
+  #discarded = []; // {match, seed, side, begun}: each was left for the match `begun`
 
   /**
    * The `view` may have `pressed(index)`, for a cell, and `hasMoved(since)`, where not every move
@@ -37,7 +37,7 @@ export class Table {
   }
 
   /** Goes to an address's position. A faulty one is told, and gives way to the opening. */
-  open(game, { model = "", ...position }) {
+  open(game, { model = "", goal, ...position }) {
     this.#offerModels(game, model);
     [this.match, this.#discarded] = [undefined, []];
     this.#section.classList.add("loading");
@@ -47,7 +47,7 @@ export class Table {
     };
     const load = async (signal) => {
       try {
-        arrive(await Match.fromAddress(game, position, signal));
+        arrive(await Match.fromAddress(aimedAt(game, goal), position, signal));
       } catch (problem) {
         if (!(problem instanceof Problem) || problem.passing) throw problem;
         arrive(await Match.open(game, {}, signal));
@@ -63,14 +63,20 @@ export class Table {
     this.#listing.abort();
   }
 
-  /** Begins anew, from what `Match.open` takes. `first(match, signal)` may then make a move. */
-  begin(position, first = (match) => match) {
+  /** Begins anew, from what `Match.open` takes. */
+  begin(position) {
     const { game } = this.match;
+    this.beginWith((signal) => Match.open(game, position, signal));
+  }
+
+  /** Begins the match that `make(signal)` gives. `prepare(match)` is called just before. */
+  beginWith(make, prepare = () => {}) {
     this.request.run(async (signal) => {
       this.#view.halt();
       this.#view.render();
-      const begun = await first(await Match.open(game, position, signal), signal);
+      const begun = await make(signal);
       this.#discardFor(begun);
+      prepare(begun);
       this.#arrive(begun);
     });
   }
@@ -83,8 +89,9 @@ export class Table {
 
   /** Goes back to the game that was left for this one. */
   bringBack() {
-    const { match, seed } = this.#discarded.pop();
+    const { match, seed, side } = this.#discarded.pop();
     this.seed = seed;
+    if (side) this.#controls.side.value = side;
     this.#view.arrive(new Match(match.game, match.start, match.history, match.position));
   }
 
@@ -121,7 +128,7 @@ export class Table {
     const sameStart = match.start === begun.start;
     if (sameStart && this.justBegun) this.#discarded.at(-1).begun = begun;
     else if (!sameStart || this.#hasMovedSince(0)) {
-      this.#discarded.push({ match, seed, begun });
+      this.#discarded.push({ match, seed, side: this.#controls.side?.value, begun });
       leaveAddress();
     }
   }
@@ -152,25 +159,4 @@ export class Table {
         select.add(Object.assign(new Option(problem.message), { disabled: true }));
     }
   }
-}
-
-/** How a match stands, in a few words. */
-export function standing({ game, position }) {
-  const { outcome, player, board } = position;
-  const pegs = count(board.filter(Boolean).length, "peg");
-  if (!game.players.length) {
-    return { solved: "Solved", stuck: `Stuck with ${pegs}` }[outcome] ?? `${pegs} left`;
-  }
-  if (outcome) return outcome === "draw" ? "A draw" : `${capital(outcome)} wins`;
-  return `${capital(player)} to move`;
-}
-
-/** What `Board.annotate` is told of a cell, whoever is playing. */
-export function highlights({ position, last }, index) {
-  const won = position.outcome === "solved" && position.board[index];
-  return [
-    (won || position.winning_cells?.includes(index)) && "winning",
-    position.check?.includes(index) && "checked",
-    last?.name && last.to === index && "latest",
-  ];
 }

@@ -1,46 +1,64 @@
 // Play: alone, against the engine, or for both sides.
 
-import { addressOf, keepAddress } from "../address.js";
+import { addressOf, keepAddress, leaveAddress, stepAside, stepBack } from "../address.js";
 import { lookOf } from "../board/looks.js";
 import { MOVE_MS } from "../board/pieces.js";
 import { enable, fill, find, html, offer, onPress, say } from "../dom.js";
 import { LatestRequest, pause } from "../requests.js";
 import { capital } from "../words.js";
+import { sketchOf } from "./arrows.js";
 import * as hints from "./hint.js";
+import { aimedAt, Match } from "./match.js";
+import { forgetOutlook, lastWinnable, showOutlook } from "./outlook.js";
+import { Picker } from "./picker.js";
+import { Review } from "./review.js";
 import { SetUp } from "./setup.js";
-import { highlights, standing, Table } from "./table.js";
+import { ending, goalName, highlights, standing } from "./standing.js";
+import { Table } from "./table.js";
 
 const BOTH = "both";
 const section = find("#play");
 const form = find("#playing");
 const controls = form.elements;
 const table = new Table(section, { pressed, hasMoved, render, halt, arrive });
-const setUp = new SetUp(table, () => arrive(table.match));
+const picker = new Picker(table, (move) => play(move));
+const setUp = new SetUp(table, { changed: render, left, seat });
+const review = new Review(table, { changed: render, left, resume });
 // The table's requests ask the rules, and the user's next act waits for them. These ask the
 // engine, and the user's next act ends them.
 const thinking = new LatestRequest(() => table.match && render());
-let selected; // the cell of the piece that is about to move
 let hinted = []; // the moves, as the latest hint rated them
+let opened; // the address's fields, until its match has arrived
+
+const seats = ({ players }) => [
+  ...players.map((side) => [side, capital(side)]),
+  [BOTH, "Both sides"],
+];
 
 export function open(game, fields) {
-  const sides = [...game.players.map((side) => [side, capital(side)]), [BOTH, "Both sides"]];
-  offer(controls.side, sides);
+  offer(controls.side, seats(game));
   for (const choice of [controls.side, controls.level]) {
     choice.value = fields[choice.name]?.trim().toLowerCase();
     if (!choice.value) choice.selectedIndex = 0;
   }
+  const holes = game.cells.map(({ name }) => [name, name]);
+  const usual = ["", `The usual: ${goalName(game) ?? "any hole"}`];
+  offer(controls.goal, [usual, ["any", "Any hole"], ...holes]);
   section.classList.toggle("puzzle", !game.players.length);
   keepAddress("play", { ...fields, game: game.game });
+  opened = fields;
   table.open(game, fields);
 }
 
 export function close() {
   table.close();
   setUp.end();
+  review.end();
 }
 
 function halt() {
   thinking.cancel();
+  forgetOutlook();
 }
 
 const enginesTurn = ({ position: { player } }) =>
@@ -48,16 +66,53 @@ const enginesTurn = ({ position: { player } }) =>
 
 /** Shows a match, and then lets the engine answer if it is its turn. */
 function arrive(match) {
-  const wasSettingUp = setUp.active;
+  const [kept, returning] = [opened, setUp.active ? "setUp" : review.active && "review"];
+  [opened, hinted] = [undefined, []];
   setUp.end();
+  review.end();
   halt();
-  [selected, hinted] = [undefined, []];
+  picker.forget();
   fill(find("#hint"));
-  fill(find("#choice"));
+  controls.goal.value = match.game.goal ?? "";
   table.board.side = controls.side.value;
   table.show(match);
-  if (wasSettingUp) controls.setUp.focus();
-  if (enginesTurn(match)) thinking.run((signal) => answer(match, signal));
+  if (returning) controls[returning].focus({ preventScroll: true });
+  if (kept?.setup) setUp.begin(seats(match.game), kept);
+  else if (kept?.review && match.history.length) review.begin(kept);
+  else if (enginesTurn(match)) thinking.run((signal) => answer(match, signal));
+  else showOutlook(match, table.model, takeBack);
+  render();
+}
+
+/** Turns from the game to setting up or reviewing, from which Back returns to it. */
+function turnAside(begin) {
+  halt();
+  picker.cancel();
+  stepAside();
+  begin();
+  render();
+}
+
+function left() {
+  arrive(table.match);
+  stepBack();
+}
+
+function seat(side) {
+  if (side) controls.side.value = side;
+}
+
+/** Plays on from an earlier position of the game, for the side that is to move there. */
+function resume(earlier) {
+  leaveAddress();
+  if (controls.side.value !== BOTH) seat(earlier.position.player);
+  arrive(earlier);
+}
+
+function takeBack() {
+  const { match, model } = table;
+  table.board.focus();
+  table.request.run(async (signal) => resume(await lastWinnable(match, model, signal)));
 }
 
 async function answer(match, signal) {
@@ -79,31 +134,25 @@ const legalMoves = () => (enginesTurn(table.match) ? [] : table.match.position.m
 
 function pressed(index) {
   if (setUp.active) return setUp.press(index);
+  if (review.active) return;
   table.request.next(() => {
-    const meant = legalMoves().filter(({ from, to }) => from === selected && to === index);
-    if (meant.length === 1) return play(meant[0]);
-    offerChoice(meant);
-    if (meant.length) return;
-    const movable = legalMoves().some(({ from }) => from === index);
-    if (movable) selected = selected === index ? undefined : index;
+    picker.press(legalMoves(), index);
     render();
   });
 }
 
-/** Where several moves join the same two cells, the user says which. */
-function offerChoice(moves) {
-  const button = (move) => html("button", { type: "button", click: () => play(move) }, move.name);
-  const { question = "Which way?" } = lookOf(table.match.game);
-  fill(find("#choice"), moves.length > 0 && html("p", {}, question), moves.map(button));
-  find("#choice button")?.focus();
-}
-
-function namedMove(name) {
-  const press = () => {
+/** A move that goes to no cell, such as a pass, has a button. */
+function offerUnplaced(moves) {
+  const place = find("#other-moves");
+  const names = moves.filter(({ to }) => to === undefined).map(({ name }) => name);
+  const press = (name) => {
     const move = legalMoves().find((each) => each.name === name);
     if (move) play(move);
   };
-  return html("button", { type: "button", click: () => table.request.next(press) }, name);
+  const button = (name) =>
+    html("button", { type: "button", click: () => table.request.next(() => press(name)) }, name);
+  if (names.join() !== place.dataset.offered) fill(place, names.map(button));
+  place.dataset.offered = names.join();
 }
 
 /** Whether the user has moved since so many moves. One move of the engine's does not count. */
@@ -112,15 +161,14 @@ function hasMoved(since) {
   return history.length > since + (position.player === controls.side.value ? 1 : 0);
 }
 
-const canUndo = () => hasMoved(0) || table.justBegun;
-
 /** Against the engine, its answer is taken back too. */
 async function undo(match, signal) {
   const earlier = await match.undo(signal);
   return enginesTurn(earlier) && earlier.history.length ? earlier.undo(signal) : earlier;
 }
 
-function randomMove(fresh, signal) {
+async function randomFirstMove(signal) {
+  const fresh = await table.match.backTo(0, signal);
   const { moves } = fresh.position;
   return moves.length ? fresh.play(moves[Math.floor(Math.random() * moves.length)], signal) : fresh;
 }
@@ -134,83 +182,95 @@ function hint(deep = !table.match.game.budget.default) {
   thinking.run(async (signal) => {
     const best = await match.ask({ model: table.model, budget, lines }, signal);
     hinted = hints.rate(match, best);
-    table.board.sketch(hints.sketchOf(hinted.slice(0, lines)));
+    table.board.sketch(sketchOf(hinted.slice(0, lines)));
     const deeper = !deep && (() => hint(true));
     fill(find("#hint"), hints.describe(match, best, hinted, { play, deeper }));
+    find("#hint li").scrollIntoView({ block: "nearest" });
   });
 }
 
 function render() {
-  form.hidden = find("#other-moves").hidden = setUp.active;
-  if (setUp.active) return;
-  const { match, request, model } = table;
-  const moves = legalMoves();
-
-  table.board.annotate((index) => {
-    const movable = moves.some(({ from }) => from === index);
-    const arriving = moves.find(({ from, to }) => from === selected && to === index);
-    const rated = hinted.find(({ action }) => action === arriving?.action);
-    const roles = [index === selected ? "selected" : movable && "movable", arriving && "target"];
-    return {
-      open: !request.busy && (movable || Boolean(arriving)),
-      looks: [...roles, ...highlights(match, index)],
-      notes: [
-        index === selected && "selected",
-        arriving && selected !== undefined && `move ${arriving.name}`,
-        rated && `ranked ${rated.rank}`,
-        match.position.check?.includes(index) && "in check",
-      ],
-    };
-  });
-  // A move that goes to no cell, such as a pass, has a button.
-  const unplaced = moves.filter(({ to }) => to === undefined);
-  const offered = unplaced.map(({ name }) => name).join();
-  if (offered !== find("#other-moves").dataset.offered) {
-    find("#other-moves").dataset.offered = offered;
-    fill(
-      find("#other-moves"),
-      unplaced.map(({ name }) => namedMove(name)),
-    );
+  const { match, model } = table;
+  const versus = match.game.players.length && {
+    side: controls.side.value,
+    level: controls.level.value,
+  };
+  if (!opened) {
+    keepAddress("play", { ...match.fields, ...versus, model, ...setUp.fields, ...review.fields });
   }
-  table.announce(standing(match), commentary(match));
+  const aside = setUp.active || review.active;
+  for (const part of [form, find("#other-moves"), find("#outlook")]) part.hidden = aside;
+  if (aside) return;
+  annotate(legalMoves());
+  offerUnplaced(legalMoves());
+  table.announce(standing(match), picker.remark || commentary(match));
   table.showStart();
   fill(
     find("#played"),
     match.history.map((name) => html("li", {}, name)),
   );
-
-  const unanswered = enginesTurn(match) && !thinking.busy && !request.busy;
-  say(controls.hint, unanswered ? "Ask the engine again" : "Hint");
-  enable(controls.hint, unanswered || (moves.length > 0 && !thinking.busy));
-  enable(controls.undo, canUndo());
-  const versus = match.game.players.length && {
-    side: controls.side.value,
-    level: controls.level.value,
-  };
-  keepAddress("play", { ...match.fields, ...versus, model });
+  const [label, act] = mainAct();
+  say(controls.hint, label);
+  enable(controls.hint, Boolean(act));
+  enable(controls.undo, hasMoved(0) || table.justBegun);
+  enable(controls.review, match.history.length > 0);
   find("#watch-from-here").href = addressOf("watch", { ...match.fields, model });
+  find("#watch-from-here").hidden = match.position.done;
+}
+
+function annotate(moves) {
+  const { match, request, board } = table;
+  board.annotate((index) => {
+    const { selected, movable, arriving } = picker.role(moves, index);
+    const rated = hinted.find(({ action }) => action === arriving?.action);
+    const roles = [selected ? "selected" : movable && "movable", arriving && "target"];
+    return {
+      open: !request.busy && (selected || movable || Boolean(arriving)),
+      looks: [...roles, ...highlights(match, index)],
+      notes: [
+        selected && "selected",
+        arriving && picker.begun && `move ${arriving.name}`,
+        rated && `ranked ${rated.rank}`,
+        match.position.check?.includes(index) && "in check",
+      ],
+    };
+  });
 }
 
 function commentary(match) {
   const { game, position, history } = match;
   const latest = history.length ? `Move ${history.length} was ${history.at(-1)}. ` : "";
-  if (position.done) return latest;
+  if (position.done) return `${latest}${ending(match)}`;
   if (enginesTurn(match)) return `${latest}It is the engine's turn.`;
   if (game.players.length) return `${latest}It is your turn.`;
-  const goal = game.goals.length === 1 ? `, on ${game.cells[game.goals[0]].name}` : "";
+  const goal = goalName(game) ? `, on ${goalName(game)}` : "";
   return latest || `Jump a peg over another, into a hole. Leave one peg${goal}.`;
+}
+
+/** The label of the first button, and what it does if it can do anything now. */
+function mainAct() {
+  const { match, request } = table;
+  if (match.position.done && match.history.length) return ["Review the game", acts.review];
+  if (enginesTurn(match) && !thinking.busy && !request.busy) return ["Ask the engine again", again];
+  return ["Hint", legalMoves().length > 0 && !thinking.busy && (() => hint())];
 }
 
 const again = () => arrive(table.match);
 const acts = {
-  hint: () => (enginesTurn(table.match) ? again() : hint()),
+  hint: () => (mainAct()[1] || render)(),
   undo: () => (table.justBegun ? table.bringBack() : hasMoved(0) && advance(undo)),
-  random: () => table.begin({ state: table.match.start }, randomMove),
+  random: () => table.beginWith(randomFirstMove),
+  review() {
+    turnAside(() => review.begin());
+    review.focus();
+  },
   setUp() {
-    halt();
-    setUp.begin();
-    render();
+    turnAside(() => setUp.begin(seats(table.match.game)));
     table.board.focus();
+  },
+  paste() {
+    acts.setUp();
+    find("#setting-up").elements.record.focus();
   },
 };
 for (const [name, act] of Object.entries(acts)) {
@@ -219,13 +279,17 @@ for (const [name, act] of Object.entries(acts)) {
 for (const choice of [controls.side, controls.level, controls.model]) {
   choice.addEventListener("change", () => table.request.next(again));
 }
+controls.goal.addEventListener("change", ({ target: { value } }) =>
+  table.request.next(() =>
+    advance(({ game, start, history }, signal) =>
+      Match.open(aimedAt(game, value), { state: start, history }, signal),
+    ),
+  ),
+);
 // Each button of a hint goes when it is pressed.
 find("#hint").addEventListener("click", () => controls.hint.focus({ preventScroll: true }));
-find("#choice").addEventListener("click", () => table.board.focus());
 section.addEventListener("keydown", ({ key }) => {
-  if (key !== "Escape" || selected === undefined) return;
-  if (find("#choice :focus")) table.board.focus();
-  selected = undefined;
-  offerChoice([]);
+  if (key !== "Escape" || !picker.begun) return;
+  picker.cancel();
   render();
 });

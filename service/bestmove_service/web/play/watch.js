@@ -3,8 +3,9 @@
 import { keepAddress } from "../address.js";
 import { enable, fill, find, html, onPress, say } from "../dom.js";
 import { LatestRequest } from "../requests.js";
-import { count } from "../words.js";
-import { highlights, standing, Table } from "./table.js";
+import { capital, count } from "../words.js";
+import { ending, highlights, standing } from "./standing.js";
+import { Table } from "./table.js";
 
 const PAUSES_MS = [2000, 1200, 700, 350, 120]; // by the speed's slider
 const controls = find("#watching").elements;
@@ -59,12 +60,18 @@ async function think(match, signal) {
     { model: table.model, budget, seed: table.seed, step: true },
     signal,
   );
-  const result = match.position.player ? "result" : answer.proven;
   proof = answer.proven && { line: answer.line.slice(1) };
   reasoning = proof
-    ? `Version ${answer.model.version} has proven a ${result}, and keeps to its line.`
+    ? `Version ${answer.model.version} has proven ${result(match, answer)}, and keeps to its line.`
     : `Version ${answer.model.version} chose ${answer.name}, with no proof yet.`;
   return match.after(answer, answer.next);
+}
+
+function result({ game, position: { player } }, { proven }) {
+  if (!player) return proven === "win" ? "a win" : "that this cannot be won";
+  if (proven === "draw") return "that this move draws";
+  const winner = game.players.find((side) => (side === player) === (proven === "win"));
+  return `a win for ${capital(winner)}`;
 }
 
 async function follow(match, signal) {
@@ -80,7 +87,7 @@ function render() {
   table.board.annotate((index) => ({ looks: highlights(match, index) }));
   table.announce(
     standing(match),
-    done ? `After ${count(match.history.length, "move")}.` : reasoning,
+    done ? `After ${count(match.history.length, "move")}. ${ending(match)}` : reasoning,
   );
   table.showStart();
   say(controls.run, running ? "Pause" : "Start");

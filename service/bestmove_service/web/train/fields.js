@@ -11,6 +11,7 @@ const number = (step) => ({
   make: ({ min, max, default: value }) =>
     html("input", { type: "number", min, max, step, value, required: true }),
   read: (input) => input.valueAsNumber,
+  fault: (value, { min, above_min }) => above_min && value === min && `It must be above ${min}.`,
 });
 
 const KINDS = {
@@ -25,6 +26,9 @@ const KINDS = {
         required: true,
       }),
     read: (input) => (input.value.match(/\d+/g) ?? []).map(Number),
+    excess: (widths, { max, layers }) =>
+      (widths.length > layers || Math.max(...widths) > max) &&
+      `The server trains up to ${layers} layers of ${max}. The command allows more.`,
   },
   boolean: {
     make: (field) => html("input", { type: "checkbox", checked: field.default }),
@@ -41,10 +45,25 @@ const KINDS = {
   },
 };
 
-/** `element` goes in the form. `changed()` gives a name and a value, unless that is the default. */
-export function makeField(field) {
-  const { make, read } = KINDS[field.kind];
+/**
+ * `element` goes in the form. `changed()` gives a name and a value, unless that is the default.
+ * `edits` holds what the user has put in fields, by name, and outlasts them.
+ */
+export function makeField(field, edits) {
+  const { make, read, fault, excess } = KINDS[field.kind];
   const control = make(field);
+  const held = field.kind === "boolean" ? "checked" : "value";
+  const check = () => {
+    const [wrong, tooMuch] = [fault, excess].map((each) => each?.(read(control), field));
+    control.setCustomValidity(wrong || tooMuch || "");
+    control.toggleAttribute("data-excess", Boolean(tooMuch));
+  };
+  if (edits.has(field.name)) control[held] = edits.get(field.name);
+  check();
+  control.addEventListener("input", () => {
+    edits.set(field.name, control[held]);
+    check();
+  });
   const meaning = html("small", { id: `meaning-${field.name}`, class: "quiet" }, field.meaning);
   control.setAttribute("aria-describedby", meaning.id);
   const caption = html(
@@ -60,9 +79,9 @@ export function makeField(field) {
 }
 
 /** What does at a command line what this request to /training-runs does. */
-export function asCommand({ game, name, method, seed, hyperparameters }) {
+export function asCommand({ game, name, from, method, seed, hyperparameters }) {
   const file = `${(name ?? game).replace(/[^\p{L}\p{N}]+/gu, "-").replace(/^-|-$/g, "") || game}.onnx`;
-  const settings = Object.entries({ method, seed, ...hyperparameters, name, out: file });
+  const settings = Object.entries({ from, method, seed, ...hyperparameters, name, out: file });
   const flags = settings.flatMap(([setting, value]) => {
     const flag = setting.replaceAll("_", "-");
     if (typeof value === "boolean") return value ? `--${flag}` : `--no-${flag}`;

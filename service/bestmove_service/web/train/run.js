@@ -1,12 +1,14 @@
-// The latest training run, followed until it ends.
+// The latest training run, followed until it ends, and then what the gate says of its model.
 
+import { call } from "../api.js";
 import { drawCurves } from "../curves.js";
-import { enable, fill, find, onPress, say } from "../dom.js";
+import { enable, fill, find, onPress, prose, say } from "../dom.js";
+import { explainGate } from "../models/gate.js";
 import { trialLinks } from "../models/version.js";
 import { LatestRequest, Poll } from "../requests.js";
 import { callWithToken } from "../token.js";
 
-const POLL_MS = 500;
+const [POLL_MS, GATE_POLL_MS] = [500, 3000];
 const LIVE = ["running", "stopping", "saving"];
 const panel = find("#run");
 const [heading, status, stop] = ["h2", "[role=status]", "#stop"].map((each) => find(each, panel));
@@ -14,7 +16,7 @@ const request = new LatestRequest();
 const poll = new Poll();
 let run;
 
-/** Fires `change` with each piece of news. */
+/** Fires `change` with each piece of news. Its `detail` is whether the run has just ended. */
 export const runs = new EventTarget();
 
 export const isTraining = () => LIVE.includes(run?.state);
@@ -43,7 +45,7 @@ function follow(latest) {
   hear(latest);
   if (!isTraining()) return;
   const ask = (signal) => callWithToken("GET", `training-runs/${run.id}`, { signal, quiet: true });
-  poll.start(POLL_MS, ask, hear, (problem) => say(status, `${problem.message} Trying again…`));
+  poll.start(POLL_MS, ask, hear, (problem) => report(`${problem.message} Trying again…`));
 }
 
 function hear(latest) {
@@ -52,26 +54,55 @@ function hear(latest) {
   if (!isTraining()) poll.stop();
   panel.hidden = !run;
   if (run) render(before);
-  runs.dispatchEvent(new Event("change"));
+  if (run?.version) followGate(run);
+  const ended = LIVE.includes(before?.state) && Boolean(run) && !isTraining();
+  runs.dispatchEvent(new CustomEvent("change", { detail: ended }));
+}
+
+function report(text) {
+  if (status.textContent !== text.replaceAll("`", "")) fill(status, prose(text));
 }
 
 function render(before) {
   const { game, name, state, round, curve, version, hyperparameters } = run;
   const { rounds } = hyperparameters;
   say(heading, `${name} · ${game}`);
-  Object.assign(find("progress", panel), { max: rounds, value: round });
-  const doing = {
+  Object.assign(find("progress", panel), { max: rounds, value: round, hidden: !isTraining() });
+  const sayings = {
     running: { 0: "Starting…", [rounds]: "Writing the model…" }[round] ?? "Training…",
     stopping: "Stopping…",
     saving: "Sitting the registry's exam…",
+    saved: `Saved as version ${version}.`,
+    failed: `It failed, and nothing was saved. ${run.detail}`,
   };
-  say(status, run.detail ?? doing[state]);
+  report(sayings[state] ?? run.detail);
+  panel.dataset.state = state;
   if (!isTraining() && document.activeElement === stop) heading.focus();
   stop.hidden = !isTraining();
   enable(stop, state === "running");
   if (run.id === before?.id && state === before.state && round === before.round) return;
+  fill(find("#run-verdict"));
   fill(find("#run-curves"), drawCurves([curve], rounds));
   fill(find("#run-links"), version && trialLinks(game, version));
+}
+
+/** The run's own `detail` has the verdict as it was then. A switch or a rollback changes it. */
+function followGate({ game, version, started_at, detail }) {
+  const ask = (signal) => call("GET", `models/${game}/${version}`, { signal, quiet: true });
+  let said;
+  const heard = ({ gate, created_at }) => {
+    const known = new Date(created_at) < new Date(started_at);
+    const saved = known ? detail : `Saved as version ${version}.`;
+    report(`${saved} It ${gate.passed ? "passes" : "fails"} the gate.`);
+    if (said !== JSON.stringify(gate)) fill(find("#run-verdict"), explainGate(game, gate.reasons));
+    said = JSON.stringify(gate);
+  };
+  poll.start(GATE_POLL_MS, ask, heard, ({ code }) => {
+    if (code !== "unknown_model") return;
+    poll.stop();
+    report(`It was saved as version ${version}, which has since been pruned.`);
+    for (const part of ["#run-verdict", "#run-links"]) fill(find(part));
+  });
 }
 
 onPress(stop, () =>

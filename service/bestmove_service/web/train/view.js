@@ -2,38 +2,45 @@
 
 import { keepAddress } from "../address.js";
 import { call } from "../api.js";
-import { enable, fill, find, offer, onSubmit, prose } from "../dom.js";
-import { LatestRequest } from "../requests.js";
+import { enable, fill, find, offer, onSubmit, prose, say } from "../dom.js";
+import { LatestRequest, Poll } from "../requests.js";
 import { snippet } from "../snippet.js";
-import { callWithToken, hasToken, offerToken, tokens } from "../token.js";
+import { callWithToken, hasToken, may, offerToken, tokens } from "../token.js";
+import { versionName } from "../words.js";
 import { asCommand, makeField } from "./fields.js";
 import { findRun, isTraining, leaveRun, runs, showRun } from "./run.js";
 
+const POLL_MS = 3000;
 const form = find("#training");
-const { label, recipe, seed, begin } = form.elements;
+const { label, from, recipe, seed, begin } = form.elements;
 const request = new LatestRequest(() => render());
-let offered; // {enabled, game, methods}, while the view is open
+const poll = new Poll();
+const edits = new Map();
+let offered; // {enabled, running, game, methods, continued}, while the view is open
 let fields = [];
 let drawnFor; // the game whose fields these are; they keep their values while the view is away
+let picked; // the method that the user chose, if any
 
-export function open({ game }) {
-  keepAddress("train", { game });
+export function open({ game }, address) {
+  keepAddress("train", { game, from: address.from });
   form.hidden = true;
   request.run(
     async (signal) => {
-      const { enabled, games } = await call("GET", "training-methods", { signal });
-      offered = { enabled, ...games.find((each) => each.game === game) };
+      const { games, ...server } = await call("GET", "training-methods", { signal });
+      // The form is still of use while the registry is down.
+      const listing = await call("GET", `models/${game}`, { signal, quiet: true }).catch(() => {});
+      signal.throwIfAborted();
+      offered = { ...server, ...games.find((each) => each.game === game) };
       if (drawnFor !== game) {
-        drawnFor = game;
-        offer(
-          recipe,
-          offered.methods.map(({ method }) => [method, method]),
-        );
-        drawFields();
+        [drawnFor, picked] = [game, undefined];
+        edits.clear();
       }
+      offerParents(listing, address.from);
+      drawMethods();
       form.hidden = false;
-      offerToken(enabled);
+      offerToken(server.enabled);
       followToken();
+      if (server.enabled) watchForRuns();
     },
     { vital: true },
   );
@@ -42,11 +49,29 @@ export function open({ game }) {
 export function close() {
   offered = undefined;
   request.cancel();
+  poll.stop();
   leaveRun();
+  find("#running").hidden = true;
+}
+
+function offerParents({ aliases = {}, versions = [] } = {}, chosen = "") {
+  const choices = new Map([["", "Nothing: a new network"]]);
+  if (aliases.active) choices.set("active", `The active version (v${aliases.active})`);
+  for (const record of versions) choices.set(`${record.version}`, versionName(record));
+  offer(from, [...choices], choices.has(chosen) ? chosen : "");
+}
+
+/** A run that goes on from a model has defaults of its own, and that model's shape. */
+const methods = () => (from.value ? offered.continued : offered.methods);
+
+function drawMethods() {
+  const names = methods().map(({ method }) => [method, method]);
+  offer(recipe, names, picked);
+  drawFields();
 }
 
 function drawFields() {
-  fields = offered.methods[recipe.selectedIndex].hyperparameters.map(makeField);
+  fields = methods()[recipe.selectedIndex].hyperparameters.map((each) => makeField(each, edits));
   fill(
     find("#hyperparameters"),
     fields.map(({ element }) => element),
@@ -54,14 +79,28 @@ function drawFields() {
   showCommand();
 }
 
+const mayTrain = () => may(offered.game, "publish");
+
 function followToken() {
-  if (offered?.enabled && hasToken()) findRun();
+  if (offered?.enabled && mayTrain()) findRun();
   else leaveRun();
+}
+
+/** Anyone may know that there is one, as after a reload. Only a token shows it. */
+function watchForRuns() {
+  const ask = (signal) => call("GET", "training-methods", { signal, quiet: true });
+  const heard = ({ running }) => {
+    if (running && !offered.running && !isTraining()) followToken();
+    offered.running = running;
+    render();
+  };
+  poll.start(POLL_MS, ask, heard, () => {});
 }
 
 const plan = () => ({
   game: offered.game,
   name: label.value.trim() || undefined,
+  from: from.value || undefined,
   method: recipe.value,
   seed: seed.valueAsNumber,
   hyperparameters: Object.fromEntries(fields.flatMap(({ changed }) => changed())),
@@ -70,7 +109,7 @@ const plan = () => ({
 function showCommand() {
   // The command line allows more than the server does.
   const wrong = [...form.elements].find(
-    ({ validity }) => !validity.valid && !validity.rangeOverflow,
+    ({ validity, dataset }) => !(validity.valid || validity.rangeOverflow || "excess" in dataset),
   );
   const fault =
     wrong && `${wrong.labels[0].textContent.trim()}: ${wrong.title || wrong.validationMessage}`;
@@ -83,7 +122,8 @@ function obstacle() {
     return "Training is off here; `bestmove serve --training` turns it on. Or run this beside it:";
   }
   if (!hasToken()) return "Give a token with the scope publish first.";
-  return isTraining() ? "One run at a time." : "";
+  if (!mayTrain()) return `This token may not train ${offered.game}. That takes the scope publish.`;
+  return isTraining() || offered.running ? "One run at a time." : "";
 }
 
 function render() {
@@ -91,6 +131,9 @@ function render() {
   begin.hidden = !offered.enabled;
   enable(begin, !obstacle() && !request.busy);
   fill(find("#training-note"), prose(obstacle()));
+  const how = mayTrain() ? "" : " Give a token with the scope publish to follow it.";
+  say(find("#running"), `A training run is going on.${how}`);
+  find("#running").hidden = !offered.running || isTraining();
 }
 
 onSubmit(form, () => {
@@ -100,12 +143,25 @@ onSubmit(form, () => {
     try {
       showRun(await callWithToken("POST", "training-runs", { body, signal }));
     } catch (problem) {
-      if (problem.code === "conflict") findRun();
+      if (problem.code === "conflict" || problem.passing) findRun(); // a lost reply may hide one
       throw problem;
     }
   });
 });
-recipe.addEventListener("change", drawFields);
-form.addEventListener("input", showCommand);
+from.addEventListener("change", () => {
+  keepAddress("train", { game: offered.game, from: from.value });
+  drawMethods();
+});
+recipe.addEventListener("change", () => {
+  picked = recipe.value;
+  drawFields();
+});
+form.addEventListener("input", () => {
+  if (!request.busy) request.cancel(); // and with it what was said of the form as it was
+  showCommand();
+});
 tokens.addEventListener("change", followToken);
-runs.addEventListener("change", render);
+runs.addEventListener("change", ({ detail: ended }) => {
+  if (offered && ended) offered.running = false;
+  render();
+});

@@ -1,0 +1,44 @@
+// Why the gate refuses a version, and what to try.
+
+import { addressOf } from "../address.js";
+import { html, prose } from "../dom.js";
+import { may } from "../token.js";
+
+const WEAK = ["below_floor", "worse_than_active", "worse_than_best"];
+const ADVICE = {
+  wrong_scale: "Export it again with its outputs on that scale.",
+  rolled_back: "Find out what was wrong with it, and train a new version.",
+  rules_changed: "Train a new model for the game as it is now.",
+};
+
+/** A stale grade is measured again by the switch, and may then pass. */
+export const refusals = ({ reasons }) => reasons.filter(({ code }) => code !== "stale_grade");
+
+export const mayForce = (game, reasons) =>
+  may(game, "operate") && !reasons.some(({ code }) => code === "rules_changed");
+
+export function explainGate(game, reasons) {
+  const codes = reasons.map(({ code }) => code);
+  const link = html(
+    "a",
+    { href: addressOf("train", { game, from: "active" }) },
+    "start from the active version",
+  );
+  const advice = [
+    ...codes.filter((code) => Object.hasOwn(ADVICE, code)).map((code) => `${ADVICE[code]} `),
+    codes.some((code) => WEAK.includes(code)) && [
+      "For a stronger model, ",
+      link,
+      ", give it more rounds, or try another seed.",
+    ],
+  ].filter(Boolean);
+  return [
+    reasons.length > 0 &&
+      html(
+        "ul",
+        { class: "reasons" },
+        reasons.map(({ detail }) => html("li", {}, prose(detail))),
+      ),
+    advice.length > 0 && html("p", { class: "advice" }, advice),
+  ];
+}

@@ -1,0 +1,84 @@
+"""Reviews, pasted games, and solitaire's goal and outlook."""
+
+from playwright.sync_api import expect
+
+from tests.positions import SOLITAIRE, pegs
+
+PGN = '[Event "Club"]\r\n\r\n1. e4 {best by test} e5 2. Qh5 Nc6 3. Bc4 Nf6?? 4. Qxf7# 1-0\r\n'
+CROSS = SOLITAIRE.write(SOLITAIRE.puzzles["cross"])
+
+
+def test_a_pasted_game_is_reviewed_with_a_graph_its_faults_and_the_better_move(player):
+    page = player.page
+    player.go("#/play?game=chess")
+    expect(player.button("Review the moves")).to_be_disabled()
+    player.press("Paste a game")
+    player.field("Or paste a game").fill(PGN * 2)
+    player.press("Play from here")
+    player.sees("holds 2 games")
+    player.excuse(1)
+    player.field("Or paste a game").fill(PGN)
+    expect(page.get_by_role("alert")).to_be_empty()
+    player.press("Play from here")
+    player.sees("Move 7 was Qxf7#. Checkmate.")
+
+    player.press("Review the game")
+    player.sees("Black made a blunder (loses). Better was ")
+    expect(player.cell("g8")).to_have_accessible_name("g8, black knight")
+    expect(page.locator(".board .tone-best, .board .tone-lost")).to_have_count(2)
+    graph = page.get_by_role("img", name="The game's values")
+    expect(graph.locator(".tone-lost")).to_have_text("??")
+    player.audit()
+    player.press("Next move")
+    player.sees("White played the best move (wins).")
+    expect(player.button("Next move")).to_be_disabled()
+    page.reload()
+    player.sees("4. Qxf7#")
+    page.get_by_role("list", name="Faults").get_by_text("3… Nf6").click()
+    expect(page.get_by_role("heading", name="3… Nf6")).to_be_visible()
+    player.press("Play on from here")
+    player.sees("Move 5 was Bc4. It is your turn.")
+    page.go_back()
+    player.sees("White wins")
+
+
+def test_pdn_with_its_own_start_is_taken_and_back_leaves_the_review(player):
+    player.go("#/play?game=checkers")
+    player.press("Paste a game")
+    player.field("Or paste a game").fill('[FEN "W:W18:B9"]\n1... 18-14 2. 9x18 1-0')
+    player.press("Play from here")
+    player.sees("White has no move left.")
+    for leave in (player.page.go_back, lambda: player.press("Back to the game")):
+        player.press("Review the game")
+        player.sees("1… 18-14")
+        leave()
+        player.sees("Black wins")
+
+
+def test_solitaire_says_whether_it_can_be_won_and_goes_back_to_where_it_could(player):
+    player.go(f"#/play?game=solitaire&state={CROSS}&history=d3-f3")
+    player.sees("It can still be won.")
+    expect(player.page.get_by_role("button", name="Take me back")).to_have_count(0)
+    player.move("d4-d6")
+    player.sees("It can no longer be won.")
+    player.audit()
+    player.press("Review the moves")
+    player.sees("This move lost the game. Better was d5-d3 (wins)")
+    player.press("Back to the game", "Take me back to where it could")
+    player.sees("It can still be won.")
+    assert player.address()["history"] == "d3-f3"
+
+
+def test_the_goal_hole_is_chosen_and_a_last_peg_beside_it_is_told(player):
+    player.go(f"#/play?game=solitaire&state={SOLITAIRE.write(pegs('d2', 'd3'))}")
+    player.move("d3-d1")
+    player.sees("One peg, in the wrong hole")
+    player.sees("The last peg is on d1, and the goal is d4.")
+    player.field("Goal hole").select_option("d1")
+    player.sees("Solved")
+    expect(player.page.locator("#play .goal")).to_have_attribute("data-name", "d1")
+    player.page.reload()
+    player.press("Undo")
+    player.sees("Leave one peg, on d1.")
+    player.field("Goal hole").select_option("c1")
+    player.sees("It cannot be won from this start.")
