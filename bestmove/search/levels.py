@@ -26,7 +26,7 @@ class Level(NamedTuple):
 BEST = "best"
 LEVELS = {
     "easy": Level(share=0.008, temperature=2.5, slips=2.8, guards=False),
-    "medium": Level(share=0.022, temperature=1.8, slips=1.4, guards=True),
+    "medium": Level(share=0.03, temperature=1.6, slips=1.4, guards=True),
     "hard": Level(share=0.12, temperature=1.0, slips=0.5, guards=True),
     BEST: Level(share=math.inf, temperature=0, slips=0, guards=False),
 }

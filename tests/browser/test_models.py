@@ -184,6 +184,12 @@ def test_lineage_labels_and_scores_are_shown_and_a_rollout_is_run(operator, regi
     assert registry.listing(GAME).rollout == {"version": 2, "percent": 50}
 
     operator.press("Stop the rollout")
+    registry.roll_out(GAME, 3, 5)
+    operator.button("Stop the rollout", page.get_by_role("dialog")).click()
+    operator.sees("Someone else has changed the rollout")
+    operator.sees("Version 3 serves 5% of the players.")
+    page.wait_for_timeout(500)  # or the press would be the second half of a double tap
+    operator.press("Stop the rollout")
     operator.button("Stop the rollout", page.get_by_role("dialog")).click()
     expect(operator.button("Change the share")).to_be_hidden()
     assert registry.listing(GAME).rollout is None

@@ -7,7 +7,7 @@ import click
 from bestmove.errors import InvalidRequest, quote
 from bestmove.games.interface import AnyGame
 from bestmove_cli.arguments import game_argument, json_option, read_by, read_version
-from bestmove_cli.models.switching import reason_option
+from bestmove_cli.models.switching import check_force, force_option, reason_option
 from bestmove_cli.output import print_result
 from bestmove_cli.registries import chosen_registry
 from bestmove_registry.arguments import check_percent
@@ -26,7 +26,7 @@ def _read_percent(text: str) -> float:
 @click.option("--percent", metavar="N", callback=read_by(_read_percent), help="From 0 to 100.")
 @click.option("--stop", is_flag=True, help="Give every player back to the active version.")
 @reason_option
-@click.option("--force", is_flag=True, help="Pass over the gate. It needs --reason.")
+@force_option
 @json_option
 def rollout(
     game: AnyGame,
@@ -40,8 +40,7 @@ def rollout(
     """Give a share of the players to VERSION, if it passes the gate. `activate` completes it."""
     if stop == (percent is not None) or not (stop or version) or (stop and (reason or force)):
         raise click.UsageError("Give a VERSION with --percent, or else --stop.")
-    if force and not reason:
-        raise click.UsageError("--force needs --reason, for the history.")
+    check_force(force, reason)
     registry = chosen_registry()
     number = version and registry.record(game, version).version
     if number and percent is not None:

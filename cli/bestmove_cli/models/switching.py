@@ -17,6 +17,12 @@ reason_option = click.option(
 expect_option = click.option(
     "--expect", type=int, metavar="VERSION", help="Change nothing unless the alias is there now."
 )
+force_option = click.option("--force", is_flag=True, help="Pass over the gate. It needs --reason.")
+
+
+def check_force(force: bool, reason: str | None) -> None:
+    if force and not reason:
+        raise click.UsageError("--force needs --reason, for the history.")
 
 
 def describe_switch(game: AnyGame, switch: Switch) -> str:
@@ -35,7 +41,7 @@ def describe_switch(game: AnyGame, switch: Switch) -> str:
 @click.argument("version", callback=read_version)
 @reason_option
 @expect_option
-@click.option("--force", is_flag=True, help="Pass over the gate. It needs --reason.")
+@force_option
 @wait_option
 @json_option
 def activate(
@@ -48,8 +54,7 @@ def activate(
     as_json: bool,
 ) -> None:
     """Serve VERSION from now on, if it passes the gate. It may be given by an alias."""
-    if force and not reason:
-        raise click.UsageError("--force needs --reason, for the history.")
+    check_force(force, reason)
     registry = chosen_registry()
     number = _number(registry, game, version)
     switch = registry.switch(game, ACTIVE, number, expect=expect, reason=reason, force=force)

@@ -73,6 +73,10 @@ export class Board {
     this.#cells.find((cell) => cell.tabIndex === 0)?.focus({ preventScroll: true });
   }
 
+  reveal() {
+    this.#element.scrollIntoView({ block: "nearest" });
+  }
+
   #build(game, turned) {
     const layout = layOut(game, turned);
     this.#turned = turned;

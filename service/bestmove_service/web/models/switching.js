@@ -14,7 +14,7 @@ const UNKNOWN = "It is not known whether the change was made. To try again is sa
 const dialog = find("#switch");
 const form = find("form", dialog);
 const { percent, reason, confirm, cancel } = form.elements;
-let request; // {game, method, path, body, made(listing)}
+let request; // {game, method, path, body, made(listing)}; for a rollout, its `share` and what `was`
 
 /** Fires `change` after each try, whatever came of it. */
 export const switches = new EventTarget();
@@ -58,6 +58,7 @@ export function rollOut(record, { aliases: { active }, rollout }) {
     method: "PUT",
     path: "rollout",
     body: { version },
+    was: rollout,
     share: going ? rollout.percent : FIRST_SHARE,
     made: (now) =>
       now.rollout?.version === version && now.rollout.percent === percent.valueAsNumber,
@@ -71,6 +72,7 @@ export function stopRollout(game, { aliases: { active }, rollout }) {
     game,
     method: "DELETE",
     path: "rollout",
+    was: rollout,
     made: (now) => !now.rollout,
   });
 }
@@ -79,7 +81,7 @@ const endsRollout = (rollout) =>
   rollout ? ` The rollout of version ${rollout.version} ends.` : "";
 
 function begin(title, verb, effect, change) {
-  request = change;
+  request = { ...change, effect };
   forgetSwitch();
   form.reset();
   find("h2", dialog).textContent = title;
@@ -98,7 +100,10 @@ function refuse(reasons) {
   const forcing = mayForce(request.game, reasons);
   if (forcing) {
     request.body.force = true;
-    Object.assign(confirm, { textContent: "Force it live", className: "danger" });
+    Object.assign(confirm, {
+      textContent: percent.disabled ? "Force it live" : "Force the rollout",
+      className: "danger",
+    });
   } else if (percent.disabled) {
     confirm.hidden = reason.parentElement.hidden = true;
   }
@@ -107,7 +112,7 @@ function refuse(reasons) {
     find("#switch-verdict"),
     html("p", {}, html("strong", {}, "The gate refuses this version.")),
     explainGate(request.game, reasons),
-    forcing && html("p", {}, "If you are sure of it, you can force it, with a reason."),
+    forcing && html("p", {}, `You can force it, with a reason. ${request.effect}`),
   );
   report("");
   (forcing ? reason : cancel).focus();
@@ -126,9 +131,7 @@ async function fail(problem) {
   let { message } = problem;
   // Only the reply may have been lost: this time, or the time before if it is now a conflict.
   if (problem.passing || problem.code === "conflict") {
-    const now = await call("GET", `models/${request.game}?limit=1`, { quiet: true }).catch(
-      () => {},
-    );
+    const now = await look().catch(() => {});
     if (now && request.made(now)) return dialog.close();
     if (problem.passing) message += ` ${now ? "The change has not been made." : UNKNOWN}`;
   }
@@ -139,17 +142,26 @@ async function fail(problem) {
   else report(message);
 }
 
+const look = () => call("GET", `models/${request.game}?limit=1`, { quiet: true });
+
+/** A rollout's routes take no `expect`, so the page looks first. */
+async function send(body) {
+  const { game, method, path, was } = request;
+  if (was !== undefined && JSON.stringify((await look()).rollout) !== JSON.stringify(was)) {
+    const detail = "Someone else has changed the rollout meanwhile. Nothing was changed.";
+    throw new Problem({ status: 409, code: "conflict", detail });
+  }
+  await callWithToken(method, `models/${game}/${path}`, { body, seconds: SECONDS });
+}
+
 onSubmit(form, async () => {
   if (form.ariaBusy === "true" || confirm.hidden) return;
-  const { game, method, path, body } = request;
+  const { body } = request;
   const share = percent.disabled ? undefined : percent.valueAsNumber;
   const sent = body && { ...body, percent: share, reason: reason.value.trim() || undefined };
   wait(true);
   report("Waiting for the server…");
-  await callWithToken(method, `models/${game}/${path}`, { body: sent, seconds: SECONDS }).then(
-    () => dialog.close(),
-    fail,
-  );
+  await send(sent).then(() => dialog.close(), fail);
   wait(false);
   switches.dispatchEvent(new Event("change"));
 });

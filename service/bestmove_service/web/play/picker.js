@@ -8,7 +8,7 @@ const along = (moves, route) =>
   moves.filter((move) => route.every((cell, at) => stops(move)[at] === cell));
 
 export class Picker {
-  /** Why the latest press did nothing, where that is not plain to see. */
+  /** What came of the latest press, where that is not plain to see. */
   remark = "";
   #route = []; // the cells that have been pressed for this move
   #table;
@@ -47,7 +47,7 @@ export class Picker {
     if (index === route.at(-1)) return this.#go([]);
     if (along(moves, [index]).length) return this.#go([index]);
     this.#go(route);
-    this.remark = moves.length ? this.#excuse(moves, index) : "";
+    this.remark ||= moves.length ? this.#excuse(moves, index) : "";
   }
 
   /** What a cell is to the move in hand. `arriving` is a move that a press on it leads to. */
@@ -70,6 +70,7 @@ export class Picker {
     const hopped = route.length > this.#route.length ? { from, to } : {};
     this.forget();
     this.#route = route;
+    if (route.length > 1) this.remark = "The jump goes on. Press the piece to take it back.";
     this.#table.board.show(game, route.length > 1 ? moved() : position.board, hopped);
   }
 
@@ -99,7 +100,6 @@ export class Picker {
 
   #excuse(moves, index) {
     const { game, position } = this.#table.match;
-    if (this.#route.length > 1) return "The jump must go on. Press the piece to take it back.";
     if (!markName(game, position.board[index]).startsWith(`${position.player} `)) return "";
     if (position.check?.length) return "Your king is in check, and that piece cannot help.";
     if (!moves.every(({ captured }) => captured?.length)) return "That piece has no move.";

@@ -13,7 +13,7 @@ const LINE_MOVES = 5;
 export class Review {
   active = false;
   #form = find("#reviewing");
-  #request = new LatestRequest();
+  #request = new LatestRequest(() => this.#ownUpToFailure());
   #table;
   #changed;
   #moves = []; // as they were judged
@@ -41,11 +41,11 @@ export class Review {
     [this.active, this.#form.hidden] = [true, false];
     [this.#moves, this.#wanted, this.#before] = [[], Number(review) - 1, undefined];
     for (const part of ["#graph", "#faults", "#reviewer"]) fill(find(part));
-    this.#table.announce("Review", `Judging ${count(match.history.length, "move")}…`);
     board.annotate((index) => ({ looks: highlights(match, index) }));
     board.sketch();
     this.#offer();
     const judge = async (signal) => {
+      this.#table.announce("Review", `Judging ${count(match.history.length, "move")}…`);
       const { moves, model: judging, truncated } = await match.review({ model }, signal);
       this.#moves = moves;
       const faults = moves.flatMap((move, at) =>
@@ -117,6 +117,11 @@ export class Review {
       this.#offer();
       this.#changed();
     });
+  }
+
+  #ownUpToFailure() {
+    if (this.#request.busy || this.#before) return;
+    this.#table.announce("No review", "Go back to the game, and ask for it again.");
   }
 
   #offer() {

@@ -3,7 +3,7 @@
 import { Problem } from "../api.js";
 import { lookOf, markName } from "../board/looks.js";
 import { find, offer, onPress, onSubmit } from "../dom.js";
-import { capital } from "../words.js";
+import { capital, count } from "../words.js";
 import { Match } from "./match.js";
 
 export class SetUp {
@@ -16,7 +16,7 @@ export class SetUp {
   constructor(table, { changed, left, seat }) {
     [this.#table, this.#changed] = [table, changed];
     const { clear, cancel, you } = this.#form.elements;
-    onPress(clear, () => this.#draw(this.#marks.map(() => this.#kinds.find((mark) => !mark))));
+    onPress(clear, () => this.#edit(this.#marks.map(() => this.#kinds.find((mark) => !mark))));
     onPress(cancel, () => {
       table.request.cancel();
       left();
@@ -40,9 +40,15 @@ export class SetUp {
   /** For the address, from which `begin` takes them back. */
   get fields() {
     if (!this.active) return {};
-    const { player, you, pasted } = this.#form.elements;
+    const { player, you, pasted, record } = this.#form.elements;
     const setup = this.#marks.map((mark) => this.#kinds.indexOf(mark).toString(36)).join("");
-    return { setup, turn: player.value, you: you.value, pasted: pasted.value };
+    return {
+      setup,
+      turn: player.value,
+      you: you.value,
+      pasted: pasted.value,
+      record: record.value,
+    };
   }
 
   get #kinds() {
@@ -61,7 +67,7 @@ export class SetUp {
     const kinds = this.#kinds.map((kind, index) => [index, capital(markName(game, kind))]);
     offer(mark, [["", "Each in turn"], ...kinds]);
     for (const select of [player, you]) select.selectedIndex = Math.max(0, select.selectedIndex);
-    [pasted.value, record.value, this.#form.hidden] = [kept.pasted ?? "", "", false];
+    [pasted.value, record.value, this.#form.hidden] = [kept.pasted ?? "", kept.record ?? "", false];
     const marks = [...(kept.setup ?? "")].map((digit) => this.#kinds[Number.parseInt(digit, 36)]);
     const whole = marks.length === position.board.length && !marks.includes(undefined);
     this.#draw(whole ? marks : position.board);
@@ -74,7 +80,13 @@ export class SetUp {
 
   press(index) {
     const next = (this.#kinds.indexOf(this.#marks[index]) + 1) % this.#kinds.length;
-    this.#draw(this.#marks.with(index, this.#kinds[this.#form.elements.mark.value || next]));
+    this.#edit(this.#marks.with(index, this.#kinds[this.#form.elements.mark.value || next]));
+  }
+
+  /** What was pasted would be played in place of this board. */
+  #edit(marks) {
+    for (const name of ["pasted", "record"]) this.#form.elements[name].value = "";
+    this.#draw(marks);
   }
 
   #draw(marks) {
@@ -92,7 +104,7 @@ export class SetUp {
     const { game } = this.#table.match;
     const { pasted, record, player } = this.#form.elements;
     const state = pasted.value.trim() ? pasted.value : undefined;
-    if (record.value.trim()) return Match.fromText(game, { state, text: record.value }, signal);
+    if (record.value.trim()) return this.#readGame(state, record.value, signal);
     if (state) {
       const bare = lookOf(game).lacksTurn?.(state);
       return Match.open(game, { state, player: bare ? player.value : undefined }, signal);
@@ -105,6 +117,20 @@ export class SetUp {
       const [cause] = problem.detail.split(/(?<=[.?]) /);
       throw new Problem({ ...problem, detail: lookOf(game).plainly?.(cause) ?? cause });
     }
+  }
+
+  async #readGame(state, text, signal) {
+    const { game } = this.#table.match;
+    const match = await Match.fromText(game, { state, text }, signal).catch((problem) => {
+      const [, played, cause] = problem.detail?.match(/^history\[(\d+)\]: (.*?\.) [A-Z]/s) ?? [];
+      if (!cause) throw problem;
+      const detail = Number(played)
+        ? `After ${count(Number(played), "move")}: ${cause}`
+        : `${cause} A position goes in the field above.`;
+      throw new Problem({ ...problem, detail });
+    });
+    if (match.history.length || match.start !== game.opening) return match;
+    throw new Problem({ status: 422, code: "invalid_request", detail: "This text has no moves." });
   }
 
   /** The side to move stays as it was, unless the user or the pieces say otherwise. */

@@ -15,7 +15,7 @@ export class Table {
   #controls;
   #view;
   #listing;
-  #discarded = []; // {match, seed, side, begun}: each was left for the match `begun`
+  #discarded = []; // {match, seed, side, given}: each was left for one with `given` moves made
 
   /**
    * The `view` may have `pressed(index)`, for a cell, and `hasMoved(since)`, where not every move
@@ -84,7 +84,7 @@ export class Table {
   /** Whether a game was left for this one, and the user has made no move since. */
   get justBegun() {
     const latest = this.#discarded.at(-1);
-    return Boolean(latest) && !this.#hasMovedSince(latest.begun.history.length);
+    return Boolean(latest) && !this.#hasMovedSince(latest.given);
   }
 
   /** Goes back to the game that was left for this one. */
@@ -125,10 +125,11 @@ export class Table {
   /** A game that has only just begun is nothing to go back to, so two presses are one. */
   #discardFor(begun) {
     const { match, seed } = this;
+    const given = begun.history.length === 1 ? 1 : 0; // a pasted game's moves are the user's own
     const sameStart = match.start === begun.start;
-    if (sameStart && this.justBegun) this.#discarded.at(-1).begun = begun;
+    if (sameStart && this.justBegun) this.#discarded.at(-1).given = given;
     else if (!sameStart || this.#hasMovedSince(0)) {
-      this.#discarded.push({ match, seed, side: this.#controls.side?.value, begun });
+      this.#discarded.push({ match, seed, side: this.#controls.side?.value, given });
       leaveAddress();
     }
   }

@@ -91,6 +91,7 @@ function turnAside(begin) {
   stepAside();
   begin();
   render();
+  table.board.reveal();
 }
 
 function left() {

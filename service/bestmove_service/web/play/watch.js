@@ -4,7 +4,7 @@ import { keepAddress } from "../address.js";
 import { enable, fill, find, html, onPress, say } from "../dom.js";
 import { LatestRequest } from "../requests.js";
 import { capital, count } from "../words.js";
-import { ending, highlights, standing } from "./standing.js";
+import { ending, goalName, highlights, standing } from "./standing.js";
 import { Table } from "./table.js";
 
 const PAUSES_MS = [2000, 1200, 700, 350, 120]; // by the speed's slider
@@ -31,7 +31,8 @@ function halt() {
 }
 
 function arrive(match) {
-  [proof, reasoning] = [undefined, "Press Start, and the engine plays by itself."];
+  const goal = goalName(match.game) ? `, to leave one peg on ${goalName(match.game)}` : "";
+  [proof, reasoning] = [undefined, `Press Start, and the engine plays by itself${goal}.`];
   table.show(match);
 }
 

@@ -27,8 +27,7 @@ export function open({ game }, address) {
   request.run(
     async (signal) => {
       const { games, ...server } = await call("GET", "training-methods", { signal });
-      // The form is still of use while the registry is down.
-      const listing = await call("GET", `models/${game}`, { signal, quiet: true }).catch(() => {});
+      const listing = await listVersions(game, signal);
       signal.throwIfAborted();
       offered = { ...server, ...games.find((each) => each.game === game) };
       if (drawnFor !== game) {
@@ -54,11 +53,16 @@ export function close() {
   find("#running").hidden = true;
 }
 
+/** The form is still of use while the registry is down. */
+const listVersions = (game, signal) =>
+  call("GET", `models/${game}`, { signal, quiet: true }).catch(() => {});
+
 function offerParents({ aliases = {}, versions = [] } = {}, chosen = "") {
   const choices = new Map([["", "Nothing: a new network"]]);
   if (aliases.active) choices.set("active", `The active version (v${aliases.active})`);
   for (const record of versions) choices.set(`${record.version}`, versionName(record));
-  offer(from, [...choices], choices.has(chosen) ? chosen : "");
+  if (!choices.has(chosen)) choices.set(chosen, chosen); // whether it exists is for the server to say
+  offer(from, [...choices], chosen);
 }
 
 /** A run that goes on from a model has defaults of its own, and that model's shape. */
@@ -161,7 +165,9 @@ form.addEventListener("input", () => {
   showCommand();
 });
 tokens.addEventListener("change", followToken);
-runs.addEventListener("change", ({ detail: ended }) => {
+runs.addEventListener("change", async ({ detail: ended }) => {
   if (offered && ended) offered.running = false;
   render();
+  const listing = offered && ended && (await listVersions(offered.game));
+  if (listing && offered?.game === listing.versions[0]?.game) offerParents(listing, from.value);
 });
