@@ -7,7 +7,7 @@ from bestmove.files import writing
 from bestmove.matches.uci import find_engine
 from bestmove_registry import grader
 from bestmove_registry.records import digest_of
-from tests.databases import open_registry, postgres_server
+from tests.databases import new_registry, postgres_server
 from tests.processes import program, serving
 
 LONGEST = ("tests/browser/test_models.py", "tests/test_manual.py", "tests/cli/test_torchrun.py")
@@ -68,7 +68,7 @@ def location(request, registry_file):
 
 @pytest.fixture
 def registry(location, remembered_exams):
-    registry = open_registry(location)
+    registry = new_registry(location)
     yield registry
     registry.database.disconnect()
 

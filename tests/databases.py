@@ -5,9 +5,11 @@ import shutil
 import signal
 import subprocess
 from contextlib import contextmanager, suppress
+from functools import cache
 from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from uuid import uuid4
 
 import psycopg
 import pytest
@@ -25,6 +27,23 @@ both_databases = pytest.mark.parametrize("location", ["sqlite", "postgres"], ind
 
 def open_registry(location):
     return SqlRegistry(find_database(location))
+
+
+def new_registry(location):
+    """As `open_registry` makes one. In SQLite it is a copy of the first, which is far quicker."""
+    if isinstance(location, Path) and not location.exists():
+        location.parent.mkdir(exist_ok=True)
+        location.touch(0o600)
+        location.write_bytes(_with_starters())
+        sql(location, "UPDATE about SET id = :id", id=str(uuid4()))
+    return open_registry(location)
+
+
+@cache
+def _with_starters():
+    with TemporaryDirectory() as folder:
+        open_registry(file := Path(folder, "registry.sqlite"))
+        return file.read_bytes()
 
 
 def roll_back(registry, game=TIC_TAC_TOE):

@@ -28,6 +28,13 @@ def program(name, find=shutil.which):
     return path
 
 
+def chromium():
+    """Its headless build where there is one, which takes half the time."""
+    return program(
+        "chromium", lambda name: shutil.which(f"{name}-headless-shell") or shutil.which(name)
+    )
+
+
 def node_modules():
     """Where `make test` has put package.json's packages."""
     program("node"), program("npm")

@@ -22,7 +22,7 @@ from tests.browser.conftest import FLAGS
 from tests.databases import open_registry
 from tests.onnx_models import perfect, untrained
 from tests.positions import TIC_TAC_TOE, TRIANGLE
-from tests.processes import ROOT, environment, node_modules, program, serving
+from tests.processes import ROOT, chromium, environment, node_modules, program, serving
 
 SETTINGS = [(each.secondary_opts or each.opts)[0] for each in PLAN]
 
@@ -79,12 +79,12 @@ def test_the_tutorial_trains_pushes_switches_and_rolls_back(tmp_path):
 
 
 def test_the_tutorials_page_plays_a_game(tmp_path, live):
-    [source], chromium = blocks("docs/tutorial.md", "html"), program("chromium")
+    [source], path = blocks("docs/tutorial.md", "html"), chromium()
     file = tmp_path / "board.html"
     file.write_text(source.replace("localhost:8000", f"127.0.0.1:{live.port}"))
     with (
         sync_playwright() as playwright,
-        playwright.chromium.launch(executable_path=chromium, args=FLAGS) as browser,
+        playwright.chromium.launch(executable_path=path, args=FLAGS) as browser,
     ):
         (tab := browser.new_page()).goto(file.as_uri())
         cells = tab.get_by_role("button")

@@ -2,9 +2,8 @@
 
 from collections.abc import Callable, Sequence
 from functools import cache
+from statistics import fmean
 from typing import NamedTuple
-
-import numpy as np
 
 from bestmove.games.interface import DRAW, A, Game, S
 from bestmove.network.runtime import Evaluator
@@ -27,7 +26,8 @@ def against_random(
         if outcome := game.outcome(state):
             return Odds(outcome == side, outcome == DRAW, outcome not in (side, DRAW))
         actions = choices(state) if game.player(state) == side else game.actions(state)
-        return Odds(*np.mean([odds(game.apply(state, each)) for each in actions], axis=0).tolist())
+        after = [odds(game.apply(state, each)) for each in actions]
+        return Odds(*map(fmean, zip(*after, strict=True)))
 
     return odds(start)
 

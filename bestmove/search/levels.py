@@ -96,7 +96,10 @@ def _equals(game: Game[S, A], state: S, ranking: Sequence[Choice[A]]) -> list[Ch
     def result(choice: Choice[A]) -> S:
         return game.canonical(game.apply(state, choice.action))
 
-    best = {result(choice) for choice in ranking if choice.worth == ranking[0].worth}
+    alike = [choice for choice in ranking if choice.worth == ranking[0].worth]
+    if not game.symmetries:
+        return alike
+    best = set(map(result, alike))
     return [choice for choice in ranking if result(choice) in best]
 
 

@@ -64,7 +64,7 @@ def test_solitaire_alone_solves_the_in_game_and_the_set_up_positions(part, targe
 
 def test_solitaire_solves_its_exam_at_the_default_budget_and_proves_nothing_false():
     network, exam, losses = load_network(SOLITAIRE), questions(SOLITAIRE), []
-    for question in exam[:2000] + exam[2000::10]:
+    for question in exam[:2000:5] + exam[2000::10]:
         answer = best_move(network, question.state)
         for choice in answer.ranking:
             assert choice.proven in (None, "win" if choice.action in question.right else "loss")

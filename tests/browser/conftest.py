@@ -7,17 +7,17 @@ from bestmove.starters import starter
 from bestmove_registry import grader
 from bestmove_registry.auth.scopes import Scope
 from tests.browser.visitor import Visitor
-from tests.processes import SERVE, program, serving
+from tests.processes import SERVE, chromium, serving
 
 FLAGS = ["--disable-gpu", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
 
 
 @pytest.fixture(scope="module")  # while it is open, no other test could start an event loop
 def browser():
-    chromium = program("chromium")
+    path = chromium()
     with (
         sync_playwright() as playwright,
-        playwright.chromium.launch(executable_path=chromium, args=FLAGS) as browser,
+        playwright.chromium.launch(executable_path=path, args=FLAGS) as browser,
     ):
         yield browser
 
@@ -46,7 +46,7 @@ def player(arrive, live):
 @pytest.fixture
 def operator(arrive, registry, tmp_path):
     """A tab on a server of its own, which trains. The visitor has a `token`, not yet given."""
-    options = {"workers": 2, "command": (*SERVE, "--training"), "BESTMOVE_LOG_LEVEL": "warning"}
+    options = {"workers": 1, "command": (*SERVE, "--training"), "BESTMOVE_LOG_LEVEL": "warning"}
     with serving(tmp_path, **options) as service:
         visitor = arrive(service.base_url)
         visitor.token = registry.tokens.create("ops", [Scope.OPERATE])

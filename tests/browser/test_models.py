@@ -17,7 +17,7 @@ TRAINING_MS = 600_000  # it gives way to every other test
 
 def serves(operator, version):
     rows = operator.page.locator("#workers tbody tr")
-    expect(rows.get_by_role("cell", name=version, exact=True)).to_have_count(2)
+    expect(rows.get_by_role("cell", name=version, exact=True)).to_have_count(1)
 
 
 def test_a_model_is_trained_played_switched_to_and_rolled_back(operator, registry):

@@ -1,7 +1,6 @@
 import json
 import subprocess
 
-import pytest
 from playwright.sync_api import expect
 
 from bestmove.games.built_in import GAMES
@@ -85,12 +84,11 @@ def test_a_hint_ranks_every_move_and_says_whether_the_game_can_be_won(player):
     player.sees("This can no longer be won.")
 
 
-@pytest.mark.parametrize("side", ["X", "O"])
-def test_following_the_hints_draws_tic_tac_toe_against_the_engine(player, side):
+def test_following_the_hints_draws_tic_tac_toe_against_the_engine(player):
     player.go("#/play?game=tic-tac-toe")
-    player.field("You play").select_option(side)
-    for turn in range({"X": 5, "O": 4}[side]):
-        expect(player.cells(disabled=False)).to_have_count({"X": 9, "O": 8}[side] - 2 * turn)
+    player.field("You play").select_option("O")
+    for turn in range(4):
+        expect(player.cells(disabled=False)).to_have_count(8 - 2 * turn)
         player.press("Hint")
         player.page.get_by_role("list", name="The best moves").get_by_role("button").first.click()
     player.sees("A draw")

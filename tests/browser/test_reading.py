@@ -46,7 +46,7 @@ def test_with_large_text_on_a_phone_no_word_is_broken(operator, registry, ungrad
     operator.go("#/play?game=tic-tac-toe&history=a1,b1")
     operator.press("Hint")
     check("can still be won")
-    operator.press("Review the moves")
+    operator.button("Review the moves").press("Enter")
     check("made a blunder")
 
 

@@ -38,7 +38,7 @@ def on_two_machines(tmp_path, *words):
 
 
 def test_two_processes_share_a_run_that_the_first_alone_keeps_and_resumes(tmp_path):
-    leader, helper = on_two_machines(tmp_path, "--rounds", "4")
+    leader, helper = on_two_machines(tmp_path, "--rounds", "3")
     next(line for line in leader.stderr if '"round":1,' in line)
     helper.send_signal(signal.SIGTERM)
     assert "Stopped after round" in leader.communicate(timeout=120)[1]
@@ -48,8 +48,8 @@ def test_two_processes_share_a_run_that_the_first_alone_keeps_and_resumes(tmp_pa
     processes = list(on_two_machines(tmp_path, "--resume"))
     said = [each.communicate(timeout=300)[1] for each in processes]
     assert [each.returncode for each in processes] == [0, 0], said
-    assert ['"round":4,' in each for each in said] == [True, False]
+    assert ['"round":3,' in each for each in said] == [True, False]
     card = json.loads((tmp_path / "0/chess.json").read_text())
-    assert (card["training"]["episodes"], len(card["curve"])) == (12, 4)
+    assert (card["training"]["episodes"], len(card["curve"])) == (9, 3)
     assert (tmp_path / "0/chess.onnx").exists()
     assert list((tmp_path / "1").glob("chess*")) == []

@@ -107,7 +107,7 @@ def test_a_table_is_graded_and_plotted_and_leaves_no_model(bestmove):
 
 
 def test_the_first_solution_is_reported_with_its_moves_episodes_and_time(bestmove):
-    run = bestmove("train", "solitaire", "--until", "first-solution", "--seed", "2")
+    run = bestmove("train", "solitaire", "--until", "first-solution", "--seed", "2", "--no-grade")
     cost, moves = run.stdout.splitlines()[0].split(": ")
     assert SOLITAIRE.replay(SOLITAIRE.opening, moves.split()) == GOAL
     training = json.loads(Path("solitaire.json").read_text())["training"]

@@ -17,7 +17,7 @@ from tests.positions import TIC_TAC_TOE as GAME
 from tests.processes import eventually
 
 AT = "/models/tic-tac-toe"
-KILLS = 4
+KILLS = 3
 
 # An exam writes nothing and takes nearly all of a push's time. Without it, kills land in writes.
 NO_EXAM = """

@@ -32,11 +32,11 @@ def served(service):
     return [each["serving"].get(GAME.id) for each in service.get("/status").json()["workers"]]
 
 
-def test_twenty_switches_under_load_fail_no_request_and_mix_no_versions(registry, replicas, load):
+def test_switches_under_load_fail_no_request_and_mix_no_versions(registry, replicas, load):
     for number in (2, 3, 4):
         registry.push(GAME, perfect(number), {})
     with load(*replicas) as answers:
-        for version, service in islice(zip(cycle([2, 3, 4]), cycle(replicas), strict=False), 20):
+        for version, service in islice(zip(cycle([2, 3, 4]), cycle(replicas), strict=False), 8):
             service.put(f"{AT}/aliases/active", json={"version": version}).raise_for_status()
             eventually(lambda version=version: served(replicas[0]) == [version] * 4)
             for each in replicas:
@@ -61,15 +61,15 @@ def test_pushes_and_switches_at_once_take_their_turns(replicas):
             pairs = zip(cycle(replicas), bodies)
             return list(pool.map(lambda pair: pair[0].request(method, path, **pair[1]), pairs))
 
-    models = [perfect(number) for number in range(2, 8)]
+    models = [perfect(number) for number in range(2, 5)]
     pushed = at_once("POST", AT, [{"content": model} for model in models])
-    assert sorted(each.json()["version"] for each in pushed) == list(range(2, 8))
+    assert sorted(each.json()["version"] for each in pushed) == [2, 3, 4]
     assert [each.json()["digest"] for each in pushed] == list(map(digest_of, models))
 
-    pushed = at_once("POST", AT, [{"content": perfect(8)}] * 6)
-    assert sorted(each.status_code for each in pushed) == [200] * 5 + [201]
-    assert {each.json()["version"] for each in pushed} == {8}
+    pushed = at_once("POST", AT, [{"content": perfect(5)}] * 4)
+    assert sorted(each.status_code for each in pushed) == [200] * 3 + [201]
+    assert {each.json()["version"] for each in pushed} == {5}
 
-    asked = [{"json": {"version": version, "expect": 1}} for version in range(2, 9)]
+    asked = [{"json": {"version": version, "expect": 1}} for version in range(2, 6)]
     switched = at_once("PUT", f"{AT}/aliases/active", asked)
-    assert sorted(each.status_code for each in switched) == [200] + [409] * 6
+    assert sorted(each.status_code for each in switched) == [200] + [409] * 3

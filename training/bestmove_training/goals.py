@@ -1,8 +1,12 @@
 """What a run is meant to reach, with the network alone, and how far off it is."""
 
+from collections.abc import Sequence
 from functools import cache
 from statistics import fmean
-from typing import NamedTuple
+from typing import Any, Generic, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
 
 from bestmove.games.interface import SOLVED, A, AnyGame, S
 from bestmove.grading.grades import play_out
@@ -44,20 +48,33 @@ def _measure_sample(evaluator: Evaluator[S, A]) -> GoalCheck:
 
 def _measure_whole(evaluator: Evaluator[S, A]) -> GoalCheck:
     """A random opponent tries every line, so what never loses to it never loses at all."""
-    game = evaluator.game
-    first, second = (
-        against_random(game, alone(evaluator), side, game.opening) for side in game.players
-    )
+    game, choices = evaluator.game, alone(_RatedAtOnce(evaluator))
+    first, second = (against_random(game, choices, side, game.opening) for side in game.players)
     losses = (first.losses + second.losses) / 2
     figures = {"wins_first": first.wins, "wins_second": second.wins, "losses": losses}
     lead = _opening_value(game)
     return GoalCheck(not (first.losses * (lead >= 0) + second.losses * (lead <= 0)), figures)
 
 
+class _RatedAtOnce(Generic[S, A]):
+    """One batch of a small game's every position takes less time than the few that play needs."""
+
+    def __init__(self, evaluator: Evaluator[S, A]) -> None:
+        self.game, states = evaluator.game, list(_solution(evaluator.game))
+        self._outputs = dict(zip(states, evaluator.evaluate(states).tolist(), strict=True))
+
+    def evaluate(self, states: Sequence[S]) -> NDArray[np.float64]:
+        return np.array([self._outputs[state] for state in states])
+
+
 @cache
+def _solution(game: AnyGame) -> dict[Any, float]:
+    return Solution(game).values
+
+
 def _opening_value(game: AnyGame) -> float:
     """For the first of `players`. A side that best play defeats is allowed to lose."""
-    value = Solution(game).values[game.opening]
+    value = _solution(game)[game.opening]
     return value if game.player(game.opening) == game.players[0] else -value
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -21,7 +22,7 @@ LINES = [
         *((0, 4, 8), (2, 4, 6)),
     )
 ]
-FULL = mask(range(9))
+BITS, FULL = [1 << cell for cell in range(9)], mask(range(9))
 OPPONENT = {"x": "o", "o": "x"}
 MARKS: dict[str, Mark] = {"x": "x", "o": "o", ".": None}
 CANONICAL = re.compile(r"([xo.]{9})(?: ([xo]))?")
@@ -40,8 +41,9 @@ class State(NamedTuple):
     turn: str  # passes on after the last move too, so that a finished game remembers who started
 
 
-def lines_in(cells: int) -> list[int]:
-    return [line for line in LINES if cells & line == line]
+@cache
+def lines_in(cells: int) -> tuple[int, ...]:
+    return tuple(line for line in LINES if cells & line == line)
 
 
 class TicTacToe(Game[State, int]):
@@ -109,9 +111,8 @@ class TicTacToe(Game[State, int]):
         return "".join(self.glyphs[mark] for mark in self.board(state)) + " o" * o_started
 
     def board(self, state: State) -> list[Mark]:
-        marks = dict.fromkeys(members(state.mine), state.turn)
-        marks |= dict.fromkeys(members(state.theirs), OPPONENT[state.turn])
-        return [marks.get(cell) for cell in range(9)]
+        mine, theirs, turn = state
+        return [turn if mine & bit else OPPONENT[turn] if theirs & bit else None for bit in BITS]
 
     def name(self, state: State, action: int) -> str:
         return self.cells[action].name

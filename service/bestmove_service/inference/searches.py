@@ -23,7 +23,7 @@ T = TypeVar("T")
 
 MAX_SEARCHES = 128  # running or waiting
 TURNS = min(4, len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else 4)
-CLASSES = (0.03, 0.4)  # seconds, which part short, ordinary and long searches
+CLASSES = (0.03, 0.4, 2)  # seconds, which part short, ordinary, slow and long searches
 FAIR_SHARE = 0.5  # of its budget: a search that is cut off before that gives no move
 RECHECK_SECONDS = 0.25  # how often a waiting search's chances are worked out again
 SLICE_SECONDS = 0.05

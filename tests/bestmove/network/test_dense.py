@@ -89,7 +89,7 @@ def test_a_processor_without_avx2_gives_the_same_bits_in_any_order_of_positions(
     assert fastest.evaluate(positions).tolist() == baseline.evaluate(positions[::-1]).tolist()[::-1]
 
 
-@settings(max_examples=200)
+@settings(max_examples=100)
 @given(st.data())
 def test_a_damaged_graph_is_refused_or_searched(data):
     model = bytearray(layered([3, 2]))

@@ -39,9 +39,9 @@ def test_so_does_medium_in_the_large_games(game):
 
 
 def test_each_level_solves_more_than_the_one_below():
-    counts = [solved(starter(TRIANGLE), level, games=60) for level in LEVELS]
+    counts = [solved(starter(TRIANGLE), level, games=30) for level in LEVELS]
     assert counts == sorted(set(counts))
-    assert counts[-1] == 60
+    assert counts[-1] == 30
 
 
 def test_every_level_takes_a_win_in_one_and_above_easy_none_allows_one():

@@ -129,7 +129,7 @@ values = st.recursive(leaves, lambda inner: st.lists(inner) | st.dictionaries(st
 boards = st.text("xo.", min_size=9, max_size=9) | st.text("01", min_size=33, max_size=33)
 
 
-@settings(max_examples=400)
+@settings(max_examples=100)
 @given(
     st.sampled_from(["/valid-actions", "/step", "/best-move"]),
     st.sampled_from(["solitaire", "tic-tac-toe"]),

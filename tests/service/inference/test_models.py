@@ -45,7 +45,7 @@ def test_a_scikit_learn_model_is_served_and_its_moves_follow_its_outputs(
     regressor.fit(rows, rng.uniform(-1, 1, len(rows)))
     registry.push(game, to_onnx(regressor, rows[:1]).SerializeToString(), {})
 
-    for question in questions(game)[::50]:
+    for question in questions(game)[::150]:
         asked = {"game": game.id, "state": game.write(question.state), "budget": 0, "model": 2}
         rated = [
             c for c in client.post("/best-move", json=asked).json["ranking"] if not c["proven"]

@@ -62,6 +62,8 @@ def essence(response):
     ],
 )
 def test_the_front_gives_flasks_status_headers_and_body(alone, fronted, method, address, body):
+    for each in (alone, fronted):  # an earlier test may have asked only one of them the same
+        each.request(method, address, content=body, headers={"Origin": "https://first.example"})
     for headers in [{}, {"Origin": "https://game.example"}, {"If-None-Match": "*"}] * 3:
         theirs, ours = (
             essence(each.request(method, address, content=body, headers=headers))

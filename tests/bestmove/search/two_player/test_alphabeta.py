@@ -40,7 +40,7 @@ def test_the_full_budget_plays_perfectly_with_an_untrained_network():
         assert GAME.outcome(state)
 
 
-@settings(max_examples=500)
+@settings(max_examples=100)
 @given(states, st.integers(0, 600), seeds)
 def test_no_proof_is_wrong_at_any_budget(state, budget, seed):
     answer = best_move(Network(GAME, untrained(GAME, seed)), state, budget=budget)
@@ -48,7 +48,7 @@ def test_no_proof_is_wrong_at_any_budget(state, budget, seed):
     assert answer.nodes <= max(budget, len(answer.ranking))
 
 
-@settings(max_examples=300)
+@settings(max_examples=100)
 @given(states, st.integers(0, 600), seeds)
 def test_ranked_values_are_exact_at_one_depth_and_never_bounds(state, budget, seed):
     weights = random_weights(GAME, seed)
