@@ -49,10 +49,10 @@ def free_port():
 
 def eventually(condition, seconds=30):
     """The condition's first true value."""
-    deadline = time.monotonic() + seconds
+    deadline, pause = time.monotonic() + seconds, 0.005
     while not (value := condition()):
         assert time.monotonic() < deadline, "the condition never came true"
-        time.sleep(0.01)
+        time.sleep(pause := min(1.5 * pause, 0.1))  # asking may cost as much as the work
     return value
 
 

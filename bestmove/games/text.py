@@ -5,12 +5,12 @@ import unicodedata
 
 INVISIBLE = re.compile(r"[\ufeff\u200b-\u200f\u2060\ufe0e\ufe0f]")
 DASHES = re.compile(r"[\u2010-\u2015\u2212]")
-MOVE_NUMBER = r"[0-9]{1,4} ?\.{1,4}+(?![0-9]{1,4}(?:[\s,]|$))"  # and not the start of 4.0
+MOVE_NUMBER = r"[0-9]{1,4} ?\.{1,4}(?!\.|[0-9]{1,4}(?:[\s,]|$))"  # and not the start of 4.0
 LONGEST_MOVE = 120  # characters
 ARROW = re.compile(r"\s*(?:[-=]{1,2}>|[→⟶➔>]|\bto\b)\s*", re.I)
 ASSESSMENT = r"[+=]/?[-=]|[-=]/?\+|[=±∓∞⩲⩱]"  # of the position, such as +- or =
 TRIMMINGS = re.compile(
-    rf"^{MOVE_NUMBER}[ .]*(?=[^ .])|(?:\s*(?:[!?*.]|\$[0-9]+|(?>{ASSESSMENT}))){{1,6}}$"
+    rf"^{MOVE_NUMBER}[ .]*(?=[^ .])|(?:\s*(?:[!?*.]|\$[0-9]+|{ASSESSMENT})){{1,6}}$"
 )
 
 

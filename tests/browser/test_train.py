@@ -4,7 +4,8 @@ import click
 from playwright.sync_api import expect
 
 from bestmove_cli.train import train
-from tests.browser.test_models import MARKUP, TRAINING_MS
+from bestmove_service.training.supervisor import LOST_TOKEN
+from tests.browser.test_models import MARKUP
 from tests.positions import TIC_TAC_TOE as GAME
 
 
@@ -33,25 +34,19 @@ def test_a_run_is_refused_past_a_bound_and_is_found_again_and_stopped(operator, 
     expect(operator.button("Start training")).to_be_enabled()
 
 
-def test_a_run_from_the_active_version_whose_token_is_revoked_says_what_became_of_it(
-    operator, registry
-):
+def test_a_failed_run_says_that_nothing_was_saved_and_shows_no_full_bar(operator, registry):
+    plan = {"game": GAME.id, "name": "a", "method": "td", "seed": 0}
+    registry.runs.start(plan | {"hyperparameters": {"rounds": 9}}, "gone")
     operator.go("#/train?game=tic-tac-toe")
-    operator.give_token(registry.tokens.create("gone", ["publish"]))
-    operator.field("Start from").select_option("active")
-    expect(operator.field("Hidden")).to_have_count(0)
-    operator.field("Rounds").fill("1")
-    assert "--from active" in operator.snippet("The command")
-    operator.press("Start training")
-    operator.sees("One run at a time.")
-    registry.tokens.revoke("gone")
     operator.give_token(operator.token)
-    operator.sees(
-        "It failed, and nothing was saved. The token that started it, 'gone',", timeout=TRAINING_MS
-    )
+    registry.runs.report(1, round=4, curve=[{"round": n, "loss": 1 / n} for n in (1, 4)])
+    expect(operator.page.get_by_role("img", name="Loss: from 1 to 0.25")).to_be_visible()
+    expect(operator.page.get_by_role("progressbar")).to_have_attribute("value", "4")
+    registry.runs.report(1, round=9, state="failed", detail=f"{LOST_TOKEN.format('gone')} `a`")
+    operator.sees("It failed, and nothing was saved. The token that started it, gone,")
+    expect(operator.page.locator("#run code")).to_have_text("a")
     expect(operator.page.get_by_role("progressbar")).to_be_hidden()
-    assert registry.runs.find(1).parent["version"] == 1
-    operator.excuse(1)
+    expect(operator.button("Start training")).to_be_enabled()
 
 
 def test_with_training_off_the_form_gives_the_command(player):

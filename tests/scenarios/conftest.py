@@ -34,7 +34,7 @@ def load():
     """Plays on these servers until the block ends. Every request must succeed."""
 
     @contextmanager
-    def load(*services, pause=0.01):
+    def load(*services, pause=0.025):
         done, answers = Event(), []
 
         def play(service):

@@ -14,7 +14,7 @@ SentMove: TypeAlias = int | str | Mapping[str, object]
 
 RESULT = re.compile(r"1 ?- ?[01]|0 ?- ?[12]|2 ?- ?0|1[/⁄]2(?: ?- ?1[/⁄]2)?|\*")  # noqa: RUF001
 # Some programs do not escape a quotation mark in a tag, or a backslash.
-TAG = r'\[\s*(?P<name>\w+)\s*["“](?P<text>(?:[^"\\\r\n]|\\.)*+(?=")|[^\r\n]*?)["”]\s*\]'
+TAG = r'\[\s*(?P<name>\w+)\s*["“](?P<text>(?:[^"\\\r\n]|\\.)*|[^\r\n]*?)["”]\s*\]'
 TAGGED = re.compile(r'\[\s*\w+\s*["“]')
 NUMBERED = re.compile(rf"(?<![\w.-]){MOVE_NUMBER}(?!\s*$)")
 SEMICOLONS = re.compile(

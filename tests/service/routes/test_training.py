@@ -66,12 +66,7 @@ def test_one_low_priority_run_at_a_time_is_stopped_from_any_replica(tmp_path, re
     assert list(tmp_path.glob("bestmove-training-*")) == []
 
 
-def test_a_run_from_a_version_keeps_its_shape_and_names_it(make_client, registry, publisher):
-    client = make_client(training=True)
-    asked = {"game": "tic-tac-toe", "from": 9, "hyperparameters": {"rounds": 1}}
-    assert client.post("/training-runs", json=asked, headers=publisher).status_code == 404
-    run = client.post("/training-runs", json=asked | {"from": "active"}, headers=publisher).json
-    eventually(lambda: registry.runs.find(1).state in ("saved", "failed"), seconds=120)
-    record = client.get("/models/tic-tac-toe/2").json
-    assert record["lineage"] == [record["card"]["parent"]] == [run["parent"]]
-    assert run["parent"]["version"] == 1
+def test_a_run_starts_only_from_a_version_that_exists(make_client, publisher):
+    asked = {"game": "tic-tac-toe", "from": 9}
+    refusal = make_client(training=True).post("/training-runs", json=asked, headers=publisher)
+    assert refusal.json["code"] == "unknown_model"

@@ -1,4 +1,4 @@
-"""What follows a run's process. Here a stand-in takes its place; test_views.py has the real one."""
+"""What follows a run's process. A stand-in takes its place; the routes' tests have the real one."""
 
 from threading import Event
 
@@ -16,7 +16,7 @@ from tests.processes import eventually
 def ending(make_client, operator, registry, monkeypatch):
     """How a run ends whose process leaves this model, or with none, goes on until it is killed."""
 
-    def ending(model):
+    def ending(model, meanwhile=lambda: None):
         class Training:
             def __init__(self, run, parent, folder):
                 self.model_file, self.round, self.curve = folder / "model.onnx", 1, []
@@ -26,6 +26,7 @@ def ending(make_client, operator, registry, monkeypatch):
             def follow(self):
                 if model is None and self.killed.wait():
                     raise TrainingFailed("killed")
+                meanwhile()
                 self.model_file.write_bytes(model)
                 self.model_file.with_suffix(".json").write_text("{}")
 
@@ -46,6 +47,11 @@ def test_a_model_that_is_stored_already_is_not_passed_off_as_new(ending):
 def test_a_model_that_the_registry_refuses_fails_the_run_with_the_cause(ending):
     run = ending(b"no model")
     assert (run.state, run.version, "ONNX" in run.detail) == ("failed", None, True)
+
+
+def test_a_run_whose_token_is_revoked_names_that_token(ending, registry):
+    run = ending(starter(GAME).model, lambda: registry.tokens.revoke("ops"))
+    assert (run.state, run.detail) == ("failed", supervisor.LOST_TOKEN.format("'ops'"))
 
 
 def test_a_run_that_takes_too_long_is_ended(ending, monkeypatch):

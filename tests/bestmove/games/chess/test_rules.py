@@ -47,7 +47,7 @@ def test_random_games_agree_with_python_chess_where_each_draw_is_claimed_at_once
         assert (GAME.outcome(ours), GAME.actions(ours)) == (winner, [])
         cause = theirs.outcome(claim_draw=True).termination.name.lower()
         assert GAME.ending(ours) == CLAIMS.get(cause, cause)
-        endings.add(winner)
+        endings.add(cause)
     assert len(endings) > 1
 
 
