@@ -62,7 +62,12 @@ def registry_file(tmp_path):
 def location(request, registry_file):
     """Where `registry` is: in SQLite, unless the test has `both_databases`."""
     if getattr(request, "param", None) == "postgres":
-        return request.getfixturevalue("postgres").new_database()
+        postgres = request.getfixturevalue("postgres")
+        return (
+            postgres.new_registry()
+            if "registry" in request.fixturenames
+            else postgres.new_database()
+        )
     return registry_file
 
 

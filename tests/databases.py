@@ -5,7 +5,7 @@ import shutil
 import signal
 import subprocess
 from contextlib import contextmanager, suppress
-from functools import cache
+from functools import cache, cached_property
 from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -21,6 +21,7 @@ from tests.positions import TIC_TAC_TOE
 from tests.processes import children, eventually, free_port, program
 
 PASSWORD = "hunter2"
+NEW_ID = "UPDATE about SET id = :id"
 
 both_databases = pytest.mark.parametrize("location", ["sqlite", "postgres"], indirect=True)
 
@@ -35,7 +36,7 @@ def new_registry(location):
         location.parent.mkdir(exist_ok=True)
         location.touch(0o600)
         location.write_bytes(_with_starters())
-        sql(location, "UPDATE about SET id = :id", id=str(uuid4()))
+        sql(location, NEW_ID, id=str(uuid4()))
     return open_registry(location)
 
 
@@ -78,11 +79,21 @@ class Postgres:
     def url(self, name="postgres"):
         return f"postgresql://ops:{PASSWORD}@127.0.0.1:{self.port}/{name}"
 
-    def new_database(self):
+    def new_database(self, template="template1"):
         name = f"registry{next(self.numbers)}"
         with psycopg.connect(self.url(), autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE {name}")
+            connection.execute(f"CREATE DATABASE {name} TEMPLATE {template}")
         return self.url(name)
+
+    def new_registry(self):
+        """Where there is one with the starters."""
+        sql(url := self.new_database(self._with_starters), NEW_ID, id=str(uuid4()))
+        return url
+
+    @cached_property
+    def _with_starters(self):
+        open_registry(url := self.new_database()).database.disconnect()
+        return url.rpartition("/")[2]
 
     def start(self):
         command = [self.programs / "postgres", "-Ddata", f"-p{self.port}", "-h127.0.0.1", "-F"]

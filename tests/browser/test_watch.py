@@ -36,7 +36,7 @@ def test_it_says_which_result_it_has_proven(player):
     player.go("#/watch?game=chess&history=f3,e5,g4")
     player.press("Step")
     player.sees("After 4 moves. Checkmate.")
-    for history, result in [("a1,b1", "a win for X"), ("a1,b1,b2", "a win for X"), ("a1", "draws")]:
+    for history, result in [("a1,b1,a2", "a win for X"), ("a1,b1", "a win for X"), ("a1", "draws")]:
         player.go(f"#/watch?game=tic-tac-toe&history={history}&search=on")
         player.sees("Press Start")
         player.press("Step")

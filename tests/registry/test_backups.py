@@ -42,7 +42,7 @@ def file(tmp_path):
 @pytest.fixture
 def new(request, tmp_path):
     if getattr(request, "param", None) == "postgres":
-        return open_registry(request.getfixturevalue("postgres").new_database())
+        return open_registry(request.getfixturevalue("postgres").new_registry())
     return new_registry(tmp_path / "elsewhere/registry.sqlite")
 
 

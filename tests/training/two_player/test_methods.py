@@ -1,6 +1,7 @@
 import pytest
 
 from bestmove import best_move
+from bestmove_training.goals import describe_goal
 from tests.positions import TIC_TAC_TOE as GAME
 from tests.training.runs import finished, started
 
@@ -15,6 +16,7 @@ def can_lose(player, side, state):
 
 @pytest.mark.parametrize("method", ["td", "table"])
 def test_self_play_with_no_solver_learns_never_to_lose(method, monkeypatch):
+    describe_goal(GAME)  # the goal's check needs the solver once, and then remembers
     monkeypatch.delattr("bestmove.grading.solver.Solution._solve")
     run = started(GAME, method, seed=3, until="goal")
     assert can_lose(run.learner, "o", GAME.opening)
