@@ -10,6 +10,7 @@ from benchmarks.results import (
     endgames,
     levels,
     matches,
+    reviews,
     search,
     solitaire,
     solitaire_training,
@@ -42,6 +43,8 @@ TABLES = {
     "tabular": chess.tabular,
     "levels": levels.ladder,
     "puzzle-levels": levels.puzzles,
+    "review-proofs": reviews.proofs,
+    "review-time": reviews.time_taken,
     "uci": uci.on_the_clock,
 }
 
