@@ -70,16 +70,16 @@ def choose(
         return ranking[0]
     # The position is part of the random seed, so that a client's one `seed` serves a whole game.
     rng = Random(f"{seed or 0}:{game.write(state)}")
-    equal, (*_, slips, guards) = _equals(game, state, ranking), LEVELS[level]
+    equal, manner = _equals(game, state, ranking), LEVELS[level]
     if level == BEST or _is_clear(game, ranking[0]):
         return rng.choice(equal)
     if game.players and not game.small:
         liked = _by_softmax(ranking, margin(game, state, level), rng)
     else:  # a move either keeps the result or loses it, so there are no small mistakes to make
         others = [each for each in ranking if each not in equal][:RUNNERS_UP]
-        slipping = others * (rng.random() < slips / game.length)
+        slipping = others if rng.random() < manner.slips / game.length else []
         liked = [*rng.sample(slipping, len(slipping)), rng.choice(equal)]
-    if not (guards and game.players):
+    if not (manner.guards and game.players):
         return liked[0]
     safe = (x for x in (*liked, *ranking) if not _loses_at_once(game, game.apply(state, x.action)))
     return next(safe, liked[0])

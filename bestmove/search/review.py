@@ -61,16 +61,19 @@ def review(
     game, limit = network.game, review_budget(network, budget, movetime)
     end, truncated = deadline or monotonic() + MAX_SECONDS, False
     wanted = movetime / 1000 if movetime else math.inf
-    rankings, in_doubt = [], False
-    for ply, state in enumerate(history.states[: len(history.actions) + (not game.players)]):
+    # A puzzle's last move is judged by the position after it.
+    states, rankings = history.states[:-1] if game.players else history.states, []
+    positions = limit
+    for ply, state in enumerate(states):
         # In a puzzle one position takes most of the time: the first that is lost.
-        share = 2 / (len(history.actions) - ply + 1) if game.players else 1 / 2
+        share = 2 / (len(states) - ply + 1) if game.players else 1 / 2
         seconds = min(wanted, share * (end - monotonic()))
         going = (pause is None or pause()) and seconds > 0
-        spending = NodeBudget(limit // (IN_DOUBT if in_doubt else 1) * going, seconds, end, pause)
-        rankings.append(_rank(network, state, spending, history.actions[ply : ply + 1]))
-        in_doubt = not (game.players or any(each.proven for each in rankings[-1][:1]))
+        spending = NodeBudget(positions if going else 0, seconds, end, pause)
+        rankings.append(ranking := _rank(network, state, spending, history.actions[ply : ply + 1]))
         truncated |= not going or spending.truncated or (spending.out_of_time and seconds < wanted)
+        if ranking and not game.players:
+            positions = limit if ranking[0].proven else limit // IN_DOUBT
     if isinstance(game, Puzzle):
         return Review(_judge_puzzle(game, history, rankings), truncated)
     return Review(list(map(_judge, rankings, history.actions)), truncated)

@@ -17,9 +17,7 @@ RESULT = re.compile(r"1 ?- ?[01]|0 ?- ?[12]|2 ?- ?0|1[/⁄]2(?: ?- ?1[/⁄]2)?|\
 TAG = r'\[\s*(?P<name>\w+)\s*["“](?P<text>(?:[^"\\\r\n]|\\.)*|[^\r\n]*?)["”]\s*\]'
 TAGGED = re.compile(r'\[\s*\w+\s*["“]')
 NUMBERED = re.compile(rf"(?<![\w.-]){MOVE_NUMBER}(?!\s*$)")
-SEMICOLONS = re.compile(
-    r"; ?[0-9]+\.|;[^;]*;"
-)  # which in one line part moves, and begin no comment
+SEMICOLONS = re.compile(r"; ?[0-9]+\.|;[^;]*;")  # in a single line, these part moves
 TOKEN = re.compile(
     rf"""(?P<tag>{TAG})
     | (?P<comment>\{{[^}}]*\}} | (?<![^\r\n])%[^\r\n]* | ;[^\r\n]* | \$[0-9]+)
