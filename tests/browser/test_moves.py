@@ -69,6 +69,14 @@ def test_whoever_pastes_a_position_plays_the_side_to_move_and_undo_gives_theirs_
     player.sees("Move 2 was e5. It is your turn.")
 
 
+def test_on_a_phone_setting_up_brings_the_board_back_into_view(arrive, live):
+    player = arrive(live.base_url, viewport=PHONE)
+    player.go("#/play?game=checkers")
+    player.press("Set up a position")
+    expect(player.cells().first).to_be_in_viewport()
+    expect(player.cells().last).to_be_in_viewport()
+
+
 def test_a_game_outlasts_a_reload_on_another_view(player):
     player.go("#/play?game=tic-tac-toe&side=both&history=a1,b2")
     player.sees("Move 2 was b2.")

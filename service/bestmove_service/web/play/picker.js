@@ -62,6 +62,24 @@ export class Picker {
     };
   }
 
+  /** A move that goes to no cell, such as a pass, has a button. `legal()` gives the moves. */
+  offerUnplaced(legal) {
+    const place = find("#other-moves");
+    const names = legal()
+      .filter(({ to }) => to === undefined)
+      .map(({ name }) => name);
+    const press = (name) => {
+      const move = legal().find((each) => each.name === name);
+      if (move) this.#play(move);
+    };
+    const click = (name) => () => this.#table.request.next(() => press(name));
+    const buttons = names.map((name) =>
+      html("button", { type: "button", click: click(name) }, name),
+    );
+    if (names.join() !== place.dataset.offered) fill(place, buttons);
+    place.dataset.offered = names.join();
+  }
+
   /** Shows the piece at the end of `route`. What it has jumped stays until the move is whole. */
   #go(route) {
     const { game, position } = this.#table.match;

@@ -25,6 +25,16 @@ export function standing({ game, position }) {
   return pegs > 1 ? `Stuck with ${pegs} pegs` : "One peg, in the wrong hole";
 }
 
+/** The line under the heading. */
+export function commentary(match, enginesTurn) {
+  const { game, position, history } = match;
+  const latest = history.length ? `Move ${history.length} was ${history.at(-1)}. ` : "";
+  if (position.done) return `${latest}${ending(match)}`;
+  if (game.players.length) return `${latest}It is ${enginesTurn ? "the engine's" : "your"} turn.`;
+  const goal = goalName(game) ? `, on ${goalName(game)}` : "";
+  return latest || `Jump a peg over another, into a hole. Leave one peg${goal}.`;
+}
+
 /** Why a finished game is over. */
 export function ending({ game, position }) {
   const [last, ...others] = game.players.length ? [] : pegsOf(position);

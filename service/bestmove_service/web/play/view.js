@@ -13,7 +13,7 @@ import { forgetOutlook, lastWinnable, showOutlook } from "./outlook.js";
 import { Picker } from "./picker.js";
 import { Review } from "./review.js";
 import { SetUp } from "./setup.js";
-import { ending, goalName, highlights, standing } from "./standing.js";
+import { commentary, goalName, highlights, standing } from "./standing.js";
 import { Table } from "./table.js";
 
 const BOTH = "both";
@@ -142,20 +142,6 @@ function pressed(index) {
   });
 }
 
-/** A move that goes to no cell, such as a pass, has a button. */
-function offerUnplaced(moves) {
-  const place = find("#other-moves");
-  const names = moves.filter(({ to }) => to === undefined).map(({ name }) => name);
-  const press = (name) => {
-    const move = legalMoves().find((each) => each.name === name);
-    if (move) play(move);
-  };
-  const button = (name) =>
-    html("button", { type: "button", click: () => table.request.next(() => press(name)) }, name);
-  if (names.join() !== place.dataset.offered) fill(place, names.map(button));
-  place.dataset.offered = names.join();
-}
-
 /** Whether the user has moved since so many moves. One move of the engine's does not count. */
 function hasMoved(since) {
   const { position, history } = table.match;
@@ -203,8 +189,8 @@ function render() {
   for (const part of [form, find("#other-moves"), find("#outlook")]) part.hidden = aside;
   if (aside) return;
   annotate(legalMoves());
-  offerUnplaced(legalMoves());
-  table.announce(standing(match), picker.remark || commentary(match));
+  picker.offerUnplaced(legalMoves);
+  table.announce(standing(match), picker.remark || commentary(match, enginesTurn(match)));
   table.showStart();
   fill(
     find("#played"),
@@ -236,16 +222,6 @@ function annotate(moves) {
       ],
     };
   });
-}
-
-function commentary(match) {
-  const { game, position, history } = match;
-  const latest = history.length ? `Move ${history.length} was ${history.at(-1)}. ` : "";
-  if (position.done) return `${latest}${ending(match)}`;
-  if (enginesTurn(match)) return `${latest}It is the engine's turn.`;
-  if (game.players.length) return `${latest}It is your turn.`;
-  const goal = goalName(game) ? `, on ${goalName(game)}` : "";
-  return latest || `Jump a peg over another, into a hole. Leave one peg${goal}.`;
 }
 
 /** The label of the first button, and what it does if it can do anything now. */
