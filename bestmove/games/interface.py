@@ -291,6 +291,10 @@ class Puzzle(Game[S, A]):
 class UciGame(Game[S, str]):
     """A game that UCI engines play, so that one can be an opponent or label training positions."""
 
+    @abstractmethod
+    def is_quiet(self, state: S) -> bool:
+        """Whether a position can be rated as it stands: nothing is there for the taking."""
+
 
 AnyGame: TypeAlias = Game[Any, Any]
 """A game picked by its id at run time, whose states the caller only hands back to it."""

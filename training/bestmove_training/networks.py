@@ -61,7 +61,14 @@ class TwoPerspectives(nn.Module):
         return self.half_layer.bias.repeat(2)[: self.width]
 
     def forward(self, positions: Tensor) -> Tensor:
-        return nn.functional.linear(positions, self.weight, self.bias)
+        if not self.training:
+            return nn.functional.linear(positions, self.weight, self.bias)
+        # Few inputs are 1, and to add up their weights alone is four times as fast.
+        count, features = positions.shape
+        ones = positions.bool().flatten().nonzero()[:, 0]
+        starts = torch.searchsorted(ones, features * torch.arange(count, device=ones.device))
+        table = self.weight.T.contiguous()
+        return nn.functional.embedding_bag(ones % features, table, starts, mode="sum") + self.bias
 
     def halve(self, weight: Tensor, bias: Tensor) -> dict[str, Tensor]:
         """The state in which it has these weights, if their second half is the first one's twin."""

@@ -83,7 +83,7 @@ class EngineLabels(NetworkSettings):
     optimiser: Literal["muon", "adam"] = "adam"  # Muon makes too much of rare inputs
     games: int = 64  # a round
     depth: int = 1  # of the engine's search, in plies
-    exploration: float = 0.06  # the chance that the side that is ahead blunders
+    exploration: float = 0.02  # the chance that the side that is ahead blunders
 
 
 @dataclass(frozen=True, kw_only=True)

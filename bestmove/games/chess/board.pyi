@@ -5,6 +5,7 @@ NAMES: tuple[str, ...]
 
 class ChessPosition(Position):
     def __init__(self, state: State, claims: bool = True) -> None: ...
+    def is_quiet(self) -> bool: ...
 
 def set_up(
     letters: bytes, turn: int, castling: str, passed: int, clock: int, number: int

@@ -5,7 +5,7 @@ from libc.string cimport memcpy, memset
 from bestmove.games.bits cimport (
     Bits, above_highest, bit, count, lowest, reverse_bytes, reverse_each_byte, scramble, take_lowest
 )
-from bestmove.games.position cimport DRAWN, LOST, MAX_PLY, Move, Position
+from bestmove.games.position cimport DRAWN, LOST, MAX_MOVES, MAX_PLY, Move, Position
 
 from bestmove.games.state import State
 
@@ -41,6 +41,21 @@ cdef class ChessPosition(Position):
         if not self.actions():
             return "checkmate" if self.checks[self.ply] else "stalemate"
         return Position.ending(self)
+
+    def is_quiet(self):
+        """Whether the mover is out of check, and can neither win an exchange nor queen safely."""
+        cdef Board* board = &self.boards[self.ply]
+        cdef Move moves[MAX_MOVES]
+        cdef int at, source, target, gain, loss
+        for at in range(self.moves(moves, True)):
+            source, target = moves[at].code & 63, moves[at].code >> 6 & 63
+            gain = WORTH[kind_on(board, target)] + (moves[at].code >> 12 == QUEEN)
+            loss = exchange(
+                board, target, moves[at].detail, 1 - board.turn, everything(board) ^ bit(source)
+            )
+            if gain > loss:
+                return False
+        return not self.checks[self.ply]
 
     cdef int moves(self, Move* moves, bint captures_only) except -1 nogil:
         return list_moves(&self.boards[self.ply], self.checks[self.ply], moves, captures_only)

@@ -39,6 +39,9 @@ class Chess(CompiledGame, UciGame[State]):
     def searchable(self, state: State) -> ChessPosition:
         return ChessPosition(state, self.claims)
 
+    def is_quiet(self, state: State) -> bool:
+        return self.searchable(state).is_quiet()
+
     def random_endgame(self, rng: "np.random.Generator") -> State:
         stronger = rng.choice(list("QRRRBNPPP"), rng.choice([1, 1, 2, 3]))
         weaker = rng.choice(list("rbnppp"), rng.choice([0, 0, 0, 1, 2]))

@@ -1,8 +1,9 @@
 """Chess positions from Stockfish's quick games against itself, labelled by its own rating.
 
-At each move it reports several lines. A line ends where nothing is left to capture, and its score
-is that of this last position, which is the kind that a search asks a network about. Early in a game
-the side that is ahead blunders now and then, so that the pieces come in all proportions.
+At each move it reports several lines, each with the score of its last position. Only a quiet one
+is kept: the engine leaves out the captures that it finds in its table, and their score would teach
+that a piece on the board is worth nothing. Early in a game the side that is ahead gives its lead
+away now and then, so that the pieces come in all proportions while the game stays close.
 """
 
 from collections.abc import Iterator
@@ -13,6 +14,7 @@ import numpy as np
 
 from bestmove.games.interface import DRAW, S, UciGame
 from bestmove.matches.uci import Engine, Line, read_lines
+from bestmove.search.two_player.root import narrowed
 from bestmove_training.distributed import own_cores
 from bestmove_training.learners import TrainingData
 from bestmove_training.settings import EngineLabels
@@ -22,9 +24,13 @@ LINES = 12
 MOST_ENGINES = 4  # reading what they say takes Python a quarter of their time
 RECALLED_PLIES = 6  # that the engine is told, so that it does not repeat itself
 RANDOM_PLIES = 8  # at the most, to open a game
-CARELESS_PLIES = 120  # at the most, after which both sides do their best
+CARELESS_PLIES = 40, 160  # the fewest and the most, after which both sides do their best
+LEAD, GENEROSITY = 0.33, 0.25  # with such a lead, the chance of playing the most level line
+NOISE = 0.04  # on the worth of each line, so that games differ
+DECIDED, PLAYED_OUT = 0.75, 0.15  # at such a lead, all but this share of the games are given up
 ENDGAMES = 0.25  # the share of games that start from one
-LONGEST = 300  # plies
+LONGEST = 200  # plies
+PASSES = 4  # a position costs ten times as much to label as to learn
 # Every won position has much the same rating. What tells a network how to finish is how soon the
 # game ended, so that has a share in the label, which grows with the lead.
 ENDING_SHARE, ENDING_DISCOUNT = 0.35, 0.96
@@ -39,7 +45,7 @@ class EngineLabelled(Generic[S]):
             self.idle.put(Engine("stockfish", {"MultiPV": str(LINES), "Hash": "1"}))
 
     def __call__(self, rng: np.random.Generator, progress: float) -> TrainingData:
-        return self.pool.play(self.play, self.settings.games, rng)
+        return self.pool.play(self.play, self.settings.games, rng)._replace(passes=PASSES)
 
     def play(self, rng: np.random.Generator) -> PlayedGame[S]:
         engine = self.idle.get()
@@ -50,21 +56,30 @@ class EngineLabelled(Generic[S]):
 
     def _play(self, engine: Engine, rng: np.random.Generator) -> PlayedGame[S]:
         game, state, depth = self.game, self.game.opening, self.settings.depth
-        opening, careless = rng.integers([RANDOM_PLIES + 1, CARELESS_PLIES]).tolist()
+        opening, careless = int(rng.integers(RANDOM_PLIES + 1)), int(rng.integers(*CARELESS_PLIES))
+        played_out = rng.random() < PLAYED_OUT
         if rng.random() < ENDGAMES:
-            state, depth, opening, careless = game.random_endgame(rng), depth + 2, 0, 0
+            state, depth = game.random_endgame(rng), depth + 2
+            opening, careless, played_out = 0, 0, True
         states, moves = [state], list[str]()
         rated: list[tuple[int, S, float]] = []
+        winner = DRAW
         engine.new_game()
         while not game.outcome(state) and len(moves) < LONGEST:
             since = max(0, len(moves) - RECALLED_PLIES)
-            action, said = engine.think(game.write(states[since]), moves[since:], f"depth {depth}")
+            # Without the move counters, by which the engine would scale its scores down.
+            start = game.write(states[since]).rsplit(" ", 2)[0]
+            action, said = engine.think(start, moves[since:], f"depth {depth}")
             lines = list(read_lines(said))[-LINES:]
+            lead = max(lines).worth if lines else 0
             rated += self.ends(state, len(moves), lines)
-            leading = len(moves) < careless and lines and max(lines).worth > 0
-            if len(moves) < opening or (leading and rng.random() < self.settings.exploration):
-                actions = game.actions(state)
-                action = actions[rng.integers(len(actions))]
+            if len(moves) < opening:
+                action = str(rng.choice(game.actions(state)))
+            elif abs(lead) > DECIDED and not played_out:
+                winner = game.players[(len(moves) + (lead < 0)) % 2]
+                break
+            elif lines and len(moves) < careless:
+                action = self._careless_move(state, lines, rng)
             moves.append(action)
             states.append(state := game.apply(state, action))
         labels, reward = {}, game.reward(state)
@@ -72,7 +87,16 @@ class EngineLabelled(Generic[S]):
             left = len(moves) - ply
             ending = reward * (1 if left % 2 else -1) * ENDING_DISCOUNT ** max(left, 0)
             labels[game.position(end)] = end, worth + ENDING_SHARE * abs(worth) * (ending - worth)
-        return PlayedGame(list(labels.values()), len(moves), game.outcome(state) or DRAW)
+        return PlayedGame(list(labels.values()), len(moves), game.outcome(state) or winner)
+
+    def _careless_move(self, state: S, lines: list[Line], rng: np.random.Generator) -> str:
+        lead = max(lines).worth
+        if lead > LEAD and rng.random() < GENEROSITY:
+            return min(lines, key=lambda line: abs(line.worth)).moves[0]
+        if lead > 0 and rng.random() < self.settings.exploration:
+            return str(rng.choice(self.game.actions(state)))
+        noise = narrowed(NOISE, lead)
+        return max(lines, key=lambda line: line.worth + noise * rng.gumbel()).moves[0]
 
     def ends(self, state: S, ply: int, lines: list[Line]) -> Iterator[tuple[int, S, float]]:
         """Where each line leads: the ply, the position, and its worth to the side to move there."""
@@ -81,5 +105,5 @@ class EngineLabelled(Generic[S]):
             for action in moves:
                 end = self.game.apply(end, action)
             # A score of exactly 0 is a draw that the engine foresees, and says nothing of the end.
-            if worth and not self.game.outcome(end):
+            if worth and self.game.is_quiet(end) and not self.game.outcome(end):
                 yield ply + len(moves), end, -worth if len(moves) % 2 else worth
