@@ -16,7 +16,7 @@ cpdef enum Status:  # for the side to move
 
 cdef struct Move:
     int code  # 16 bits, of which the low 12 mean much the same move in any position
-    int order  # above 0 for a promising capture, below for a poor one, and 0 for a quiet move
+    int order  # above 0 for a promising capture, below for a move that loses material, else 0
     Bits detail
 
 

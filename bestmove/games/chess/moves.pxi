@@ -34,10 +34,13 @@ cdef inline int capture_order(Board* board, int kind, int source, int target) no
 cdef inline void add(MoveList* found, int kind, int source, int target) noexcept nogil:
     cdef Board* board = found.board
     cdef int order = 0, code = source | target << 6, promotion
+    cdef Bits their_pawns = board.kinds[PAWN] & board.sides[1 - board.turn]
     if found.doubtful & bit(source) and not is_safe(board, source, target, bit(target)):
         return
     if board.sides[1 - board.turn] & bit(target):
         order = capture_order(board, kind, source, target)
+    elif PAWN < kind < KING and PAWN_ATTACKS[board.turn][target] & their_pawns:
+        order = -WORTH[kind]
     if kind != PAWN or not LAST_RANKS & bit(target):
         append(found, code, order, kind)
         return

@@ -10,7 +10,7 @@ from libc.math cimport isfinite, log, lrint
 from libc.stdint cimport uint8_t, uint16_t, uint32_t
 from libc.string cimport memcpy
 
-from bestmove.games.bits cimport Bits
+from bestmove.games.bits cimport Bits, scramble
 from bestmove.games.position cimport (
     DRAWN, LOST, MAX_MOVES, MAX_PLY, OPEN, REPEATED, Move, Position
 )
@@ -38,6 +38,7 @@ cdef struct Ply:
     Move line[MAX_PLY + 1]  # the play expected from here
     int line_length
     int estimate
+    bint improving  # the estimate has not fallen since the mover's last turn
 
 cdef double LOGARITHMS[MAX_MOVES + 1]
 for _number in range(1, MAX_MOVES + 1):
@@ -64,11 +65,13 @@ cdef class AlphaBeta:
         pruning, dense = network.game.pruning, getattr(network, "dense", None)
         self.position, self.network = network.game.searchable(state), network
         self.budget, self.accumulator = budget, Accumulator(dense) if dense else None
-        self.table, self.ordering = Table(entries or budget.limit), Ordering()
+        self.table = Table(entries or min(budget.limit, budget.seconds * ENTRIES_A_SECOND))
+        self.ordering = Ordering()
         self.memory = Zeros(MAX_PLY + 1, sizeof(Ply))
         self.plies = <Ply*>self.memory.data
         self.reductions, self.extensions = pruning.reductions, pruning.extensions
         self.margin, self.last_capture = pruning.margin * ONE, MAX_PLY
+        self.plies[0].estimate = UNKNOWN
         cdef Move* moves = self.plies[0].moves
         size = self.position.moves(moves, False)
         self.places = {self.position.action(&moves[at]): at for at in range(size)}
@@ -83,7 +86,7 @@ cdef class AlphaBeta:
         cdef long long guesses = self.guesses
         self.thorough, self.horizon, self.stopped = thorough, depth, False
         with nogil:
-            self.position.make(&self.plies[0].moves[at])
+            self.make(&self.plies[0].moves[at])
             score = -self.search(depth, -beta, -alpha)
             self.position.unmake()
             self.extend_line(&self.plies[0].moves[at])
@@ -100,7 +103,6 @@ cdef class AlphaBeta:
         cdef bint unsettled = self.position.is_unsettled()
         cdef int horizon, score = 0
         with nogil:
-            self.plies[0].estimate = UNKNOWN
             for horizon in range(1, depth + 1):
                 self.horizon, self.last_capture = horizon, horizon + QUICK_CAPTURES
                 score = self.try_moves(&entry, horizon, -WIN, WIN, unsettled)
@@ -150,13 +152,24 @@ cdef class AlphaBeta:
 
         # Shortcuts, for a quiet position whose score need only be shown high or low enough.
         cdef bint prunable = self.margin and not unsettled and abs(beta) < PROVEN
-        self.plies[ply].estimate = self.estimate(&entry) if prunable else UNKNOWN
+        self.note(self.estimate(&entry) if prunable else UNKNOWN)
         if prunable and not principal:
-            score = self.without_moving(entry.estimate, depth, beta)
+            score = self.without_moving(best_guess(&entry), depth, beta)
             if score >= beta:
                 self.table.write(self.position.key(), entry)
                 return self.guess(score)
+        if self.reductions and not self.thorough and depth > 3 and not entry.move:
+            depth -= 1  # it has not mattered so far, and its moves are in no good order
         return self.try_moves(&entry, depth, alpha, beta, unsettled)
+
+    cdef inline int make(self, Move* move) except -1 nogil:
+        self.ordering.follow(self.position.ply, move.code)
+        return self.position.make(move)
+
+    cdef inline void note(self, int estimate) noexcept nogil:
+        cdef Ply* here = &self.plies[self.position.ply]
+        cdef int earlier = here[-2].estimate if self.position.ply > 1 else UNKNOWN
+        here.estimate, here.improving = estimate, earlier == UNKNOWN or estimate >= earlier
 
     cdef inline int enter(self) except FAILED nogil:
         """Count the position, and give its score if that needs no search."""
@@ -175,10 +188,12 @@ cdef class AlphaBeta:
         """Reverse futility and null-move pruning. At least `beta` if no move need be tried."""
         if estimate < beta:
             return estimate
-        if depth <= FUTILE_DEPTH and estimate - depth * self.gain(estimate) >= beta:
+        cdef double plies = depth - 0.5 * self.plies[self.position.ply].improving
+        if depth <= FUTILE_DEPTH and estimate - plies * self.gain(estimate) >= beta:
             return (estimate + beta) // 2
         if depth < 2 or not self.position.make_pass():
             return -WIN
+        self.ordering.follow(self.position.ply - 1, 0)
         cdef int score = -self.search(depth - 4 - depth // 4, -beta, 1 - beta)
         self.position.unmake()
         return min(score, <int>ONE)  # a pass proves no win
@@ -198,7 +213,7 @@ cdef class AlphaBeta:
             if at and beta - alpha == 1 and best > -PROVEN and self.is_futile(at, depth, floor):
                 self.guesses += 1
                 break
-            self.position.make(&here.moves[at])
+            self.make(&here.moves[at])
             score = self.follow(at, depth, floor, beta, here.ranks[at] < KILLER and not unsettled)
             self.position.unmake()
             if self.stopped:
@@ -218,7 +233,7 @@ cdef class AlphaBeta:
         cdef Ply* here = &self.plies[self.position.ply]
         if here.estimate == UNKNOWN or depth > FUTILE_DEPTH or here.ranks[place] >= KILLER:
             return False
-        if place > 4 + 2 * depth * depth:
+        if place > 3 + depth * depth * (1 + here.improving):
             return True
         return here.estimate + (depth + 1) * self.gain(here.estimate) <= alpha
 
@@ -230,7 +245,7 @@ cdef class AlphaBeta:
         if place == 0:
             return -self.search(depth - 1, -beta, -alpha)
         if self.reductions and quiet and depth > 2 and place > 1 and not self.thorough:
-            reduction = <int>(0.7 + LOGARITHMS[depth] * LOGARITHMS[place + 1] / 2.2)
+            reduction = <int>lateness(&self.plies[self.position.ply - 1], place, depth)
             reduction -= (beta - alpha > 1) + self.position.is_unsettled()
             reduction = max(0, min(reduction, depth - 2))
         score = -self.search(depth - 1 - reduction, -alpha - 1, -alpha)
@@ -246,13 +261,14 @@ cdef class AlphaBeta:
             return self.guess(ONE if alpha >= PROVEN else -ONE)
         cdef Ply* here = &self.plies[self.position.ply]
         cdef int best = self.guess(self.estimate(entry)), at, score
+        here.estimate = best
         cdef bint stands = best >= beta or self.position.ply >= self.last_capture
         cdef int size = 0 if stands else self.list_moves(entry, True)
         for at in range(size):
             bring_forward(here.moves, here.ranks, size, at)
             if here.moves[at].order < 0:
                 continue
-            self.position.make(&here.moves[at])
+            self.make(&here.moves[at])
             score = -self.search(0, -beta, -max(alpha, best))
             self.position.unmake()
             if self.stopped:
@@ -335,6 +351,12 @@ cdef class AlphaBeta:
     cdef inline int final_score(self, int status) noexcept nogil:
         cdef int win = WIN - self.position.ply
         return 0 if status == DRAWN else -win if status == LOST else win
+
+
+cdef inline double lateness(Ply* here, int place, int depth) noexcept nogil:
+    """By how many plies to reduce a quiet move: less if it has done well elsewhere."""
+    cdef double merit = max(-1.5, min(4.0 * here.ranks[place] / MOST_HISTORY, 1.5))
+    return 1.2 + LOGARITHMS[depth] * LOGARITHMS[place + 1] / 2.2 - 0.5 * here.improving - merit
 
 
 cdef inline int as_score(double output) noexcept nogil:

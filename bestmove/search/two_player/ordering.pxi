@@ -2,6 +2,8 @@
 
 cdef enum:
     MOST_HISTORY = 1 << 14
+    HISTORIES = 3
+    PAIRS = 1 << 16
     # Each kind of move goes before all of the next kind.
     KNOWN_BEST = 1 << 30
     CAPTURE = 1 << 29
@@ -12,34 +14,49 @@ cdef enum:
 cdef class Ordering:
     """Remembers the quiet moves that were good enough for a cutoff."""
 
-    cdef int killers[MAX_PLY + 1][2]  # the latest two at each ply, as their codes plus one
-    cdef int history[2][4096]  # by side and code: how it has done anywhere
+    cdef int killers[MAX_PLY + 2][2]  # the latest two at each ply, as their codes plus one
+    # How a move has done: anywhere, after the same move, and after the same move two plies back.
+    # All are in one table, where a context says from which place its moves' codes count.
+    cdef short history[PAIRS]
+    cdef uint16_t contexts[MAX_PLY + 3][HISTORIES]
+
+    cdef inline void follow(self, int ply, int code) noexcept nogil:
+        """This move is made at this ply."""
+        self.contexts[ply + 1][0] = 4096 * ((ply + 1) % 2)
+        self.contexts[ply + 1][1] = scramble(2 * code + 1)
+        self.contexts[ply + 2][2] = scramble(2 * code + 2)
+
+    cdef inline short* record(self, int ply, int kind, int code) noexcept nogil:
+        return &self.history[(self.contexts[ply][kind] + code % 4096) % PAIRS]
 
     cdef void rank(self, Move* moves, int* ranks, int size, int ply, int best) noexcept nogil:
-        cdef int at, code, order
+        cdef int at, code, order, kind
+        self.killers[ply + 1][0] = self.killers[ply + 1][1] = 0
         for at in range(size):
             code, order = moves[at].code, moves[at].order
             if code + 1 == best:
                 ranks[at] = KNOWN_BEST
             elif order:
-                ranks[at] = order + (CAPTURE if order > 0 else -MOST_HISTORY)
+                ranks[at] = order + (CAPTURE if order > 0 else -HISTORIES * MOST_HISTORY)
             elif code + 1 == self.killers[ply][0] or code + 1 == self.killers[ply][1]:
                 ranks[at] = KILLER + (code + 1 == self.killers[ply][0])
             else:
-                ranks[at] = self.history[ply % 2][code % 4096]
+                ranks[at] = 0
+                for kind in range(HISTORIES):
+                    ranks[at] += self.record(ply, kind, code)[0]
 
     cdef void reward(self, Move* moves, int cutoff, int ply, int depth) noexcept nogil:
         """The move at `cutoff` refuted the position, and the quiet ones before it did not."""
-        cdef int at, bonus = min(16 * depth * depth, MOST_HISTORY // 8)
-        cdef int* score
+        cdef int at, kind, bonus = min(300 * max(depth, 1) - 150, MOST_HISTORY // 8)
+        cdef short* score
         if moves[cutoff].order:
             return
         if self.killers[ply][0] != moves[cutoff].code + 1:
             self.killers[ply][1] = self.killers[ply][0]
             self.killers[ply][0] = moves[cutoff].code + 1
         for at in range(cutoff + 1):
-            if not moves[at].order:
-                score = &self.history[ply % 2][moves[at].code % 4096]
+            for kind in range(0 if moves[at].order else HISTORIES):
+                score = self.record(ply, kind, moves[at].code)
                 score[0] += (bonus if at == cutoff else -bonus) - score[0] * bonus // MOST_HISTORY
 
 

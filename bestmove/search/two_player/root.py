@@ -19,6 +19,7 @@ ONE, PROVEN, WIN = map(int, (Score.ONE, Score.PROVEN, Score.WIN))
 NOT_FINITE = -ONE - 1
 MAX_DEPTH = 64
 MATE_BUDGET = 10_000  # from this budget up, no win in two is missed
+ASPIRATION = 0.06  # how near to the last round's best score the next is first looked for
 RESERVE = 1 / 16  # of the budget, to finish a round in which the best move has changed
 
 
@@ -172,16 +173,34 @@ class _Deepening(Generic[S, A]):
         # Values are shown clipped to ±1, and a bound must be below the best even then.
         last = min(scores[self.lines - 1], ONE) if len(scores) >= self.lines else -ONE
         if last <= -ONE or action == self.focus.action:
-            score, sure = self._ask(action, depth, -WIN, WIN)
-            return Result(score, self.search.line(), sure)
+            return self._exactly(action, depth, None if rivals else self.results[0].score)
         alpha = int(last - ONE * narrowed(self.focus.margin, last / ONE)) - 1
-        score, sure = self._ask(action, depth, alpha, alpha + 1)
+        late = self.selective * ((depth > 3 and len(rivals) > 2) + (depth > 5 and len(rivals) > 7))
+        score, sure = self._ask(action, depth - late, alpha, alpha + 1)
+        if score > alpha and late:
+            score, sure = self._ask(action, depth, alpha, alpha + 1)
         if score > alpha:
             score, sure = self._ask(action, depth, alpha, WIN)
         if score <= -PROVEN:  # a proof is never searched again, so it must be exact now
             score, sure = self._ask(action, depth, alpha := -WIN, WIN)
         exact = score > alpha
         return Result(score, self.search.line() if exact else (action,), sure, exact)
+
+    def _exactly(self, action: A, depth: int, guess: float | None) -> Result[A]:
+        """A narrow window around a guess is quicker, and widens until the score is inside."""
+        low, high, reach = -WIN, WIN, ONE
+        if self.selective and depth > 3 and guess is not None and abs(guess) < ONE:
+            reach = int(ONE * narrowed(ASPIRATION, guess / ONE)) + 1
+            low, high = int(guess) - reach, int(guess) + reach
+        while True:
+            score, sure = self._ask(action, depth, low, high)
+            if low < score < high:
+                return Result(score, self.search.line(), sure)
+            reach *= 3
+            if score <= low:
+                low = score - reach if score - reach > -ONE else -WIN
+            else:
+                high = score + reach if score + reach < ONE else WIN
 
     def _find_quick_wins(self, depth: int) -> None:
         """Reductions may hide a win. Try every line for one in two, or quicker than the best."""

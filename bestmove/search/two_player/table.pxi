@@ -2,6 +2,7 @@
 
 cdef enum:
     MOST_ENTRIES = 1 << 20  # of 16 bytes each
+    ENTRIES_A_SECOND = 3000000  # a table that is larger than it need be is slower
 
 cdef enum:  # flags
     AT_LEAST = 1
@@ -39,6 +40,12 @@ cdef class Table:
         cdef Entry* place = &(<Entry*>self.memory.data)[key & self.mask]
         if place.check == entry.check or place.depth <= entry.depth + 2:
             place[0] = entry
+
+
+cdef inline int best_guess(Entry* entry) noexcept nogil:
+    """The network's estimate, unless an earlier search has shown it too high or too low."""
+    cdef int bound = AT_LEAST if entry.score > entry.estimate else AT_MOST
+    return entry.score if entry.flags & bound and abs(entry.score) < PROVEN else entry.estimate
 
 
 cdef inline int shift_mate(int score, int plies) noexcept nogil:

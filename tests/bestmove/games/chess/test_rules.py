@@ -246,3 +246,20 @@ def test_a_network_sees_the_mover_below_with_its_king_on_the_right():
     assert inputs == ["Qg2", "Kh1", "pb7", "kc5"]
     for image in (board.mirror(), board.transform(chess.flip_horizontal)):
         assert np.array_equal(seen(image), seen(board))
+
+
+@pytest.mark.parametrize(
+    ("fen", "quiet"),
+    [
+        (OPENING, True),
+        ("4k3/8/4p3/3p4/4P3/8/8/4K3 w - -", True),  # an even exchange
+        ("4k3/8/4p3/3p4/8/8/8/3QK3 w - -", True),  # a losing one
+        ("4k3/8/8/3p4/8/8/8/3QK3 w - -", False),
+        ("4k3/8/4p3/3n4/4P3/8/8/4K3 w - -", False),
+        ("4k3/P7/8/8/8/8/8/4K3 w - -", False),
+        ("4k2r/P7/8/8/8/8/6b1/4K3 w - -", True),  # the new queen would be taken
+        ("4k3/8/8/8/8/8/8/r3K3 w - -", False),
+    ],
+)
+def test_a_position_is_quiet_unless_the_mover_is_in_check_or_wins_material(fen, quiet):
+    assert GAME.is_quiet(GAME.read(fen)) == quiet
