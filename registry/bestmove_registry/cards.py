@@ -50,7 +50,7 @@ def write_card(card: object) -> bytes:
 
 def card_warning(sent: dict[str, Any], record: Record) -> dict[str, str]:
     """What a push has to add to its result, where its card is not the one that is stored."""
-    if not sent or sent == record.card:
+    if not sent or json.loads(json.dumps(sent)) == record.card:  # a tuple is stored as a list
         return {}
     return {
         "warning": f"The card was not stored: these bytes are version {record.version}, which "

@@ -178,7 +178,7 @@ def test_without_stockfish_training_chess_says_how_to_get_it(bestmove, monkeypat
 def test_a_run_goes_on_from_the_active_model_and_its_lineage_is_shown(bestmove):
     words = "train", "tic-tac-toe", "--rounds=1", "--learning-rate=1e-6", "--push", "--json"
     first = json.loads(bestmove(*words, "--from=active", "--out=a.onnx").stdout)
-    assert (first["version"], first["gate"]["passed"]) == (2, True)
+    assert (first["version"], first["gate"]["passed"], first.get("warning")) == (2, True, None)
     card, parent = json.loads(Path("a.json").read_text()), starter(TIC_TAC_TOE)
     assert card["parent"] == {"digest": digest_of(parent.model), "version": 1}
     assert "from version 1" in bestmove("models", "show", "tic-tac-toe", "2").stdout

@@ -35,4 +35,6 @@ def test_a_line_that_stops_short_of_a_capture_gives_no_label():
 def test_training_adds_up_the_same_first_layer_as_is_exported():
     network = started(GAME, "supervised").learner.network
     states = [question.state for question in questions(GAME)]
-    assert network.train().evaluate(states) == pytest.approx(network.eval().evaluate(states), abs=1e-6)
+    assert network.train().evaluate(states) == pytest.approx(
+        network.eval().evaluate(states), abs=1e-6
+    )
