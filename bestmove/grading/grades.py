@@ -69,9 +69,8 @@ def marked(network: Evaluator[S, A], attempts: list[Attempt[S, A]]) -> Grade:
     shares = [_share([each.passed for each in part]) for part in (alone, attempts[len(alone) :])]
     wrong = [a for a in attempts if not (a.passed or a.action in a.question.right)]
     states = [each.question.state for each in alone]
-    if not game.built_in:  # its exam may hold only won positions, or only hard-pressed ones
-        after = (game.apply(state, action) for state in states for action in game.actions(state))
-        states += [each for each in dict.fromkeys(after) if not game.outcome(each)]
+    if not game.built_in:
+        states += [state for each in alone for state in _from_both_sides(network, each.question)]
     outputs = network.evaluate(states)
     result = Grade(
         exam=exam_id(game),
@@ -116,6 +115,20 @@ def play_out(network: Evaluator[S, A]) -> Callable[[S], S]:
         return state if action is None else ending(network.game.apply(state, action))
 
     return ending
+
+
+def _from_both_sides(network: Evaluator[S, A], question: Question[S, A]) -> Iterator[S]:
+    """The position, and the one after a wrong move, each with the one that the network goes on to.
+
+    What is won for one side is then lost for the other. An exam that is made from the rules may
+    hold only won positions or only drawn ones, and in most games few moves lead to a lost one.
+    """
+    game, state = network.game, question.state
+    wrong = [action for action in game.actions(state) if action not in question.right]
+    for start in [state, *(game.apply(state, action) for action in wrong[:1])]:
+        action = best_move(network, start, budget=0).action
+        if action is not None and not game.outcome(after := game.apply(start, action)):
+            yield from (start, after)
 
 
 def _mistake(game: Game[S, A], attempt: Attempt[S, A]) -> Mistake:

@@ -2,14 +2,18 @@ import hashlib
 import json
 import re
 from functools import cache
+from types import SimpleNamespace
 
+import numpy as np
 import pytest
 
 from bestmove import BestmoveError, check_game, find_game
 from bestmove.games import all_games
 from bestmove.grading.exams import questions, write_exam
 from bestmove.grading.forward import make_exam
+from bestmove.grading.grades import grade
 from bestmove.matches.play import play_game
+from bestmove_registry.gate import Gate
 from tests.databases import open_registry, sql
 from tests.onnx_models import linear, untrained
 from tests.own_games.conftest import STONES
@@ -108,6 +112,20 @@ def test_a_later_grade_uses_the_exam_that_the_registry_keeps(site, tmp_path):
     shorter = write_exam(game, questions(game)[:5])
     sql(tmp_path / "registry.sqlite", "UPDATE exams SET questions = :text", text=shorter)
     assert registry.push(game, linear([0] * game.features), {})[0].grade["positions"] == 5
+
+
+@pytest.mark.parametrize(("lost", "reasons"), [(-1, []), (0, ["wrong_scale"])])
+def test_a_scale_is_judged_rightly_where_nearly_every_position_is_won(site, lost, reasons):
+    many = STONES.replace("(1, 2, 3)", "range(1, 60)").replace("range(10)", "range(80)")
+    site.package(
+        "stones", many.replace("(10", "(80").replace("at(0, column)", "at(*divmod(column, 10))")
+    )
+    perfect = SimpleNamespace(
+        game=(game := find_game("stones")),
+        evaluate=lambda states: np.array([1.0 if left % 60 else lost for left, _ in states]),
+    )
+    verdict = Gate(game, None, [], []).judge("sha256:0", grade(perfect))
+    assert [each["code"] for each in verdict["reasons"]] == reasons
 
 
 @pytest.fixture
