@@ -1,4 +1,4 @@
-"""What only a registry in a database does. test_interface.py has the rest."""
+"""What only a registry in a database does. interface/ has the rest."""
 
 import shutil
 from contextlib import suppress
