@@ -53,6 +53,7 @@ def test_pdn_with_its_own_start_is_taken_and_back_leaves_the_review(player):
         player.sees("1… 18-14")
         leave()
         player.sees("Black wins")
+        expect(player.button("Review the moves")).to_be_focused()
 
 
 def test_solitaire_says_whether_it_can_be_won_and_goes_back_to_where_it_could(player):

@@ -29,6 +29,7 @@ const review = new Review(table, { changed: render, left, resume });
 const thinking = new LatestRequest(() => table.match && render());
 let hinted = []; // the moves, as the latest hint rated them
 let opened; // the address's fields, until its match has arrived
+let returnTo; // the button that opened the set-up or the review that has just ended
 
 const seats = ({ players }) => [
   ...players.map((side) => [side, capital(side)]),
@@ -52,6 +53,11 @@ export function open(game, fields) {
 
 export function close() {
   table.close();
+  endAside();
+}
+
+function endAside() {
+  if (setUp.active || review.active) returnTo = setUp.active ? controls.setUp : controls.review;
   setUp.end();
   review.end();
 }
@@ -66,17 +72,18 @@ const enginesTurn = ({ position: { player } }) =>
 
 /** Shows a match, and then lets the engine answer if it is its turn. */
 function arrive(match) {
-  const [kept, returning] = [opened, setUp.active ? "setUp" : review.active && "review"];
+  const kept = opened;
   [opened, hinted] = [undefined, []];
-  setUp.end();
-  review.end();
+  endAside();
   halt();
   picker.forget();
   fill(find("#hint"));
   controls.goal.value = match.game.goal ?? "";
   table.board.side = controls.side.value;
   table.show(match);
-  if (returning) controls[returning].focus({ preventScroll: true });
+  // After the browser's Back too, but not after a press on the masthead.
+  if (!document.activeElement.closest("header")) returnTo?.focus({ preventScroll: true });
+  returnTo = undefined;
   if (kept?.setup) setUp.begin(seats(match.game), kept);
   else if (kept?.review && match.history.length) review.begin(kept);
   else if (enginesTurn(match)) thinking.run((signal) => answer(match, signal));
