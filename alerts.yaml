@@ -45,3 +45,10 @@ groups:
         labels: { severity: ticket }
         annotations:
           summary: Searches queue for the processor. Add workers or replicas.
+
+      - alert: BestmoveWebhookFails
+        expr: sum(increase(bestmove_webhook_tries_total{result="failed"}[5m])) > 0
+        for: 15m
+        labels: { severity: ticket }
+        annotations:
+          summary: The webhook does not take an event, and later ones wait behind it. See the log.

@@ -16,6 +16,7 @@ from bestmove_registry.outbox import Outbox, Parcel
 from bestmove_registry.proxies import transport_to
 from bestmove_registry.store import SqlRegistry
 from bestmove_service.settings import Settings
+from bestmove_service.telemetry.metrics import WEBHOOK_TRIES
 
 log = logging.getLogger(__name__)
 
@@ -65,6 +66,7 @@ class Webhook:
                 cause = None if response.is_success else f"status {response.status_code}"
         except (httpx.HTTPError, SOCKSError) as error:
             cause = type(error).__name__
+        WEBHOOK_TRIES.labels("failed" if cause else "delivered").inc()
         if cause:
             log.warning(
                 "The webhook did not take event %d (%s). It will be tried again.",

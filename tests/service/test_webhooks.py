@@ -25,9 +25,10 @@ def test_events_come_signed_in_order_and_again_after_a_failure_and_a_restart(reg
     (secret := tmp_path / "secret").write_text(f"{SECRET}\r\n", encoding="utf-8-sig")
     with serving_app(receiver) as address:
         settings = {"BESTMOVE_WEBHOOK_URL": address, "BESTMOVE_WEBHOOK_SECRET_FILE": secret}
-        with serving(tmp_path, workers=2, **settings):
+        with serving(tmp_path, workers=2, **settings) as service:
             registry.switch(GAME, "canary", 1)
             eventually(lambda: len(tries) > 1)
+            assert 'webhook_tries_total{result="failed"}' in service.get("/metrics").text
         registry.remove_alias(GAME, "canary")  # while no service runs
         statuses.append(204)
         with serving(tmp_path, **settings):

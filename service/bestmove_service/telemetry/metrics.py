@@ -80,9 +80,12 @@ SEARCH_SECONDS = Histogram(
     buckets=BUCKETS,
     registry=OURS,
 )
+WEBHOOK_TRIES = Counter(
+    "bestmove_webhook_tries_total", "Tries to post an event.", ["result"], registry=OURS
+)
 LABELLED: tuple[Counter | Gauge | Histogram, ...] = (
     *(REQUESTS, LATENCY, HITS, MISSES, SERVING, FAILED_LOADS, NOT_FINITE),
-    *(MOVES, GAMES, SEARCH_SECONDS),
+    *(MOVES, GAMES, SEARCH_SECONDS, WEBHOOK_TRIES),
 )
 RESULTS = ("win", "draw", "loss")
 
