@@ -8,10 +8,11 @@
 #include <stdint.h>
 #include <string.h>
 
-enum { LANES = 8, BLOCK = 32, MAX_WIDTH = 2048 };  /* each layer's width is a multiple of BLOCK */
+enum { LANES = 8, BLOCK = 32, MAX_WIDTH = 2048, MAX_INPUTS = 1024 };  /* each layer's width is a multiple of BLOCK */
 
 typedef float Floats __attribute__((vector_size(4 * LANES), aligned(4), may_alias));
 typedef int32_t Ints __attribute__((vector_size(4 * LANES), aligned(4), may_alias));
+typedef uint64_t Words __attribute__((vector_size(4 * LANES)));
 
 typedef struct {
     int width;
@@ -26,72 +27,91 @@ typedef struct {
     const Layer *layers;  /* `depth` more, each after a ReLU */
 } Net;
 
+typedef struct {
+    size_t added, taken;
+    const int32_t *add[MAX_INPUTS], *take[MAX_INPUTS];  /* rows of the first layer */
+} Changes;
+
+typedef struct {
+    float values[MAX_WIDTH] __attribute__((aligned(64)));
+    uint64_t active[MAX_WIDTH / 64];
+} Outputs;
+
 #define INLINE static inline __attribute__((always_inline))
 
-/* Bring the sums from the input `seen` to the input `now`, by a row for each bit that differs. */
-INLINE void update(const Net *net, uint64_t *seen, const uint64_t *now, int32_t *sums) {
-    const int width = net->width;
-    for (int word = 0; word < net->words; word++) {
+/* A bit for each of BLOCK values that is above 0. Most are not, and ReLU makes those add nothing. */
+INLINE uint32_t positives(const Floats *values) {
+    Ints bits = {0}, places = {1, 2, 4, 8, 16, 32, 64, 128};
+    for (int v = 0; v < BLOCK / LANES; v++) bits |= (values[v] > 0) & places << v * LANES;
+    uint64_t halves = ((Words)bits)[0] | ((Words)bits)[1] | ((Words)bits)[2] | ((Words)bits)[3];
+    return halves | halves >> 32;
+}
+
+/* `VECTORS` vectors of a layer's outputs, from `first` on, and which of them are above 0. */
+INLINE void put(const Floats *values, size_t first, const int VECTORS, Outputs *out) {
+    for (int v = 0; v < VECTORS; v++) ((Floats *)(out->values + first))[v] = values[v];
+    out->active[first / 64] = positives(values);
+    if (VECTORS * LANES > BLOCK)
+        out->active[first / 64] |= (uint64_t)positives(values + BLOCK / LANES) << BLOCK;
+}
+
+INLINE void update(const Changes *changes, int32_t *sums, size_t first, const int VECTORS,
+                   Outputs *out) {
+    Ints kept[8];
+    Floats values[8];
+    for (int v = 0; v < VECTORS; v++) kept[v] = ((Ints *)(sums + first))[v];
+    for (size_t at = 0; at < changes->added; at++)
+        for (int v = 0; v < VECTORS; v++) kept[v] += ((const Ints *)(changes->add[at] + first))[v];
+    for (size_t at = 0; at < changes->taken; at++)
+        for (int v = 0; v < VECTORS; v++) kept[v] -= ((const Ints *)(changes->take[at] + first))[v];
+    for (int v = 0; v < VECTORS; v++) {
+        ((Ints *)(sums + first))[v] = kept[v];
+        values[v] = __builtin_convertvector(kept[v], Floats);
+    }
+    put(values, first, VECTORS, out);
+}
+
+INLINE void multiply(const Layer *layer, const Outputs *in, size_t inputs, size_t first,
+                     const int VECTORS, Outputs *out) {
+    Floats sums[8];
+    const size_t width = layer->width;
+    for (int v = 0; v < VECTORS; v++) sums[v] = ((const Floats *)(layer->biases + first))[v];
+    for (size_t start = 0; start < inputs; start += 64)
+        for (uint64_t left = in->active[start / 64]; left; left &= left - 1) {
+            size_t input = start + (unsigned)__builtin_ctzll(left);
+            const Floats *row = (const Floats *)(layer->weights + input * width + first);
+            for (int v = 0; v < VECTORS; v++) sums[v] += row[v] * in->values[input];
+        }
+    put(sums, first, VECTORS, out);
+}
+
+/* Bring the sums from the input `seen` to the input `now`, by a row for each bit that differs.
+ * Each layer is worked out two blocks at a time, whose sums then stay in registers. */
+INLINE float forward(const Net *net, uint64_t *seen, const uint64_t *now, int32_t *sums) {
+    Changes changes;
+    Outputs outputs[2];
+    size_t width = net->width, first;
+    changes.added = changes.taken = 0;
+    for (size_t word = 0; word < (size_t)net->words; word++) {
         for (uint64_t changed = seen[word] ^ now[word]; changed; changed &= changed - 1) {
-            int bit = __builtin_ctzll(changed);
-            const int32_t *row = net->weights + (64 * word + bit) * width;
-            if (now[word] >> bit & 1)
-                for (int at = 0; at < width; at += BLOCK)
-                    for (int lane = at; lane < at + BLOCK; lane += LANES)
-                        *(Ints *)(sums + lane) += *(const Ints *)(row + lane);
-            else
-                for (int at = 0; at < width; at += BLOCK)
-                    for (int lane = at; lane < at + BLOCK; lane += LANES)
-                        *(Ints *)(sums + lane) -= *(const Ints *)(row + lane);
+            unsigned bit = __builtin_ctzll(changed), set = now[word] >> bit & 1;
+            changes.add[changes.added] = changes.take[changes.taken] =
+                net->weights + (64 * word + bit) * width;
+            changes.added += set, changes.taken += !set;
         }
         seen[word] = now[word];
     }
-}
-
-/* A bit for each of BLOCK values that is above 0. Most are not, and ReLU makes those add nothing. */
-INLINE uint32_t positives(const float *values) {
-    Ints bits = {0}, places = {1, 2, 4, 8, 16, 32, 64, 128};
-    for (int at = 0; at < BLOCK; at += LANES)
-        bits |= (*(const Floats *)(values + at) > 0) & places << at;
-    return bits[0] | bits[1] | bits[2] | bits[3] | bits[4] | bits[5] | bits[6] | bits[7];
-}
-
-/* `VECTORS` vectors of a layer's outputs, from `first` on, with their sums kept in registers. */
-INLINE void multiply(const Layer *layer, const float *in, const uint64_t *active, int words,
-                     int first, const int VECTORS, float *out) {
-    Floats sums[8];
-    for (int v = 0; v < VECTORS; v++) sums[v] = ((const Floats *)(layer->biases + first))[v];
-    for (int word = 0; word < words; word++)
-        for (uint64_t left = active[word]; left; left &= left - 1) {
-            int input = 64 * word + __builtin_ctzll(left);
-            const Floats *row = (const Floats *)(layer->weights + input * layer->width + first);
-            for (int v = 0; v < VECTORS; v++) sums[v] += row[v] * in[input];
-        }
-    for (int v = 0; v < VECTORS; v++) ((Floats *)(out + first))[v] = sums[v];
-}
-
-INLINE void propagate(const Layer *layer, const float *in, int inputs, float *out) {
-    uint64_t active[MAX_WIDTH / 64];
-    int words = 0, first = 0;
-    for (int at = 0; at < inputs; at += 64)
-        active[words++] = positives(in + at)
-            | (at + BLOCK < inputs ? (uint64_t)positives(in + at + BLOCK) << BLOCK : 0);
-    for (; first + 2 * BLOCK <= layer->width; first += 2 * BLOCK)
-        multiply(layer, in, active, words, first, 2 * BLOCK / LANES, out);
-    if (first < layer->width) multiply(layer, in, active, words, first, BLOCK / LANES, out);
-}
-
-INLINE float forward(const Net *net, uint64_t *seen, const uint64_t *now, int32_t *sums) {
-    float values[2][MAX_WIDTH] __attribute__((aligned(64)));
-    int width = net->width;
-    update(net, seen, now, sums);
-    for (int at = 0; at < width; at += LANES)
-        *(Floats *)(values[0] + at) = __builtin_convertvector(*(Ints *)(sums + at), Floats);
+    for (first = 0; first + 64 <= width; first += 64) update(&changes, sums, first, 8, outputs);
+    if (first < width) update(&changes, sums, first, 4, outputs);
     for (int at = 0; at < net->depth; at++) {
-        propagate(&net->layers[at], values[at % 2], width, values[1 - at % 2]);
-        width = net->layers[at].width;
+        const Layer *layer = &net->layers[at];
+        Outputs *in = &outputs[at % 2], *out = &outputs[1 - at % 2];
+        size_t inputs = width;
+        width = layer->width;
+        for (first = 0; first + 64 <= width; first += 64) multiply(layer, in, inputs, first, 8, out);
+        if (first < width) multiply(layer, in, inputs, first, 4, out);
     }
-    return values[net->depth % 2][0];
+    return outputs[net->depth % 2].values[0];
 }
 
 typedef float (*Forward)(const Net *, uint64_t *, const uint64_t *, int32_t *);
