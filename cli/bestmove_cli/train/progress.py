@@ -10,7 +10,8 @@ from rich.progress import Progress, TextColumn
 
 from bestmove_training.loop import Run
 
-SHOWN = ("loss", "pegs_left", "losses")  # as many of the figures as fit beside the bar
+# As many of the figures as fit beside the bar.
+SHOWN = {"loss": "loss {:.3g}", "pegs_left": "{:.1f} pegs left", "losses": "{:.0%} of games lost"}
 
 
 @contextmanager
@@ -23,7 +24,7 @@ def as_bar(run: Run) -> Iterator[Callable[[], None]]:
 
         def show() -> None:
             latest = run.progress.curve[-1] if run.progress.curve else {}
-            figures = "  ".join(f"{name} {latest[name]:.3g}" for name in SHOWN if name in latest)
+            figures = ", ".join(SHOWN[name].format(latest[name]) for name in SHOWN if name in latest)
             bar.update(task, completed=run.progress.rounds, figures=figures)
 
         yield show
