@@ -19,8 +19,10 @@ RUNS = 5
 def bestmove(home: str, *words: object) -> Any:
     command = [Path(sys.executable).with_name("bestmove"), *map(str, words), "--json"]
     ours = {name: text for name, text in os.environ.items() if not name.startswith("BESTMOVE_")}
-    options: Any = {"cwd": home, "env": ours | {"BESTMOVE_HOME": home}, "capture_output": True}
-    return json.loads(subprocess.run(command, check=False, **options).stdout)
+    env = ours | {"BESTMOVE_HOME": home, "BESTMOVE_BOARDS": home}
+    return json.loads(
+        subprocess.run(command, check=False, cwd=home, env=env, capture_output=True).stdout
+    )
 
 
 def from_the_starter() -> Iterator[Row]:
