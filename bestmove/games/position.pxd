@@ -23,7 +23,7 @@ cdef struct Move:
 cdef class Position:
     cdef int ply  # moves made since it was loaded
     cdef int root  # where that position is in `keys`
-    cdef int clock_limit, repetitions  # at which the game is drawn
+    cdef readonly int clock_limit, repetitions  # at which the game is drawn
     cdef Bits keys[MAX_PAST + MAX_PLY + 2]
     cdef int clocks[MAX_PLY + 2]
 

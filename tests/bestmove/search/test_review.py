@@ -93,6 +93,31 @@ def test_a_slower_mate_is_good_and_a_stalemate_a_blunder():
     assert judgements == ["best", "good", "blunder"]
 
 
+@pytest.mark.parametrize(
+    ("game", "start", "moves"),
+    [
+        (CHESS, "7k/8/6K1/8/8/8/8/R7 w", "Ra2 Kg8 Ra1 Kh8 Ra8#"),
+        (
+            CHESS,
+            "rnb1kbnr/pppp1ppp/8/4p3/4P2N/8/PPPP1PPP/RNBQKB1R b KQkq -",
+            "Nf6 Nf3 Ng8 Nh4 Nf6 Nc3",
+        ),
+        (CHECKERS, "B:WK32:BK1,K2,K3", "1-5 32-28 5-1 28-32 1-6"),
+    ],
+)
+def test_a_repetition_that_draws_nothing_is_no_fault(game, start, moves):
+    judged = reviewed(game, moves, game.read(start), budget=5000).moves
+    assert {each.judgement for each in judged} <= {"best", "good"}
+    assert all(abs(each.played.value) > 0.3 for each in judged)
+
+
+def test_the_repetition_that_draws_is_a_blunder():
+    start = CHESS.read("7k/8/8/8/8/8/8/KR6 b")
+    *earlier, last = reviewed(CHESS, "Kg8 Rc1 Kh8 Rb1 " * 2, start, budget=5000).moves
+    assert (last.judgement, last.played.proven) == ("blunder", "draw")
+    assert earlier[3].judgement in ("best", "good")
+
+
 def test_moves_past_an_unclaimed_draw_are_judged_too():
     moves = reviewed(
         CHECKERS, "1-5 32-28 5-1 28-32 " * 3, CHECKERS.read("B:WK32:BK1"), budget=99
