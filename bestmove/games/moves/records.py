@@ -18,9 +18,10 @@ TAG = r'\[\s*(?P<name>\w+)\s*["“](?P<text>(?:[^"\\\r\n]|\\.)*|[^\r\n]*?)["”]
 TAGGED = re.compile(r'\[\s*\w+\s*["“]')
 NUMBERED = re.compile(rf"(?<![\w.-]){MOVE_NUMBER}(?!\s*$)")
 SEMICOLONS = re.compile(r"; ?[0-9]+\.|;[^;]*;")  # in a single line, these part moves
+NEXT_GAME = r'[\r\n][ ]?\[[ ]?[A-Z]\w*[ ]?["“]'  # a line with a tag, which no comment takes in
 TOKEN = re.compile(
     rf"""(?P<tag>{TAG})
-    | (?P<comment>\{{[^}}]*\}} | (?<![^\r\n])%[^\r\n]* | ;[^\r\n]* | \$[0-9]+)
+    | (?P<comment>\{{(?:(?!{NEXT_GAME})[^}}])*+\}} | (?<![^\r\n])%[^\r\n]* | ;[^\r\n]* | \$[0-9]+)
     | (?P<aside>\.+ | e\.?p\b\.?[+\#!?]*)
     | (?P<comma>,)
     | (?P<number>{MOVE_NUMBER.replace(" ", "[ ]")})

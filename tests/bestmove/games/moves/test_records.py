@@ -72,6 +72,7 @@ def test_so_is_that_of_the_other_games(game, text, clean):
         ("1. e4 e5\n1. d4 d5", "holds 2 games"),
         ('[Event "a"]\n\n[Event "b"]\n\n1. e4', "holds 2 games"),
         ("1. e4\n{ e5", "Line 2 .* a comment that is never closed"),
+        ('1. e4 {good 1-0\r\n\r\n[Event "b"]\r\n1. d4 {too} d5', "Line 1 .* never closed"),
         ("1. e4 (1. d4 e5", "a variation that is never closed"),
         ("(e2,e4) (e7,e5)", "a variation, which follows a move"),
         ("1. e4 1-0 White resigns", "After a game's result comes 'White'"),
@@ -81,7 +82,7 @@ def test_so_is_that_of_the_other_games(game, text, clean):
         ('[GameType "20"]\n1. 32-28', "gametype tag says '20'"),
         (CLEAN.encode("utf-16").decode("utf-8", "replace"), "UTF-16"),
     ],
-    ids=range(12),
+    ids=range(13),
 )
 def test_text_that_is_not_one_game_is_refused_with_the_cause(text, cause):
     with pytest.raises(InvalidRequest, match=cause):
