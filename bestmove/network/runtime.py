@@ -59,9 +59,13 @@ class Network(Generic[S, A]):
             inputs = self._session.get_inputs()
             self._outputs = [each.name for each in self._session.get_outputs()]
         except Exception as error:  # its exceptions have no base of their own
+            advice = (
+                "It lacks an operator for this type of number. Export the model in float32"
+                if "NOT_IMPLEMENTED" in str(error) or "bfloat16" in str(error)
+                else "If it is too new, export it with opset 18 and IR version 10"
+            )
             raise InvalidModel(
-                "ONNX Runtime cannot load the model. If its opset or IR version is too new, export "
-                f"it with opset 18 and IR version 10. The runtime says: {error}"
+                f"ONNX Runtime cannot load the model. {advice}. The runtime says: {error}"
             ) from error
         if settings.get(RULES_KEY, game.fingerprint) != game.fingerprint:
             raise InvalidModel(

@@ -42,6 +42,13 @@ def _side_file(folder: Path, location: str) -> Path:
             f"The model takes its weights from {quote(location)}. A side file must be in the "
             "model's own folder, and not hidden."
         )
+    if file.resolve() != folder.resolve() / location or (
+        file.is_file() and file.stat().st_nlink > 1
+    ):
+        raise InvalidModel(
+            f"The side file {quote(location)} is a link, which could lead to any file. Put a copy "
+            "beside the model instead."
+        )
     if not file.is_file():
         raise InvalidModel(
             f"The model's weights are in the side file {quote(location)}, which is not beside it. "

@@ -69,6 +69,7 @@ REFUSED = {
     "external data": (with_external_data(), "external data"),
     "external data in a subgraph": (with_external_data_in_a_subgraph(), "external data"),
     "custom operator": (one_node("Gelu", domain="com.microsoft"), "custom domain"),
+    "bfloat16": (one_node("Tanh", dtype=TensorProto.BFLOAT16), "in float32"),
     "too new an opset": (linear(ONES, opsets={"": 99}), "with opset 18.*Opset 99"),
 }
 

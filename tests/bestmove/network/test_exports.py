@@ -79,7 +79,12 @@ def test_what_torch_exports_by_default_has_a_side_file_and_a_batch_of_one(tmp_pa
         side.write_bytes(damaged)
         with pytest.raises(InvalidModel, match=cause):
             read_model(path)
-    side.unlink()
+    elsewhere = side.rename(tmp_path / "elsewhere")
+    for link in (side.symlink_to, side.hardlink_to):
+        link(elsewhere)
+        with pytest.raises(InvalidModel, match="is a link"):
+            read_model(path)
+        side.unlink()
     with pytest.raises(InvalidModel, match=r"'net\.onnx\.data', which is not beside it"):
         read_model(path)
 
