@@ -14,7 +14,7 @@ from bestmove_registry.arguments import SENDABLE, check_alias, check_percent, ch
 from bestmove_registry.cards import write_card
 from bestmove_registry.errors import GateFailed, InvalidSetting, unknown_model
 from bestmove_registry.labels import check_edit
-from bestmove_registry.proxies import is_local, transport_to
+from bestmove_registry.proxies import is_local, proxy_for, transport_to
 from bestmove_registry.records import (
     PAGE,
     Event,
@@ -59,11 +59,12 @@ class RemoteRegistry:
                 f"Over http://, the network on the way to {address.host} could read the token. Use "
                 "https://, or on a network that you trust set BESTMOVE_ALLOW_HTTP=1."
             )
+        self._proxy = None if exposed else proxy_for(address)
         self._http = httpx.Client(
             base_url=address,
             headers={"Authorization": f"Bearer {token}"} if token else {},
             timeout=QUICK,
-            transport=httpx.HTTPTransport() if exposed else transport_to(address),
+            transport=transport_to(address, self._proxy),
         )
 
     def push(self, game: AnyGame, model: bytes, card: dict[str, Any]) -> tuple[Record, bool]:
@@ -167,9 +168,12 @@ class RemoteRegistry:
         try:
             response = self._http.request(method, path, **options)
         except (httpx.RequestError, SOCKSError) as error:
+            address = self._http.base_url
+            variables = f"{address.scheme.upper()}_PROXY or ALL_PROXY"
+            proxy = f"the proxy in {variables}, " if self._proxy else ""
             raise Unreachable(
-                f"No answer from {self._http.base_url} ({str(error) or type(error).__name__}). "
-                "Check BESTMOVE_URL, and that the service is running."
+                f"No answer from {address} ({str(error) or type(error).__name__}). "
+                f"Check {proxy}BESTMOVE_URL, and that the service is running."
             ) from error
         if response.is_success:
             return response

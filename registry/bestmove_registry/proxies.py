@@ -9,14 +9,20 @@ import httpx
 from bestmove_registry.errors import InvalidSetting
 
 
-def transport_to(address: httpx.URL) -> httpx.HTTPTransport:
-    """A client that is given a transport takes no proxy from the environment itself."""
+def proxy_for(address: httpx.URL) -> str | None:
     proxies = getproxies()
     proxy = proxies.get(address.scheme) or proxies.get("all")
     if not proxy or is_local(address.host) or _is_exempt(address, proxies.get("no", "")):
-        return httpx.HTTPTransport()
+        return None
+    return proxy if "://" in proxy else f"http://{proxy}"
+
+
+def transport_to(address: httpx.URL, proxy: str | None) -> httpx.HTTPTransport:
+    """A client that is given a transport takes no proxy from the environment itself."""
     try:
-        return httpx.HTTPTransport(proxy=proxy if "://" in proxy else f"http://{proxy}")
+        return httpx.HTTPTransport(proxy=proxy)
+    except OSError as error:
+        raise InvalidSetting(f"Cannot read the certificates in SSL_CERT_FILE: {error}") from None
     except (ValueError, httpx.InvalidURL):  # its message may hold a password
         raise InvalidSetting(
             f"The proxy in {address.scheme.upper()}_PROXY or ALL_PROXY must be an address that "

@@ -157,3 +157,9 @@ def test_a_proxy_setting_gives_no_traceback(bestmove, monkeypatch, exempt, proxy
     settings = {"NO_PROXY": exempt, "ALL_PROXY": proxy.format(port=free_port())}
     run = bestmove("models", "list", BESTMOVE_URL="https://bestmove.invalid", **settings)
     assert (run.exit_code, "hunter2" in run.stderr) == (code, False)
+    assert "ALL_PROXY" in run.stderr
+
+
+def test_missing_certificates_are_named(bestmove):
+    run = bestmove("models", "list", BESTMOVE_URL="https://localhost", SSL_CERT_FILE="missing.pem")
+    assert (run.exit_code, "SSL_CERT_FILE" in run.stderr) == (2, True)
