@@ -51,6 +51,7 @@ def check_digest_filter(digest: str) -> str:
 def has_tag(tags: Mapping[str, str], wanted: str) -> bool:
     """`wanted` is NAME, NAME=VALUE or NAME:VALUE."""
     name, *value = re.split("[=:]", wanted, maxsplit=1)
+    check_tag_name(name)
     return name in tags and value in ([], [tags[name]])
 
 

@@ -87,6 +87,8 @@ class Ledger(StoredVersions):
     def rollback_target(self) -> int:
         """Raises `Conflict` where a rollback has nowhere to go."""
         trail, stays = self.trail(), f"Version {self.aliases().get(ACTIVE)} stays."
+        if rollout := self.rollout():
+            stays += f" You can still stop the rollout of version {rollout['version']}."
         if not trail:
             raise Conflict(f"No switch of {self._game.id} is left to undo. {stays}")
         would = f"A rollback would go to version {trail[0]} of {self._game.id}"

@@ -136,7 +136,10 @@ def test_notes_and_tags_are_edited_shown_and_searched(bestmove):
     assert "Tags: team=a." in bestmove(*edit, "--untag", "old").stdout
     shown = bestmove("models", "show", "chess").stdout
     assert "Tags      team=a\nNotes     one\n          two\\x1b[2J\n" in shown
-    assert len(bestmove("models", "list", "--tag", "team=a").stdout.splitlines()) == 2
+    for tags, rows in ((["team=a"], 1), (["team", "team=a"], 1), (["old", "team"], 0)):
+        listed = bestmove("models", "list", *(f"--tag={tag}" for tag in tags)).stdout
+        assert listed.count("chess") == rows
+    assert "A tag's name" in bestmove("models", "list", "--tag", "team,old").stderr
     assert bestmove(*edit).exit_code == 2
 
 
@@ -148,4 +151,5 @@ def test_a_rollout_is_started_listed_and_stopped(bestmove):
     assert "(rollout 12.5%)" in bestmove("models", "list", "tic-tac-toe").stdout
     wrong = ("2",), ("--percent=5",), ("2", "--percent=nan"), ("--stop", "--percent=5")
     assert {bestmove(*rollout, *words).exit_code for words in wrong} == {2}
+    assert "stop the rollout of version 2" in bestmove("models", "rollback", "tic-tac-toe").stderr
     assert "Stopped the rollout of version 2" in bestmove(*rollout, "--stop").stdout

@@ -26,14 +26,16 @@ NAME_CHARACTERS = 100
 
 @click.command("list")
 @click.argument("game", type=GameType(), required=False)
-@click.option("--tag", metavar="NAME[=VALUE]", help="Only the versions with this tag.")
+@click.option(
+    "--tag", "tags", multiple=True, metavar="NAME[=VALUE]", help="Only the versions with each tag."
+)
 @click.option("--digest", help="Only the version whose SHA-256 starts so.")
 @json_option
-def list_(game: AnyGame | None, as_json: bool, **filters: str | None) -> None:
+def list_(game: AnyGame | None, tags: tuple[str, ...], digest: str | None, as_json: bool) -> None:
     """List the versions of GAME, or of every game, newest first."""
     registry = chosen_registry()
     listings = {
-        each.id: _whole_listing(registry, each, filters)
+        each.id: _matching(registry, each, tags, digest)
         for each in ([game] if game else all_games())
     }
     if as_json:
@@ -125,7 +127,15 @@ def _share(percent: float | None) -> str:
     return "" if percent is None else f" {percent:g}%"
 
 
-def _whole_listing(registry: Registry, game: AnyGame, filters: dict[str, Any]) -> Listing:
+def _matching(
+    registry: Registry, game: AnyGame, tags: tuple[str, ...], digest: str | None
+) -> Listing:
+    first, *others = (_whole_listing(registry, game, tag=t, digest=digest) for t in tags or [None])
+    shared = [record for record in first.versions if all(record in o.versions for o in others)]
+    return replace(first, versions=shared)
+
+
+def _whole_listing(registry: Registry, game: AnyGame, **filters: Any) -> Listing:
     first = registry.listing(game, **filters)
     records, page = list(first.versions), first.versions
     while len(page) == PAGE:

@@ -105,11 +105,14 @@ def rollback(
     registry = chosen_registry()
     if expect is None:  # so that two operators who roll back at once go back one step, not two
         expect = registry.record(game, ACTIVE).version
+    rollout = registry.listing(game, limit=1).rollout
     switch = registry.rollback(game, expect=expect, reason=reason)
     said = (
         f"Version {switch.version} of {game.id} is active again. "
         f"Version {switch.previous} now fails the gate until it is forced."
     )
+    if rollout:
+        said += f" The rollout of version {rollout['version']} has ended too."
     print_result(as_json, switch, said)
     if wait:
         wait_for_workers(registry, game, switch)

@@ -24,7 +24,9 @@ def as_bar(run: Run) -> Iterator[Callable[[], None]]:
 
         def show() -> None:
             latest = run.progress.curve[-1] if run.progress.curve else {}
-            figures = ", ".join(SHOWN[name].format(latest[name]) for name in SHOWN if name in latest)
+            figures = ", ".join(
+                SHOWN[name].format(latest[name]) for name in SHOWN if name in latest
+            )
             bar.update(task, completed=run.progress.rounds, figures=figures)
 
         yield show

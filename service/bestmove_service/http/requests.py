@@ -50,9 +50,8 @@ def _query(request: Request) -> dict[str, str]:
     query: dict[str, str] = {}
     for name, text in parse_qsl(request.query_string.decode(errors="replace"), True):
         if name in query:
-            raise InvalidRequest(
-                f"The query has {quote(name)} twice. Send it once, and a list with commas."
-            )
+            listing = ", with commas between the moves" * (name == "history")
+            raise InvalidRequest(f"The query has {quote(name)} twice. Send it once{listing}.")
         if name != CACHE_BUSTER:
             query[name] = text
     return query
