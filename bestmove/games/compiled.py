@@ -62,7 +62,6 @@ class CompiledGame(Game[State, str]):
         return state.key in state.past
 
     def without_harmless_past(self, state: State) -> State:
-        """The state, which forgets each earlier position to which a return would not yet draw."""
         drawing = self.searchable(state).repetitions - 1
         past = (key if state.past.count(key) >= drawing else 0 for key in state.past)
         return state._replace(past=tuple(past))

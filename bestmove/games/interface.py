@@ -176,6 +176,10 @@ class Game(ABC, Generic[S, A]):
         """Whether the game has been in this position before."""
         return False
 
+    def without_harmless_past(self, state: S) -> S:
+        """The state, which forgets each earlier position to which a return would not yet draw."""
+        return state
+
     def unsettled(self, state: S) -> bool:
         """Whether the mover must capture or answer a check, so that it is too early to rate."""
         return False

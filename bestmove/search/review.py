@@ -7,7 +7,6 @@ from functools import reduce
 from time import monotonic
 from typing import Generic, Literal, TypeAlias
 
-from bestmove.games.compiled import CompiledGame
 from bestmove.games.interface import SOLVED, A, Game, Puzzle, S
 from bestmove.games.moves import History
 from bestmove.network.runtime import Evaluator
@@ -87,8 +86,7 @@ def _rank(
         return puzzle.rank(game, network, state, budget) if game.actions(state) else []
     if game.outcome(state):  # the players went on, and did not claim their draw
         network = _Unclaimed(network)
-    if isinstance(network.game, CompiledGame):  # play avoids any repetition, but one costs nothing
-        state = network.game.without_harmless_past(state)
+    state = network.game.without_harmless_past(state)  # play avoids any repetition
     focus = two_player.Focus(None if game.small else 1, action=played[0])
     return two_player.rank(network, state, budget, focus)
 

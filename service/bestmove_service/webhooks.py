@@ -13,7 +13,7 @@ from socksio import SOCKSError
 
 from bestmove_registry.errors import InvalidSetting, RegistryUnavailable
 from bestmove_registry.outbox import Outbox, Parcel
-from bestmove_registry.proxies import transport_to
+from bestmove_registry.proxies import proxy_for, transport_to
 from bestmove_registry.store import SqlRegistry
 from bestmove_service.settings import Settings
 from bestmove_service.telemetry.metrics import WEBHOOK_TRIES
@@ -32,7 +32,8 @@ class Webhook:
         self._url = _read_url(settings.webhook_url or "")
         self._key = _read_key(settings.webhook_secret_file)
         self._outbox = Outbox(registry.database)
-        self._http = httpx.Client(transport=transport_to(self._url), timeout=PATIENCE)
+        transport = transport_to(self._url, proxy_for(self._url))
+        self._http = httpx.Client(transport=transport, timeout=PATIENCE)
 
     def open(self) -> None:
         with suppress(RegistryUnavailable):  # the first claim then does it
