@@ -25,6 +25,8 @@ def fold_in(model: bytes, folder: Path, most: int) -> bytes:
             if (size := size + (where.length or file.stat().st_size)) > most:
                 raise TooLarge(f"A model may take {most // 2**20} MiB, with its side files.")
             load_external_data_for_tensor(tensor, str(folder))
+            tensor.ClearField("data_location")  # some releases of onnx leave these to the caller
+            tensor.ClearField("external_data")
             onnx.checker.check_tensor(tensor)
         except (ValueError, onnx.checker.ValidationError) as error:
             raise InvalidModel(
