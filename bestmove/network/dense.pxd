@@ -4,7 +4,7 @@ from bestmove.games.bits cimport Bits
 from bestmove.games.position cimport MAX_WORDS, VIEWS, Position
 
 cdef extern from "kernel.h" nogil:
-    enum: BLOCK, MAX_WIDTH
+    enum: BLOCK, MAX_WIDTH, MAX_INPUTS
 
     ctypedef struct Layer:
         int width

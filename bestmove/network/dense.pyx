@@ -26,6 +26,7 @@ cdef class Dense:
         features = len(weights)
         if (
             features > 64 * MAX_WORDS
+            or features > MAX_INPUTS
             or len(later) > MAX_LAYERS
             or any([len(each[1]) > MAX_WIDTH for each in layers])
         ):

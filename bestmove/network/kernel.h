@@ -8,7 +8,8 @@
 #include <stdint.h>
 #include <string.h>
 
-enum { LANES = 8, BLOCK = 32, MAX_WIDTH = 2048, MAX_INPUTS = 1024 };  /* each layer's width is a multiple of BLOCK */
+/* Each layer's width is a multiple of BLOCK. */
+enum { LANES = 8, BLOCK = 32, MAX_WIDTH = 2048, MAX_INPUTS = 1024 };
 
 typedef float Floats __attribute__((vector_size(4 * LANES), aligned(4), may_alias));
 typedef int32_t Ints __attribute__((vector_size(4 * LANES), aligned(4), may_alias));
