@@ -14,7 +14,7 @@ from bestmove_registry.arguments import SENDABLE, check_alias, check_percent, ch
 from bestmove_registry.cards import write_card
 from bestmove_registry.errors import GateFailed, InvalidSetting, unknown_model
 from bestmove_registry.labels import check_edit
-from bestmove_registry.proxies import is_local, proxy_for, transport_to
+from bestmove_registry.proxies import is_local, proxy_for, proxy_variables, transport_to
 from bestmove_registry.records import (
     PAGE,
     Event,
@@ -169,8 +169,7 @@ class RemoteRegistry:
             response = self._http.request(method, path, **options)
         except (httpx.RequestError, SOCKSError) as error:
             address = self._http.base_url
-            variables = f"{address.scheme.upper()}_PROXY or ALL_PROXY"
-            proxy = f"the proxy in {variables}, " if self._proxy else ""
+            proxy = f"the proxy in {proxy_variables(address)}, " if self._proxy else ""
             raise Unreachable(
                 f"No answer from {address} ({str(error) or type(error).__name__}). "
                 f"Check {proxy}BESTMOVE_URL, and that the service is running."

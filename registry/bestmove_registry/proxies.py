@@ -17,6 +17,10 @@ def proxy_for(address: httpx.URL) -> str | None:
     return proxy if "://" in proxy else f"http://{proxy}"
 
 
+def proxy_variables(address: httpx.URL) -> str:
+    return f"{address.scheme.upper()}_PROXY or ALL_PROXY"
+
+
 def transport_to(address: httpx.URL, proxy: str | None) -> httpx.HTTPTransport:
     """A client that is given a transport takes no proxy from the environment itself."""
     try:
@@ -25,7 +29,7 @@ def transport_to(address: httpx.URL, proxy: str | None) -> httpx.HTTPTransport:
         raise InvalidSetting(f"Cannot read the certificates in SSL_CERT_FILE: {error}") from None
     except (ValueError, httpx.InvalidURL):  # its message may hold a password
         raise InvalidSetting(
-            f"The proxy in {address.scheme.upper()}_PROXY or ALL_PROXY must be an address that "
+            f"The proxy in {proxy_variables(address)} must be an address that "
             "starts with http://, https:// or socks5://."
         ) from None
 
