@@ -14,8 +14,8 @@ from benchmarks.results.continued import bestmove
 from tests.processes import ROOT
 
 BOARDS = {
-    "six-by-six": ("any", ["oooooo", "o.oooo", *["oooooo"] * 4]),
-    "four-by-six": ("any", ["oooooo", "o.oooo", "oooooo", "oooooo"]),
+    "six-by-six": ["oooooo", "o.oooo", *["oooooo"] * 4],
+    "four-by-six": ["oooooo", "o.oooo", "oooooo", "oooooo"],
 }
 UNTRAINED = "--rounds=1", "--games=1", "--learning-rate=1e-9", "--no-grade", "--out=untrained.onnx"
 
@@ -33,9 +33,9 @@ def connect_four() -> Iterator[Row]:
 
 
 def drawn_boards() -> Iterator[Row]:
-    for name, (goal, rows) in BOARDS.items():
+    for name, rows in BOARDS.items():
         with TemporaryDirectory() as home:
-            drawing = "\n".join([f'goal = "{goal}"', 'drawing = """', *rows, '"""'])
+            drawing = "\n".join(['goal = "any"', 'drawing = """', *rows, '"""'])
             Path(home, f"{name}.toml").write_text(drawing)
             row = _to_a_move(home, name)
             proof = bestmove(home, "move", name, "start")["proven"]
