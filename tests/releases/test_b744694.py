@@ -1,4 +1,4 @@
-"""What users stored with a release opens whole. The fixtures' registry has two of the games."""
+"""The files of release b744694, and of later formats. The registry has two of the games."""
 
 import gzip
 import json
