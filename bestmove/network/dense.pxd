@@ -5,6 +5,7 @@ from bestmove.games.position cimport MAX_WORDS, VIEWS, Position
 
 cdef extern from "kernel.h" nogil:
     enum: BLOCK, MAX_WIDTH, MAX_INPUTS
+    const float NEGLIGIBLE
 
     ctypedef struct Layer:
         int width

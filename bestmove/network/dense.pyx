@@ -49,8 +49,10 @@ cdef class Dense:
             inputs, width = width, padded(len(biases))
             self.layers[at] = Layer(
                 width=width,
-                biases=<float*>self.keep(biases, np.float32, (width,)),
-                weights=<float*>self.keep(weights * self.unit, np.float32, (inputs, width)),
+                biases=<float*>self.keep(flushed(biases), np.float32, (width,)),
+                weights=<float*>self.keep(
+                    flushed(weights * self.unit), np.float32, (inputs, width)
+                ),
             )
             self.unit = 1
 
@@ -67,6 +69,10 @@ cdef class Dense:
         """The output for each `Position`, by the same updates as in a search."""
         cdef Accumulator accumulator = Accumulator(self)
         return np.array([accumulator.rate(<Position?>position) for position in positions])
+
+
+cdef flushed(array):
+    return np.where(np.abs(array) < NEGLIGIBLE * NEGLIGIBLE, 0, array)
 
 
 cdef padded(width):

@@ -40,10 +40,14 @@ typedef struct {
 
 #define INLINE static inline __attribute__((always_inline))
 
+/* A smaller value counts as 0, as does a weight below its square. So no product is a denormal,
+ * which would take the processor twenty times as long. */
+static const float NEGLIGIBLE = 0x1p-40f;
+
 /* A bit for each of BLOCK values that is above 0. Most are not, and ReLU makes those add nothing. */
 INLINE uint32_t positives(const Floats *values) {
     Ints bits = {0}, places = {1, 2, 4, 8, 16, 32, 64, 128};
-    for (int v = 0; v < BLOCK / LANES; v++) bits |= (values[v] > 0) & places << v * LANES;
+    for (int v = 0; v < BLOCK / LANES; v++) bits |= (values[v] > NEGLIGIBLE) & places << v * LANES;
     uint64_t halves = ((Words)bits)[0] | ((Words)bits)[1] | ((Words)bits)[2] | ((Words)bits)[3];
     return halves | halves >> 32;
 }
@@ -67,7 +71,7 @@ INLINE void update(const Changes *changes, int32_t *sums, size_t first, const in
         for (int v = 0; v < VECTORS; v++) kept[v] -= ((const Ints *)(changes->take[at] + first))[v];
     for (int v = 0; v < VECTORS; v++) {
         ((Ints *)(sums + first))[v] = kept[v];
-        values[v] = __builtin_convertvector(kept[v], Floats);
+        for (int lane = 0; lane < LANES; lane++) values[v][lane] = kept[v][lane];
     }
     put(values, first, VECTORS, out);
 }

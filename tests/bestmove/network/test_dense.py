@@ -16,6 +16,7 @@ from bestmove.network.dense import Dense
 from bestmove.network.runtime import Network, random_play
 from tests.onnx_models import build, nan_where
 from tests.positions import CHECKERS, CHESS
+from tests.processes import ROOT
 
 STATES = {game: list(islice(random_play(game), 200, 600)) for game in (CHECKERS, CHESS)}
 
@@ -105,3 +106,18 @@ def test_a_model_that_is_not_dense_has_a_smaller_default_budget():
     assert best_move(other, CHECKERS.opening).nodes <= 10_000
     assert best_move(dense, CHECKERS.opening).nodes > 100_000
     assert best_move(other, CHECKERS.opening, budget=12_000).nodes > 10_000
+
+
+@pytest.mark.parametrize("weights", [[1, 1e-33], [1, 1e-20, 1e-20]], ids=["weight", "product"])
+def test_what_would_be_a_denormal_counts_as_nothing(weights):
+    """The processor takes twenty times as long over one."""
+    layers = [(np.full((CHECKERS.features, 1), weights[0]), np.zeros(1))]
+    layers += [(np.full((1, 1), weight / 2), np.zeros(1)) for weight in weights[1:]]
+    opening = CHECKERS.searchable(CHECKERS.opening)
+    assert Dense(layers, False, 1, 0).evaluate([opening]).tolist() == [0]
+
+
+def test_the_kernel_needs_no_builtin_that_gcc_8_lacks():
+    newer = ["__builtin_convertvector", "__builtin_shufflevector", "__has_builtin"]
+    kernel = (ROOT / "bestmove/network/kernel.h").read_text()
+    assert [name for name in newer if name in kernel] == []
