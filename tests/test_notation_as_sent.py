@@ -16,6 +16,9 @@ def test_a_request_gives_its_stated_result(live, case):
     }
     body = live.post("/valid-actions", json=sent).json()
     assert live.get("/valid-actions", params=query).json() == body
+    if case.get("refused"):
+        assert body["status"] == 422
+        return
     assert body.get("code") == case.get("error")
     if "same_as" in case:
         assert body == live.post("/valid-actions", json=sent | {"history": case["same_as"]}).json()

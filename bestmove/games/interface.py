@@ -2,9 +2,9 @@
 
 import hashlib
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from random import Random
 from string import ascii_lowercase
@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bestmove.errors import InvalidRequest
-from bestmove.games.moves import play_through, read_move
+from bestmove.games.moves import play_through, read_move, start_of
 from bestmove.games.moves.records import SentMove, read_record
 from bestmove.games.position import Position, PythonPosition
 from bestmove.games.puzzle import PuzzleRules, PythonPuzzle
@@ -106,21 +106,60 @@ class Game(ABC, Generic[S, A]):
     def built_in(self) -> bool:
         return self.folder is not None
 
-    @cached_property
+    @property
     def fingerprint(self) -> str | None:
         """It changes with the rules or the encoding. A built-in game has none: its never do."""
-        return None if self.built_in else hashlib.sha256(self.describe_rules()).hexdigest()[:16]
+        return self._fingerprints[-1]
 
-    def describe_rules(self) -> bytes:
-        """What comes of seeded random play, so that an edit to a comment changes nothing."""
-        rng, state, seen = Random(0), self.opening, hashlib.sha256()
+    def has_fingerprint(self, stored: str | None) -> bool:
+        """Whether a model or a checkpoint that was stored with this one is for these rules.
+
+        What release 0.7 stored for a small game has only the fingerprint of its sample.
+        """
+        return stored in self._fingerprints
+
+    @cached_property
+    def _fingerprints(self) -> list[str | None]:
+        if self.built_in:
+            return [None]
+        return [hashlib.sha256(each).hexdigest()[:16] for each in self.describe_rules()]
+
+    def describe_rules(self) -> Iterator[bytes]:
+        """A digest of seeded random play. In a small game, then one of that and every other move.
+
+        It describes behaviour, so an edit to a comment changes nothing.
+        """
+        seen, played = hashlib.sha256(), set[tuple[S, A]]()
+
+        @cache
+        def describe(state: S) -> bytes:
+            facts = self.write(state), self.actions(state), self.outcome(state)
+            return repr(facts).encode() + self.encode([state]).astype(np.float16).tobytes()
+
+        rng, state = Random(0), self.opening
         for _ in range(FINGERPRINT_PLIES):
+            seen.update(describe(state))
             actions = self.actions(state)
-            seen.update(repr((self.write(state), actions, self.outcome(state))).encode())
-            seen.update(self.encode([state]).astype(np.float16).tobytes())
             pick = int(rng.random() * len(actions))  # `choice` may differ between Pythons
+            played.update((state, action) for action in actions[pick : pick + 1])
             state = self.apply(state, actions[pick]) if actions else self.opening
-        return seen.digest()
+        yield seen.digest()
+
+        if self.small:
+            for state, action, after in self._every_move():
+                if (state, action) not in played:
+                    seen.update(describe(after))
+            yield seen.digest()
+
+    def _every_move(self) -> Iterator[tuple[S, A, S]]:
+        waiting, known = [self.opening], {self.opening}
+        while waiting:
+            state = waiting.pop()
+            for action in self.actions(state):
+                yield state, action, (after := self.apply(state, action))
+                if after not in known:
+                    known.add(after)
+                    waiting.append(after)
 
     def with_goal(self, goal: str) -> "Game[S, A]":
         raise InvalidRequest(f"Only solitaire takes a `goal`. Leave it out in {self.id}.")
@@ -198,6 +237,11 @@ class Game(ABC, Generic[S, A]):
 
     # Notation
 
+    # What the `Variant` and `GameType` tags of its records may say, as regular expressions.
+    variant_tag = game_type_tag = r"standard|normal|regular|classic(al)?|from ?position"
+    record_tags: Mapping[str, str] = MappingProxyType({})  # those that other programs need
+    later_moves_settle = False  # whether records leave to them what a short move means
+
     @abstractmethod
     def read(self, sent: object, player: str | None = None, marks: Marks | None = None) -> S:
         """The state that a client's string or array describes, or `InvalidState`."""
@@ -260,7 +304,7 @@ class Game(ABC, Generic[S, A]):
     def replay(self, state: S, history: str | Iterable[SentMove]) -> S:
         """The state after a series of moves. A FEN tag in their text replaces the opening."""
         record = read_record(history)
-        start = self.read(record.fen) if record.fen and state == self.opening else state
+        start = start_of(self, record) if state == self.opening else state
         after: S = play_through(self, start, record).states[-1]
         return after
 

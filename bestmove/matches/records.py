@@ -14,7 +14,8 @@ def write_record(game: Game[S, A], actions: Sequence[A], tags: Mapping[str, str]
         state = game.apply(state, action)
     first, second = game.players
     result = {first: "1-0", second: "0-1"}.get(str(game.outcome(state)), "1/2-1/2")
-    lines = [f'[{name} "{_escape(text)}"]' for name, text in {**tags, "Result": result}.items()]
+    tags = {**tags, "Result": result, **game.record_tags}
+    lines = [f'[{name} "{_escape(text)}"]' for name, text in tags.items()]
     moves = textwrap.fill(" ".join([*words, result]), 79, break_on_hyphens=False)
     return "\n".join([*lines, "", moves, ""])
 

@@ -67,7 +67,7 @@ class Network(Generic[S, A]):
             raise InvalidModel(
                 f"ONNX Runtime cannot load the model. {advice}. The runtime says: {error}"
             ) from error
-        if settings.get(RULES_KEY, game.fingerprint) != game.fingerprint:
+        if not game.has_fingerprint(settings.get(RULES_KEY, game.fingerprint)):
             raise InvalidModel(
                 f"This model was trained under other rules or another encoding than {game.id} has "
                 f"now. Train a new one with `bestmove train {game.id}`."

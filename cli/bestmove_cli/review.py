@@ -8,8 +8,8 @@ import click
 from bestmove import find_game
 from bestmove.errors import InvalidRequest, LimitExceeded
 from bestmove.games.interface import AnyGame
-from bestmove.games.moves import play_through
-from bestmove.games.moves.records import Record, check_rules, read_records
+from bestmove.games.moves import play_through, start_of
+from bestmove.games.moves.records import Record, read_records
 from bestmove.network.runtime import Network
 from bestmove.search import review as reviews
 from bestmove_cli.arguments import game_argument, goal_option, json_option
@@ -52,7 +52,7 @@ def review(
     FILE holds PGN, PDN, moves parted by spaces, or a JSON array. `-` reads standard input.
     """
     game, record = find_game(game.id, goal, claim_draws), _read_game(file, number)
-    start = game.read(state or record.fen or game.write(game.opening))
+    start = game.read(state) if state else start_of(game, record)
     history = play_through(game, start, record, reviews.MAX_PLIES)
     if not history.actions:
         raise InvalidRequest(f"{file.name} holds no moves.")
@@ -71,13 +71,13 @@ def review(
 def _read_game(file: TextIO, number: int | None) -> Record:
     if len(text := file.read(MAX_CHARACTERS + 1)) > MAX_CHARACTERS:
         raise LimitExceeded(f"{file.name} is past {MAX_CHARACTERS:,} characters. Split it.")
-    records = read_records(text)
+    records = list(read_records(text))
     if (number or 0) > len(records) or (not number and len(records) > 1):
         raise InvalidRequest(
             f"{file.name} holds {len(records)} game{'s' * (len(records) > 1)}. Pick one with "
             f"--number, from 1 to {len(records)}."
         )
-    return check_rules(records[(number or 1) - 1])
+    return records[(number or 1) - 1].checked()
 
 
 def _row(ply: int, move: Body) -> list[object]:

@@ -27,7 +27,7 @@ def is_current(game: AnyGame, grade: Grade) -> bool:
 
 def fits(game: AnyGame, grade: Grade) -> bool:
     """A version belongs for good to the rules and the encoding that it was stored under."""
-    return grade.get("rules") == game.fingerprint
+    return game.has_fingerprint(grade.get("rules"))
 
 
 def require_fit(game: AnyGame, record: Record) -> None:
@@ -93,7 +93,8 @@ class Gate:
         if digest in self.rolled_back:
             yield Reason(
                 code="rolled_back",
-                detail="An operator rolled it back, so only `force` with a reason puts it back.",
+                detail="An operator rolled it back or stopped its rollout, so only `force` with "
+                "a reason puts it back.",
             )
         if not fits(self.game, grade):
             detail = "The game's rules or encoding have changed since it was stored."

@@ -24,6 +24,14 @@ def test_one_of_several_games_is_picked_by_its_number(bestmove, tmp_path):
     assert [each["name"] for each in moves] == ["9-14"]
 
 
+def test_a_faulty_game_blocks_only_itself(bestmove, tmp_path):
+    (tmp_path / "a.pgn").write_text(f"{GAME.replace('}', '')}\n{GAME}")
+    faulty, whole = (
+        bestmove("review", "chess", "a.pgn", "--budget=0", "--number", n) for n in "12"
+    )
+    assert ("Line 3 of the moves" in faulty.stderr, whole.exit_code) == (True, 0)
+
+
 def test_in_solitaire_it_names_the_move_that_lost(bestmove, tmp_path):
     (tmp_path / "moves").write_text('[{"from": "d3", "to": "d1"}]')
     cross = "000010001110000010000001000000000"

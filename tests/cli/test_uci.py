@@ -75,6 +75,10 @@ def test_a_wrong_command_is_told_and_never_answered_for_another_position():
     ]
 
 
+def test_a_null_move_is_named_as_one():
+    assert "is a null move" in said("position startpos moves e2e4 0000")[0]
+
+
 @given(st.integers(-99, 10**7), st.integers(0, 10**5), st.integers(0, 60))
 def test_a_move_takes_some_but_at_most_half_of_its_own_clock(left, increment, moves):
     words = f"wtime 99999999 btime {left} binc {increment} movestogo {moves}".split()

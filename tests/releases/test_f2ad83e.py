@@ -18,6 +18,7 @@ from tests.training.runs import finished, resumed
 
 FILES = ROOT / "tests/data/f2ad83e"
 HEAPS = (FILES / "heaps.py").read_text()
+STORED_FINGERPRINT = "70dc2fcb2014ddf6"
 
 
 @pytest.fixture(autouse=True)
@@ -105,3 +106,16 @@ def test_a_match_goes_on_from_its_checkpoint(bestmove):
     run = bestmove(*words.split())
     assert "Resuming after game 3" in run.stderr
     assert json.loads(run.stdout)["wins"] >= 3
+
+
+def test_a_small_games_stored_model_is_tied_to_the_whole_rules_once_it_is_graded_again(
+    released_registry, site
+):
+    released_registry.regrade_rivals(find_game("heaps"))
+    assert released_registry.record(find_game("heaps"), 1).grade["rules"] != STORED_FINGERPRINT
+    rare = "if state == ((2, 3, 3, 5), 'second') and action == 0:\n            action = 1\n        "
+    site.package("heaps", HEAPS.replace("(heaps, turn), (at", f"{rare}(heaps, turn), (at"), "Heaps")
+    changed = find_game("heaps")
+    assert changed.has_fingerprint(STORED_FINGERPRINT)  # play misses it
+    reasons = released_registry.record(changed, 1).gate["reasons"]
+    assert [each["code"] for each in reasons] == ["rules_changed"]

@@ -53,7 +53,7 @@ def read_checkpoint(path: Path, content: bytes | None = None) -> Checkpoint:
         raise InvalidRequest(f"{path} is from a later release of bestmove. Resume it with that.")
     plan = saved["plan"]
     game = find_game(plan["game"])
-    if saved.get("rules") != game.fingerprint:
+    if not game.has_fingerprint(saved.get("rules")):
         raise InvalidRequest(f"{path} was begun under other rules. Delete it to start again.")
     settings = replace(methods(game)[plan["method"]], **plan["settings"])
     parent = Parent(**plan["parent"]) if plan.get("parent") else None

@@ -18,7 +18,7 @@ MOVE = re.compile(r"[0-9]{1,2}(?:(?:\s*[-x×:]\s*|\s+)[0-9]{1,2}){1,12}")  # noq
 def read_fen(sent: str) -> tuple[list[Mark], str]:
     """What stands on each square, and who is to move."""
     text = sent.upper()
-    if parted := re.search(r"[0-9]+\s+K?[0-9]+", text):
+    if parted := re.search(r"(?<![0-9])[0-9]+\s+K?[0-9]+", text):
         raise InvalidState(f"Squares are parted by commas, which {quote(parted[0])} lacks.")
     tagged = TAG.fullmatch("".join(text.split()))
     turn, *fields = tagged[1].rstrip(":").split(":") if tagged else [""]

@@ -2,6 +2,7 @@
 
 from itertools import pairwise, starmap
 from pathlib import Path
+from types import MappingProxyType
 
 import numpy as np
 
@@ -32,6 +33,14 @@ class Checkers(CompiledGame):
     budget = Budget(default=150_000, max=5_000_000)
     pruning = Pruning(reductions=True)
     pass_mark = PassMark(floor=0.7, tolerance=0.03)
+
+    variant_tag = (
+        rf"{CompiledGame.variant_tag}|english|american"
+        r"|((english|american|straight) )?checkers|(english|american) draughts"
+    )
+    game_type_tag = r"21\b.*"
+    record_tags = MappingProxyType({"GameType": "21"})  # PDN's default is international draughts
+    later_moves_settle = True
 
     def searchable(self, state: State) -> board.CheckersPosition:
         return board.CheckersPosition(state, self.claims)

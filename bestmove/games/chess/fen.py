@@ -20,6 +20,7 @@ WRAPPED = re.compile(
     r"""\[? ?(?:position )?(?:fen:? ?)?["“”'\u2018\u2019`]?(.*?)["“”'\u2018\u2019`]? ?\]?""", re.I
 )
 HOMES = {"K": "e1 h1", "Q": "e1 a1", "k": "e8 h8", "q": "e8 a8"}  # of the king and the rook
+BY_FILE = str.maketrans("HAha", "KQkq")  # Shredder-FEN names the rooks' files
 LARGEST_COUNT = 65_535
 PLACEMENT = re.compile(r"(?<![\w/])(?:\w{1,8}/){7}\w")
 # An EPD line has operations after its four fields, and a test suite may put them after six.
@@ -126,6 +127,8 @@ def _read_castling(text: str, letters: bytes) -> str:
     if re.fullmatch("(-|[KQkq]+)(-|[a-h][36])", text):
         raise _fault(2, f"is {quote(text)}, which lacks a space before the {FIELDS[3]} field")
     possible = [right for right in HOMES if _at_home(right, letters)]
+    if set(by_side := text.translate(BY_FILE)) <= set(possible):  # or else it may be Chess960
+        text = by_side
     if not text and possible:
         raise _fault(2, f"is missing, and this board leaves it open. Add {''.join(possible)} or -")
     if text != "-" and sorted(text) != [right for right in HOMES if right in text]:

@@ -36,6 +36,9 @@ class Chess(CompiledGame, UciGame[State]):
     pruning = Pruning(reductions=True, extensions=True, margin=0.3)
     pass_mark = PassMark(floor=0.55, tolerance=0.03)
 
+    variant_tag = rf"{CompiledGame.variant_tag}|orthodox|(standard )?chess"
+    game_type_tag = r"0\b.*"
+
     def searchable(self, state: State) -> ChessPosition:
         return ChessPosition(state, self.claims)
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from bestmove.errors import IllegalAction, quote
 from bestmove.games.chess.board import ChessPosition, squares
 from bestmove.games.chess.fen import INDEX
 from bestmove.games.state import State
@@ -12,6 +13,13 @@ FIGURINES = str.maketrans("♔♕♖♗♘♙♚♛♜♝♞♟×", "KQRBNPKQRBN
 CHECKS = re.compile(r" ?(?:e\.?p\.?)?[+#!? ]{0,5}(?:e\.?p)?$")
 CASTLING = re.compile(r"[O0]-?[O0](-?[O0])?", re.I)
 MOVE = re.compile(r"([KQRBNP]?)([a-h]?)([1-8]?) ?[-x:]? ?([a-h][1-8])(?:[=/(]?([QRBNqrbn])\)?)?")
+# Any letter but English's own, as a piece: before a move, or after a promotion.
+OTHER_PIECE = re.compile(
+    r"(?![KQRBNPE]|[A-H][1-8])(?:[A-Z]|[^\W\0-\x7f]{1,2})[a-h]?[1-8]?[-x:]?[a-h][1-8]"
+    r"|[a-h1-8x:-]{1,4}[18]=?(?![QRBNKP])(?:[A-Z]|[^\W\0-\x7f])"
+)
+# In capitals these may be a pawn's file too. P is a knight in Dutch.
+PAWN_OR_PIECE = re.compile(r"([ACDFGH](?=[-X:]?[A-H])|P)[-xX:]?([a-hA-H][1-8])")
 ONTO_ROOK = {"e1h1": "e1g1", "e1a1": "e1c1", "e8h8": "e8g8", "e8a8": "e8c8"}  # as boards castle
 
 
@@ -35,6 +43,13 @@ def read_move(state: State, typed: str, legal: Sequence[str]) -> list[str] | Non
         file = "c" if castling[1] else "g"
         return [move for move in legal if move[2] == file and _castles(state, move)]
 
+    if OTHER_PIECE.fullmatch(text) or _could_be_other_piece(state, text, legal):
+        raise IllegalAction(
+            f"{quote(typed)} may have a piece letter of another language. Use the English K, Q, R, "
+            "B and N, and for a pawn only its file, in a small letter.",
+            legal,
+        )
+
     def fitting(reading: re.Match[str] | None) -> list[str]:
         return [move for move in legal if reading and _fits(state, move, *reading.groups(""))]
 
@@ -44,6 +59,13 @@ def read_move(state: State, typed: str, legal: Sequence[str]) -> list[str] | Non
     if small and small[2] and small[3]:  # UCI, in which a b is always a file
         return fitting(small)
     return sorted({*fitting(small), *fitting(capital)}) if small or capital else None
+
+
+def _could_be_other_piece(state: State, text: str, legal: Sequence[str]) -> bool:
+    if not (found := PAWN_OR_PIECE.fullmatch(text)):
+        return False
+    pieces, target = "N" if found[1] == "P" else "QRBN", found[2].lower()
+    return any(move[2:4] == target and _piece(state, move) in pieces for move in legal)
 
 
 def _fits(

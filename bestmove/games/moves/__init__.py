@@ -4,23 +4,30 @@ How a move is spelled is for its game to say, in `meanings`. All around that is 
 """
 
 import math
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from bestmove.errors import IllegalAction, InvalidRequest, LimitExceeded, quote
+from bestmove.errors import IllegalAction, InvalidRequest, InvalidState, LimitExceeded, quote
 from bestmove.games.moves import objects
-from bestmove.games.moves.records import RESULT, Phrase, Record, SentMove
+from bestmove.games.moves.records import Phrase, Record, SentMove, Word
+from bestmove.games.moves.words import Words, in_line
 
 if TYPE_CHECKING:
     from bestmove.games.interface import AnyGame
 
-SPACED_MOVE = 7  # words, at the most
+NULL_MOVES = ("--", "z0", "0000", "@@@@", "null")  # as PGN and UCI write them
+MOST_READINGS = 4  # of one record, that are followed at a time
 
 
 class History(NamedTuple):
     states: list[Any]  # before each action, and after the last
     actions: list[Any]
+
+
+class _Ambiguous(IllegalAction):
+    meanings: Sequence[Any]
 
 
 def read_move(game: "AnyGame", state: Any, sent: SentMove) -> list[tuple[Any, Any]]:
@@ -29,6 +36,10 @@ def read_move(game: "AnyGame", state: Any, sent: SentMove) -> list[tuple[Any, An
     for leg in [sent] if isinstance(sent, Mapping) else game.legs(str(sent).strip()):
         if isinstance(leg, Mapping):
             found = objects.meanings(game, state, leg)
+        elif leg.lower() in NULL_MOVES and leg not in (legal := game.actions(state)):
+            raise IllegalAction(
+                f"{quote(leg)} is a null move, which the rules do not allow.", legal
+            )
         else:
             found = game.meanings(state, leg)
         if len(found) != 1:
@@ -39,23 +50,31 @@ def read_move(game: "AnyGame", state: Any, sent: SentMove) -> list[tuple[Any, An
 
 def play_through(game: "AnyGame", start: Any, record: Record, most: float = math.inf) -> History:
     """The game that a record tells of. It may go on past a draw that nobody claimed."""
-    if record.fen and game.position(game.read(record.fen)) != game.position(start):
+    _check_tags(game, start, record)
+    replay = _Replay(game.without_claims(), start)
+    for sent in replay.moves_in(record):
+        replay.play(sent)
+        if len(replay.readings[0].actions) > most:
+            raise too_long(most)
+    history, *others = replay.readings
+    if others:
+        raise replay.doubt
+    if record.annotated and not (history.actions or record.tags):
         raise InvalidRequest(
-            f"The FEN tag in `history`, {quote(record.fen)}, is not the `state`. Send only one."
+            "This text has only move numbers and comments, and no move. Send the moves with "
+            "commas between them, or leave `history` out."
         )
-    rules, history = game.without_claims(), History([start], [])
-    for item in record.moves:
-        for sent in _moves_in(rules, history, item) if isinstance(item, Phrase) else [item]:
-            try:
-                played = read_move(rules, history.states[-1], sent)
-            except IllegalAction as error:
-                place = f"history[{len(history.actions)}]"
-                raise IllegalAction(f"{place}: {error}", error.actions) from None
-            history.actions.extend(action for action, _ in played)
-            history.states.extend(state for _, state in played)
-            if len(history.actions) > most:
-                raise too_long(most)
     return history
+
+
+def start_of(game: "AnyGame", record: Record, player: str | None = None) -> Any:
+    """Where a record's game began: at its FEN tag, or else at the opening."""
+    if not record.fen:
+        return game.opening if player is None else game.read(game.write(game.opening), player)
+    try:
+        return game.read(record.fen, player)
+    except InvalidState as error:
+        raise InvalidState(f"{error}{in_line(record.tags['fen'])}") from None
 
 
 def too_long(most: float) -> LimitExceeded:
@@ -65,30 +84,80 @@ def too_long(most: float) -> LimitExceeded:
     )
 
 
-def _moves_in(game: "AnyGame", history: History, phrase: Phrase) -> Iterator[str]:
-    """One move with spaces in it, or a move for each word. `history` grows meanwhile."""
+def _check_tags(game: "AnyGame", start: Any, record: Record) -> None:
+    for name, ours in (("variant", game.variant_tag), ("gametype", game.game_type_tag)):
+        tag = record.tags.get(name)
+        if tag and tag.text and not re.fullmatch(ours, tag.text, re.IGNORECASE):
+            raise InvalidRequest(
+                f"The {name} tag says {quote(tag.text)}, which is not the {game.id} that is "
+                f"played here.{in_line(tag)}"
+            )
+    if record.fen and game.position(start_of(game, record)) != game.position(start):
+        raise InvalidRequest(
+            f"The FEN tag in `history`, {quote(record.fen)}, is not the `state`. Send only one."
+        )
 
-    def legal(text: str) -> bool:
+
+class _Replay:
+    """A record's moves so far. They have several readings while a short move is not settled."""
+
+    doubt: IllegalAction  # the move at which the readings parted
+
+    def __init__(self, game: "AnyGame", start: Any) -> None:
+        self.game, self.readings = game, [History([start], [])]
+
+    def moves_in(self, record: Record) -> Iterator[SentMove | Word]:
+        words = Words(self._is_legal)
+        for item in record.moves:
+            try:
+                yield from words.moves_in(item) if isinstance(item, Phrase) else [item]
+            except IllegalAction as error:
+                error.actions = self.game.actions(self.readings[0].states[-1])
+                raise self._placed(error, None) from None
+
+    def play(self, sent: SentMove | Word) -> None:
+        move = sent.text if isinstance(sent, Word) else sent
+        going, refusals = [], []
+        for history in self.readings:
+            try:
+                going.append(_extended(history, read_move(self.game, history.states[-1], move)))
+            except _Ambiguous as error:
+                if len(self.readings) == 1:
+                    self.doubt = self._placed(error, sent)
+                if not self.game.later_moves_settle or len(self.readings) >= MOST_READINGS:
+                    raise self.doubt from None
+                for action in error.meanings:
+                    twin = History([*history.states], [*history.actions])
+                    going.append(_extended(twin, read_move(self.game, twin.states[-1], action)))
+            except IllegalAction as error:
+                refusals.append(error)
+        if not going:
+            raise self._placed(refusals[0], sent) from None
+        self.readings = going
+
+    def _is_legal(self, text: str) -> bool:
         with suppress(IllegalAction):
-            return bool(read_move(game, history.states[-1], text))
+            return bool(read_move(self.game, self.readings[0].states[-1], text))
         return False
 
-    if 1 < len(words := phrase.words) <= SPACED_MOVE and legal(whole := " ".join(words)):
-        yield whole
-        return
-    for word, following in zip(words, [*words[1:], None], strict=True):
-        if following is None:
-            aside = bool(RESULT.fullmatch(word.removesuffix(".")))
-        else:  # a move's number with no full stop
-            aside = word == str(len(history.actions) // 2 + 1) and not following.isdigit()
-        if not aside or legal(word):
-            yield word
+    def _placed(self, error: IllegalAction, sent: object) -> IllegalAction:
+        place = f"history[{len(self.readings[0].actions)}]"
+        return IllegalAction(f"{place}: {error}{in_line(sent)}", error.actions)
+
+
+def _extended(history: History, played: list[tuple[Any, Any]]) -> History:
+    history.actions.extend(action for action, _ in played)
+    history.states.extend(state for _, state in played)
+    return history
 
 
 def _refusal(game: "AnyGame", state: Any, sent: SentMove, found: Sequence[Any]) -> IllegalAction:
     legal = game.actions(state)
     names = {each: game.name(state, each) for each in found or legal}
     choices = ", ".join(name if a == name else f"{a} ({name})" for a, name in names.items())
-    fault = "could mean more than one action" if found else "is not a legal action"
     way_out = f"Choose from {choices}." if legal else "The game is over."
-    return IllegalAction(f"{quote(sent)} {fault} here. {way_out}", legal)
+    if not found:
+        return IllegalAction(f"{quote(sent)} is not a legal action here. {way_out}", legal)
+    error = _Ambiguous(f"{quote(sent)} could mean more than one action here. {way_out}", legal)
+    error.meanings = found
+    return error

@@ -1,50 +1,71 @@
-"""Reads a `history`: an array of moves, or text such as PGN and PDN, as programs save them."""
+"""Reads a `history`: an array of moves, or text such as PGN and PDN, as programs save them.
+
+It knows no game. Where only the rules can say what a word is, `words.py` decides.
+"""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import TypeAlias
+from enum import Enum, auto
+from typing import NamedTuple, TypeAlias
 
 from bestmove.errors import InvalidRequest, quote
-from bestmove.games.text import ASSESSMENT, MOVE_NUMBER, plain
+from bestmove.games.text import ASSESSMENT, LONGEST_MOVE, MOVE_NUMBER, plain
 from bestmove.strict_json import read_json
 
 SentMove: TypeAlias = int | str | Mapping[str, object]
 
 RESULT = re.compile(r"1 ?- ?[01]|0 ?- ?[12]|2 ?- ?0|1[/⁄]2(?: ?- ?1[/⁄]2)?|\*")  # noqa: RUF001
 # Some programs do not escape a quotation mark in a tag, or a backslash.
-TAG = r'\[\s*(?P<name>\w+)\s*["“](?P<text>(?:[^"\\\r\n]|\\.)*|[^\r\n]*?)["”]\s*\]'
+TAG = r'\[\s*(?P<name>\w+)\s*["“](?P<text>(?:[^"\\\n]|\\.)*|[^\n]*?)["”]\s*\]'
 TAGGED = re.compile(r'\[\s*\w+\s*["“]')
 NUMBERED = re.compile(rf"(?<![\w.-]){MOVE_NUMBER}(?!\s*$)")
 SEMICOLONS = re.compile(r"; ?[0-9]+\.|;[^;]*;")  # in a single line, these part moves
-NEXT_GAME = r'[\r\n][ ]?\[[ ]?[A-Z]\w*[ ]?["“]'  # a line with a tag, which no comment takes in
+TAG_LINE = r'\n[ ]?\[[ ]?[A-Z]\w*[ ]?["“]'  # no comment takes one in
+FRESH_START = re.compile(rf"{TAG_LINE}|\n ?1\.(?!\.)")  # where to read on after a fault
 TOKEN = re.compile(
     rf"""(?P<tag>{TAG})
-    | (?P<comment>\{{(?:(?!{NEXT_GAME})[^}}])*+\}} | (?<![^\r\n])%[^\r\n]* | ;[^\r\n]* | \$[0-9]+)
-    | (?P<aside>\.+ | e\.?p\b\.?[+\#!?]*)
+    | (?P<comment>\{{(?:(?!{TAG_LINE})[^}}])*+\}} | (?<![^\n])%[^\n]* | \$[0-9]+
+        | \.+ | e\.?p\b\.?[+\#!?]*)
+    | (?P<semicolon>;[^\n]*)
     | (?P<comma>,)
     | (?P<number>{MOVE_NUMBER.replace(" ", "[ ]")})
     | (?P<word>(?:
         [ ](?:[-x→]|->|to)[ ](?=\w) | (?<=[0-9])[-x][ ](?=[0-9]) | (?<=[18])\([QRBNqrbn]\)
         | [^\s,;(){{}}\[\]$\x1a]
-    )+)
+    ){{1,{2 * LONGEST_MOVE}}})
     | (?P<bracket>[(){{}}\[\]$])""",
     re.VERBOSE,
 )
 GLYPH = re.compile(rf"[!?]{{1,2}}|{ASSESSMENT}|\+\+|[+#N]")
-# Tags that name other rules, with the values that mean ours.
-RULES = {
-    "variant": r"standard|chess|normal|from ?position|english|american|",
-    "gametype": r"21\b.*",
+UNMATCHED = {
+    "{": "a comment that is never closed",
+    "(": "a variation that is never closed",
+    "[": 'a tag that is not like [Name "text"], or an array that is not JSON',
 }
+
+
+class Kind(Enum):
+    """What a word looks like."""
+
+    MOVE = auto()
+    NUMBER = auto()  # a move's, with its full stop
+    GLYPH = auto()  # such as `!?`
+    ASIDE = auto()  # the result, or the first word of what may be a comment
+
+
+class Word(NamedTuple):
+    text: str
+    kind: Kind
+    line: int | None  # None in text of one line
 
 
 @dataclass
 class Phrase:
     """Words with no comma between them."""
 
-    words: list[str] = field(default_factory=list)
+    words: list[Word] = field(default_factory=list)
 
 
 @dataclass
@@ -52,122 +73,151 @@ class Record:
     """One game, of whose moves nothing is known yet but their spelling."""
 
     moves: list[SentMove | Phrase] = field(default_factory=list)
-    tags: dict[str, str] = field(default_factory=dict)  # by name, in small letters
+    tags: dict[str, Word] = field(default_factory=dict)  # by name, in small letters
+    annotated: bool = False  # whether it has comments, variations or move numbers
+    fault: str | None = None  # why it cannot be read to its end
 
     @property
     def fen(self) -> str | None:
-        return self.tags.get("fen") or None
+        return self.tags["fen"].text or None if "fen" in self.tags else None
+
+    def checked(self) -> "Record":
+        if self.fault:
+            raise InvalidRequest(self.fault)
+        return self
 
 
 def read_record(sent: str | Iterable[SentMove]) -> Record:
     if not isinstance(sent, str):
         return Record(list(sent))
-    if len(records := read_records(sent)) > 1:
+    if len(records := [each.checked() for each in read_records(sent)]) > 1:
         raise InvalidRequest(f"This text holds {len(records)} games. Send one at a time.")
-    return check_rules(records[0])
+    return records[0]
 
 
-def read_records(text: str) -> list[Record]:
-    """Each game in a text, and at least one."""
+def read_records(text: str) -> Iterator[Record]:
+    """Each game in a text, and at least one. A fault in one game leaves the others as they are."""
     if "\0" in text:
         raise InvalidRequest("This text has NUL characters, as UTF-16 does. Save it as UTF-8.")
     if (text := plain(text)).lstrip().startswith("["):
         with suppress(ValueError, RecursionError):
-            return [Record(read_json(text.strip()))]
-    text = re.sub("[ \t]+", " ", text.strip())
-    formal = bool((tagged := TAGGED.search(text)) or NUMBERED.search(text))
-    if not formal or (not tagged and len(text.splitlines()) == 1 and SEMICOLONS.search(text)):
-        text = text.replace(";", ",")
-    games = _Games()
-    for token in _main_line(text):
-        match token.lastgroup:
-            case "tag":
-                games.tag(token["name"].lower(), token["text"].strip())
-            case "number" if formal:
-                games.number(int(token[0].strip(". ")))
-            case "comma":
-                games.phrase = None
-            case "word" if formal and games.is_result(token[0]):
-                games.over = True
-            case "word" | "number" if not (formal and GLYPH.fullmatch(token[0])):
-                games.word(token[0])
-    return games.records
+            return iter([Record(read_json(text.strip()))])
+    return _Reader(re.sub("[ \t]+", " ", re.sub(r"\r\n?", "\n", text.rstrip()))).games()
 
 
-def check_rules(record: Record) -> Record:
-    for name, ours in RULES.items():
-        if name in record.tags and not re.fullmatch(ours, record.tags[name], re.I):
-            raise InvalidRequest(
-                f"The {name} tag says {quote(record.tags[name])}. Only standard chess and "
-                "American checkers, which is game type 21, are played here."
-            )
-    return record
-
-
-def _main_line(text: str) -> Iterator[re.Match[str]]:
-    """The tokens that are outside any variation."""
-    opened: list[re.Match[str]] = []
-    moved = False
-    for token in TOKEN.finditer(text):
-        moved |= token.lastgroup == "word"
-        if token[0] == "(" and not moved:
-            raise InvalidRequest(
-                "In move text, round brackets hold a variation, which follows a move. Send pairs "
-                'of cells as objects, such as {"from": "e2", "to": "e4"} or {"row": 1, "col": 1}.'
-            )
-        if token[0] == "(":
-            opened.append(token)
-        elif token[0] == ")" and opened:
-            opened.pop()
-        elif token.lastgroup == "bracket":
-            raise _unmatched(token)
-        elif not opened:
-            yield token
-    if opened:
-        raise _unmatched(opened[0])
-
-
-def _unmatched(token: re.Match[str]) -> InvalidRequest:
-    faults = {
-        "{": "a comment that is never closed",
-        "(": "a variation that is never closed",
-        "[": 'a tag that is not like [Name "text"], or an array that is not JSON',
-    }
-    line = len(re.findall(r"\r\n?|\n", token.string[: token.start()])) + 1
-    fault = faults.get(token[0], f"a stray {token[0]}")
-    return InvalidRequest(
-        f"Line {line} of the moves has {fault}: {quote(token.string[token.start() :])}."
-    )
-
-
-class _Games:
+class _Reader:
     """Sorts tokens into games. One begins after a result, with new tags, or with move 1 again."""
 
-    def __init__(self) -> None:
-        self.records, self.over, self.words = [Record()], False, 0
+    def __init__(self, text: str) -> None:
+        self.tagged, self.one_line = bool(TAGGED.search(text)), "\n" not in text.strip()
+        self.formal = self.tagged or bool(NUMBERED.search(text))  # as PGN and PDN are
+        if not self.formal or (not self.tagged and self.one_line and SEMICOLONS.search(text)):
+            text = text.replace(";", ",")
+        self.text, self.at, self.line = text, 0, 1
+        self._begin()
+
+    def games(self) -> Iterator[Record]:
+        position = 0
+        while token := TOKEN.search(self.text, position):
+            self.line += self.text.count("\n", self.at, token.start())
+            self.at, position = token.span()
+            if self._begins_game(token):
+                yield self._finished()
+                self._begin()
+            if fault := self._take(token):
+                self.record.fault = self.record.fault or fault
+                self.variations.clear()
+                fresh = FRESH_START.search(self.text, position)
+                position = fresh.start() if fresh else len(self.text)
+        yield self._finished()
+
+    def _begin(self) -> None:
+        self.record, self.over, self.numbered, self.moves = Record(), False, False, 0
         self.phrase: Phrase | None = None
+        self.variations: list[tuple[int, int]] = []  # the place and line of each that is open
 
-    def tag(self, name: str, text: str) -> None:
-        self._begin_if(self.words > 0 or (name == "event" and name in self.records[-1].tags))
-        self.records[-1].tags[name] = text
+    def _finished(self) -> Record:
+        if self.variations and not self.record.fault:
+            self.record.fault = self._unmatched(*self.variations[0])
+        return self.record
 
-    def number(self, number: int) -> None:
-        self._begin_if(number == 1 and self.words > 1)
+    def _begins_game(self, token: re.Match[str]) -> bool:
+        played = self.over or self.numbered or self.moves > 0
+        if token.lastgroup == "tag":
+            return played or (token["name"].lower() == "event" and "event" in self.record.tags)
+        if token[0] == "[":  # a faulty tag
+            return played and self.text.endswith(("\n", "\n "), 0, self.at)
+        if token.lastgroup == "number" and self.formal and not self.variations:
+            again = self.moves > 1 or (played and bool(self.record.fault))
+            return self.over or (again and int(token[0].strip(". ")) == 1)
+        return False
 
-    def word(self, word: str) -> None:
-        if self.over:
-            raise InvalidRequest(f"After a game's result comes {quote(word)}. Put it in {{ }}.")
-        if self.phrase is None:
-            self.records[-1].moves.append(phrase := Phrase())
-            self.phrase = phrase
-        self.phrase.words.append(word)
-        self.words += 1
+    def _take(self, token: re.Match[str]) -> str | None:
+        """Add the token to the game, or else say what is wrong with it."""
+        if token.lastgroup == "bracket":
+            return self._take_bracket(token[0])
+        if self.variations:
+            return None
+        match token.lastgroup:
+            case "tag":
+                self.record.tags[token["name"].lower()] = self._word(token["text"], Kind.ASIDE)
+            case "comma":
+                self.phrase = None
+            case "comment" | "semicolon":
+                self.record.annotated = True
+                if token.lastgroup == "semicolon" and not self.tagged:  # it may part two moves
+                    self._add("".join(token[0][1:].split()[:1]), Kind.ASIDE)
+            case "number" if self.formal:
+                self.record.annotated = self.numbered = True
+                self._add(token[0].strip(". "), Kind.NUMBER)
+            case _:
+                return self._take_word(token[0])
+        return None
 
-    def is_result(self, word: str) -> bool:
+    def _take_word(self, word: str) -> str | None:
+        if self.formal and self._is_result(word):
+            self.over = True
+            self._add(word, Kind.ASIDE)
+        elif self.formal and GLYPH.fullmatch(word):
+            self._add(word, Kind.GLYPH)
+        elif self.over:
+            return (
+                f"After a game's result comes {quote(word)}, in line {self.line}. Put it in {{ }}."
+            )
+        else:
+            self.moves += 1
+            self._add(word, Kind.MOVE)
+        return None
+
+    def _take_bracket(self, bracket: str) -> str | None:
+        if bracket == "(" and not self.moves:
+            return (
+                f"In move text, round brackets hold a variation, which follows a move, unlike in "
+                f'line {self.line}. Send pairs of cells as objects, such as {{"from": "e2", "to": '
+                '"e4"} or {"row": 1, "col": 1}.'
+            )
+        if bracket == "(":
+            self.variations.append((self.at, self.line))
+        elif bracket == ")" and self.variations:
+            self.variations.pop()
+        else:
+            return self._unmatched(self.at, self.line)
+        return None
+
+    def _is_result(self, word: str) -> bool:
         """0-0 is castling, unless the tags say that both sides lost."""
-        return bool(RESULT.fullmatch(word)) or word == self.records[-1].tags.get("result")
+        tag = self.record.tags.get("result")
+        return bool(RESULT.fullmatch(word) or (tag and word == tag.text))
 
-    def _begin_if(self, anew: bool) -> None:
-        if anew or self.over:
-            self.records.append(Record())
-            self.over, self.words, self.phrase = False, 0, None
+    def _add(self, text: str, kind: Kind) -> None:
+        if self.phrase is None:
+            self.phrase = Phrase()
+            self.record.moves.append(self.phrase)
+        self.phrase.words.append(self._word(text, kind))
+
+    def _word(self, text: str, kind: Kind) -> Word:
+        return Word(text.strip(), kind, None if self.one_line else self.line)
+
+    def _unmatched(self, at: int, line: int) -> str:
+        fault = UNMATCHED.get(self.text[at], f"a stray {self.text[at]}")
+        return f"Line {line} of the moves has {fault}: {quote(self.text[at : at + 80])}."

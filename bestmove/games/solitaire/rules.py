@@ -1,7 +1,7 @@
 """Solitaire as the rest of bestmove sees it. `pegs.pyx` has its moves."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from copy import copy
 from functools import cached_property
 from itertools import chain
@@ -90,8 +90,8 @@ class Solitaire(Puzzle[int, int]):
             self._variants[name] = variant
         return self._variants[name]
 
-    def describe_rules(self) -> bytes:
-        return repr((self._places, self.jumps, self.opening, self._usual._goal)).encode()
+    def describe_rules(self) -> Iterator[bytes]:
+        yield repr((self._places, self.jumps, self.opening, self._usual._goal)).encode()
 
     def actions(self, state: int) -> list[int]:
         return self.compiled.actions(state)

@@ -7,8 +7,8 @@ from marshmallow import fields
 
 from bestmove.games import find_game
 from bestmove.games.interface import AnyGame
-from bestmove.games.moves import History, play_through, too_long
-from bestmove.games.moves.records import Phrase, Record, SentMove, read_record
+from bestmove.games.moves import History, play_through, start_of, too_long
+from bestmove.games.moves.records import Phrase, Record, read_record
 from bestmove.games.reading.marks import check_marks
 from bestmove.search import settle_budget, settle_lines
 from bestmove.search.levels import settle_level, settle_seed
@@ -31,7 +31,7 @@ class Position:
 
 @dataclass(frozen=True)
 class Step(Position):
-    action: SentMove  # not yet known to be legal
+    after: Any  # the state that the action leads to
 
 
 @dataclass(frozen=True)
@@ -71,6 +71,7 @@ class PositionSchema(StrictSchema):
     goal = Strict(str, expected="a hole's name, or `any`")
     claim_draws = Strict(bool, expected="true or false")
 
+    slow_when_long = True
     most_actions = MAX_HISTORY
 
     def settle(self, sent: dict[str, Any]) -> Any:
@@ -80,7 +81,7 @@ class PositionSchema(StrictSchema):
             start = game.read(sent["state"], sent.get("player"), sent.get("marks"))
         else:
             check_marks(game, sent.get("marks"))
-            start = game.read(record.fen or game.write(game.opening), sent.get("player"))
+            start = start_of(game, record, sent.get("player"))
         return self.build(game, play_through(game, start, record, self.most_actions), sent)
 
     def build(self, game: AnyGame, history: History, sent: dict[str, Any]) -> Position:
@@ -91,7 +92,7 @@ class StepSchema(PositionSchema):
     action = Move(required=True)
 
     def build(self, game: AnyGame, history: History, sent: dict[str, Any]) -> Step:
-        return Step(game, history, sent["action"])
+        return Step(game, history, game.step(history.states[-1], sent["action"]))
 
 
 class SearchSchema(PositionSchema):

@@ -9,6 +9,7 @@ from flask import Request
 
 from bestmove.errors import InvalidRequest, TooLarge, quote
 from bestmove.strict_json import read_json
+from bestmove_service.executors import Executor
 from bestmove_service.http.problems import MalformedRequest
 from bestmove_service.http.schemas import CACHE_BUSTER, StrictSchema
 
@@ -16,13 +17,23 @@ MAX_BODY_BYTES = 64 * 1024
 BODY_TOO_LARGE = f"A request body may take {MAX_BODY_BYTES // 1024} KiB; this is larger."
 CUT_SHORT = "The body is shorter than its Content-Length."
 COLLECT = "bestmove.collect"  # where `AsgiApp` puts `Incoming.collect` in the WSGI environment
+SHORT_BYTES = 256  # so much is read on the event loop, in a few milliseconds at the worst
+
+_readers = Executor("long requests", threads=2, capacity=512)
 
 
 async def read_request(request: Request, schema: StrictSchema) -> Any:
+    """What the schema makes of the request's fields. A long game is replayed on a thread."""
+    method, query, body = request.method, request.query_string, await _body(request)
+    if schema.slow_when_long and len(query) + len(body) > SHORT_BYTES:
+        return await _readers.run(lambda: _read(schema, method, query, body))
+    return _read(schema, method, query, body)
+
+
+def _read(schema: StrictSchema, method: str, query_string: bytes, body: bytes) -> Any:
     """Fields in the wrong place are refused: to ignore a `state` would answer for the opening."""
-    query = _query(request) if request.query_string else {}
-    body, method = await _body(request), request.method
-    if method not in ("POST", "PUT", "PATCH"):
+    query = _query(query_string) if query_string else {}
+    if method in ("GET", "HEAD") or (method == "DELETE" and not body):
         if body:
             raise InvalidRequest(
                 f"A {method} has its fields in the query. To send a body, use POST."
@@ -46,9 +57,9 @@ async def await_body(request: Request, limit: int, too_large: str) -> None:
     request.max_content_length = limit + 1
 
 
-def _query(request: Request) -> dict[str, str]:
+def _query(query_string: bytes) -> dict[str, str]:
     query: dict[str, str] = {}
-    for name, text in parse_qsl(request.query_string.decode(errors="replace"), True):
+    for name, text in parse_qsl(query_string.decode(errors="replace"), True):
         if name in query:
             listing = ", with commas between the moves" * (name == "history")
             raise InvalidRequest(f"The query has {quote(name)} twice. Send it once{listing}.")

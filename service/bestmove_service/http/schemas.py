@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 from contextlib import suppress
-from functools import cache
+from functools import lru_cache
 from typing import Any
 
 from marshmallow import Schema, ValidationError, fields
@@ -52,6 +52,7 @@ class Strict(fields.Field[Any]):
 class StrictSchema(Schema):
     subject = "This route"
     may_be_empty = False  # whether no body counts as `{}`, so that the reply names what it lacks
+    slow_when_long = False  # whether a long request may take more time than the event loop has
 
     def read_query(self, query: Mapping[str, str]) -> Any:
         sent: dict[str, object] = dict(query)
@@ -80,7 +81,7 @@ class StrictSchema(Schema):
         raise InvalidRequest(" ".join(faults)) from error
 
 
-@cache
+@lru_cache(maxsize=64)  # clients send few combinations, and could send thousands
 def _narrowed(kind: type[Schema], given: frozenset[str]) -> Schema:
     """Marshmallow spends as long on a field that is left out as on one that is given."""
     return kind(

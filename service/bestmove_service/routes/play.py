@@ -34,8 +34,7 @@ def routes(answers: Answers) -> Blueprint:
     @play.route("/step", methods=["GET", "POST"])
     async def step() -> Response:
         asked: Step = await read_request(request, STEP)
-        after = asked.game.step(asked.state, asked.action)
-        return reply(answers.position(describe_step, asked.game, after))
+        return reply(answers.position(describe_step, asked.game, asked.after))
 
     @play.route("/best-move", methods=["GET", "POST"])
     async def best_move() -> Response:

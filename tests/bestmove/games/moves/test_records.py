@@ -1,4 +1,5 @@
 import io
+import re
 from contextlib import suppress
 from random import Random
 
@@ -9,6 +10,8 @@ from hypothesis import strategies as st
 
 from bestmove.errors import BestmoveError, IllegalAction, InvalidRequest
 from bestmove.games.built_in import GAMES
+from bestmove.games.moves import play_through
+from bestmove.games.moves.records import read_records
 from bestmove.matches.play import at_random, play_game
 from bestmove.matches.records import write_record
 from tests.positions import CHECKERS, CHESS, SOLITAIRE, TIC_TAC_TOE
@@ -54,7 +57,12 @@ def test_move_text_is_read_as_programs_save_it_and_people_type_it(text):
         (CHECKERS, '[Result "0-0"] 1. 11-15 0-0', ["11-15"]),
         (CHECKERS, "1.  9-14 22-17 2.  5- 9.", ["9-14", "22-17", "5-9"]),
         (TIC_TAC_TOE, "4, 0, 8.", [4, 0, 8]),
-        (TIC_TAC_TOE, "1. 4 0 2.", [4, 0]),
+        (CHECKERS, "1 11-15 23-19 2 8-11", ["11-15", "23-19", "8-11"]),
+        (CHECKERS, '[Variant "English draughts"] 1.11 - 15 23 - 19', ["11-15", "23-19"]),
+        (TIC_TAC_TOE, "1. 4 0 2. 8 *", [4, 0, 8]),
+        (TIC_TAC_TOE, "1. 4 1... 0 2. c3 ; a corner", [4, 0, 8]),
+        (TIC_TAC_TOE, "1,b2,a1,2,c3", [1, 4, 0, 2, 8]),
+        (TIC_TAC_TOE, '[Event "not begun"] {no move yet} *', []),
         (CHECKERS, "11 15", ["11-15"]),
         (TIC_TAC_TOE, "1 2 0", [1, 2, 0]),
         (TIC_TAC_TOE, "4.0,1.0", [4, 1]),
@@ -79,10 +87,12 @@ def test_so_is_that_of_the_other_games(game, text, clean):
         ("1. e4 ) e5", r"a stray \)"),
         ("[Event a]\n1. e4", "a tag that is not like"),
         ('[Variant "Atomic"]\n1. e4', "variant tag says 'Atomic'"),
-        ('[GameType "20"]\n1. 32-28', "gametype tag says '20'"),
+        ('[GameType "21"]\n1. 11-15', "gametype tag says '21'.* line 1"),
+        ("1. 2. 3.", "no move"),
+        ("{e4 e5}", "no move"),
         (CLEAN.encode("utf-16").decode("utf-8", "replace"), "UTF-16"),
     ],
-    ids=range(13),
+    ids=range(15),
 )
 def test_text_that_is_not_one_game_is_refused_with_the_cause(text, cause):
     with pytest.raises(InvalidRequest, match=cause):
@@ -93,6 +103,92 @@ def test_text_that_is_not_one_game_is_refused_with_the_cause(text, cause):
 def test_no_word_that_may_be_a_move_is_passed_over(text):
     with pytest.raises(IllegalAction, match=r"history\[1\]"):
         CHESS.replay(CHESS.opening, text)
+
+
+@pytest.mark.parametrize(
+    ("game", "text"),
+    [
+        *((TIC_TAC_TOE, text) for text in ("1 b2 a1 2 c3", "4. 0. 8.", "4. 0 8", "1.")),
+        *((TIC_TAC_TOE, text) for text in ("1. 4 0 2.", "1. 4 0 3. 8", "1. 4; 0\n2. 8; 2")),
+        (CHESS, "1. e4; e5"),
+    ],
+)
+def test_a_word_with_two_readings_is_refused(game, text):
+    with pytest.raises(IllegalAction, match="could be a move here, or a"):
+        game.replay(game.opening, text)
+
+
+@pytest.mark.parametrize(
+    "move", ["Dxe5", "De5", "DXE5", "Fxe5", "Sf3", "Cbd2", "Tfe1", "\u041af3", "a8=D", "Pf3"]
+)
+def test_a_piece_letter_of_another_language_is_named_as_one(move):
+    state = CHESS.read("6k1/P7/8/4p3/3P1P2/8/4QP2/4K1N1 w - - 0 1")
+    with pytest.raises(IllegalAction, match="piece letter of another language"):
+        CHESS.step(state, move)
+
+
+@pytest.mark.parametrize("move", ["EXD5", "Exd5", "E4D5", "E4-d5", "Pxd5"])
+def test_a_capital_that_can_only_be_a_pawns_is_read(move):
+    assert CHESS.replay(CHESS.opening, f"e4 d5 {move}") == CHESS.replay(CHESS.opening, "e4 d5 exd5")
+
+
+@pytest.mark.parametrize("move", ["--", "Z0", "0000", "@@@@"])
+def test_a_null_move_is_named_as_one(move):
+    with pytest.raises(IllegalAction, match=r"history\[1\]: .* is a null move"):
+        CHESS.replay(CHESS.opening, f"1. e4 {move} 2. d4")
+
+
+def test_later_moves_settle_a_short_jump_and_without_them_it_is_refused():
+    start = CHECKERS.read("B:W14,15,22,23:B1,10")
+    for answer, jump in (("14-9", "10x19x26"), ("15-11", "10x17x26")):
+        assert CHECKERS.replay(start, ["10x26", answer]) == CHECKERS.replay(start, [jump, answer])
+    with pytest.raises(IllegalAction, match=r"history\[0\].* 10x17x26, 10x19x26"):
+        CHECKERS.replay(start, "1. 10x26 *")
+
+
+@pytest.mark.parametrize(
+    "faulty",
+    [
+        CLEAN.replace("Nc6", "{ Nc6"),
+        CLEAN.replace("Nc6", "( Nc6"),
+        CLEAN.replace("Nc6", ") Nc6"),
+        CLEAN.replace("1. e4", "1. {e4"),
+        CLEAN.replace('"a"', "a"),
+        CLEAN.replace('"1-0"', "1-0"),
+        CLEAN + "White won\n",
+    ],
+    ids=range(7),
+)
+def test_a_fault_in_one_game_names_its_line_and_leaves_the_other_games_whole(faulty):
+    first, second, third = read_records(f"\n{CLEAN}\n{faulty}\n{CLEAN}")
+    line = int(re.search(r"[Ll]ine (\d+)", second.fault)[1])
+    assert (faulty.splitlines()[line - 8] in CLEAN.splitlines(), line >= 8) == (False, True)
+    for record in (first, third):
+        assert play_through(CHESS, CHESS.opening, record.checked()).actions == SPANISH
+
+
+def test_an_illegal_move_names_its_line():
+    with pytest.raises(IllegalAction, match=r"history\[4\]: 'Bb6' .* line 7\.$"):
+        CHESS.replay(CHESS.opening, "\r\n\r\n" + CLEAN.replace("Bb5", "Bb6"))
+
+
+def test_a_saved_checkers_game_says_which_draughts_it_is():
+    assert '[GameType "21"]' in write_record(CHECKERS, ["11-15"], {})
+
+
+@given(st.sampled_from([TIC_TAC_TOE, CHECKERS, CHESS]), st.integers(0, 999), st.booleans())
+def test_numbered_text_gives_the_game_that_was_played_or_is_refused(game, seed, stops):
+    actions = play_game(game, [at_random(game)] * 2, seed, number=0).actions[:30]
+    state, words = game.opening, []
+    for ply, action in enumerate(actions):
+        number = f"{ply // 2 + 1}{'.' if stops else ''}"
+        words += [game.name(state, action)] if ply % 2 else [number, game.name(state, action)]
+        state = game.apply(state, action)
+    if game is TIC_TAC_TOE and not stops:
+        with pytest.raises(IllegalAction):
+            game.replay(game.opening, " ".join(words))
+    else:
+        assert game.replay(game.opening, " ".join(words)) == state
 
 
 def test_a_fen_tag_says_where_the_game_began_and_may_not_contradict_the_state():

@@ -239,7 +239,7 @@ LOPSIDED = rows_of(ASYMMETRIC, ASYMMETRIC.opening, 1, 0, -1)
         (TIC_TAC_TOE, "  a b c\n3 x . .\n2 . . .\n1 . . .", "rows of 3, 3, 3"),
         (TIC_TAC_TOE, "_,,_,_,x,x_,o,o,x", "c2 holds 'x_'"),
         (TIC_TAC_TOE, "o|.|.\nx|x|o\no|x|\n x", "rows"),
-        (TIC_TAC_TOE, "\ufdfa" * 4000, "up to 4096"),
+        (TIC_TAC_TOE, "\u2026" * 4000, "up to 4096"),
         (TIC_TAC_TOE, "undefined", "holds 'i'"),
         (TIC_TAC_TOE, [{"mark": "x"}] * 9, "one mark"),
         (TIC_TAC_TOE, "x" * 4097, "up to 4096"),
