@@ -9,7 +9,7 @@ import pytest
 
 from bestmove.starters import starter
 from bestmove_registry.records import digest_of
-from tests.positions import GOAL, SOLITAIRE, TIC_TAC_TOE
+from tests.positions import GOAL, SOLITAIRE, TIC_TAC_TOE, TRIANGLE
 from tests.processes import environment
 
 QUICK = ("train", "tic-tac-toe", "--hidden", "8,4", "--rounds", "3", "--seed", "5")
@@ -186,3 +186,11 @@ def test_a_run_goes_on_from_the_active_model_and_its_lineage_is_shown(bestmove):
     refusal = bestmove(*words, "--from=a.onnx", "--hidden=8")
     assert (refusal.exit_code, "is (64, 64), not (8,)" in refusal.stderr) == (2, True)
     assert "A table cannot start" in bestmove(*words[:2], "--from=1", "--method=table").stderr
+
+
+def test_a_run_that_wrecks_its_parent_shows_both_grades_and_claims_no_goal(bestmove):
+    Path("parent.onnx").write_bytes(starter(TRIANGLE).model)
+    words = "train solitaire-triangle --from=parent.onnx --method=td --rounds=3 --learning-rate=1"
+    said = bestmove(*words.split()).stdout
+    assert "Its parent: Score 100.00%" in said
+    assert ("It scores less than its parent." in said, "goal" in said) == (True, False)

@@ -127,12 +127,12 @@ ALGORITHMS: dict[str, type[Hyperparameters]] = {
 def methods(game: AnyGame, *, continued: bool = False) -> dict[Method, Hyperparameters]:
     """The methods in a game's `training.toml`, each with its defaults. The first is the default.
 
-    A method's table `continued` has the defaults that differ for a run that starts from a model.
-    Such a run's default method is the first that has one.
+    A method's table `continued` has the defaults that differ for a run that starts from a model,
+    and `continue_with` names such a run's default method, where that is another.
     """
     tables: dict[Any, Any] = tomllib.loads(_recipe(game).read_text("utf-8"))
-    if continued:
-        tables = dict(sorted(tables.items(), key=lambda each: "continued" not in each[1]))
+    if (first := tables.pop("continue_with", None)) and continued:
+        tables = {first: tables[first]} | tables
     for table in tables.values():
         changes = table.pop("continued", {})
         table |= changes if continued else {}

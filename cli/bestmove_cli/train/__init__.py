@@ -1,22 +1,26 @@
 """`bestmove train`. It imports torch only once its flags have been found good."""
 
 import os
+from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 import click
 
+from bestmove.errors import BestmoveError
 from bestmove.games.interface import AnyGame
 from bestmove_cli.arguments import game_argument, json_option
 from bestmove_cli.extras import require_train_extra
 from bestmove_cli.models.storing import describe_push
-from bestmove_cli.output import describe_grade, describe_verdict, print_result
+from bestmove_cli.output import describe_verdict, print_result
 from bestmove_cli.registries import chosen_registry
-from bestmove_cli.sources import find_source
+from bestmove_cli.sources import Source, find_source
 from bestmove_cli.train.options import PLAN, plan_from_flags, read_config
 from bestmove_cli.train.outputs import BESIDE, NOWHERE, settle_outputs
 from bestmove_registry.cards import card_warning
+from bestmove_registry.interface import Registry
 from bestmove_training.settings import Parent
 
 FILE = click.Path(dir_okay=False, writable=True, path_type=Path)
@@ -90,35 +94,57 @@ def train(
     if start_from is not None and leads and not resume:
         source = find_source(game, start_from, open_registry)
 
-    from bestmove_cli.train.results import describe_run, grade_run, write_run
+    from bestmove_cli.train.results import (
+        describe_grades,
+        describe_run,
+        grade_parent,
+        grade_run,
+        write_run,
+    )
     from bestmove_cli.train.running import begin_run, resume_run, run_to_end
     from bestmove_training.card import make_card
     from bestmove_training.distributed import joined_group
 
     with joined_group() as group:
-        if resume:
-            run = resume_run(outputs.checkpoint, game, given, device, group)
-        else:
-            run = begin_run(group.from_leader(lambda: source), game, given, device, group)
+        run = (
+            resume_run(outputs.checkpoint, game, given, device, group)
+            if resume
+            else begin_run(group.from_leader(lambda: source), game, given, device, group)
+        )
         run_to_end(run, outputs.checkpoint, progress)
     if not leads:
         return
     card = make_card(run, name or outputs.name)
     model, files = write_run(run, outputs, card)
     result: dict[str, Any] = files | {"training": card["training"]}
-    wrote = [f"Wrote {' and '.join(files.values())}."] if files else []
+    said = [f"Wrote {' and '.join(files.values())}."] if files else []
+    verdict = []
     if registry and not run.failed:
-        click.echo(wrote[0], err=True)  # whatever becomes of the push
+        click.echo(said[0], err=True)  # whatever becomes of the push
         record, new = registry.push(game, model, card)
         result |= {"grade": record.grade, "version": record.version, "gate": record.gate}
         result |= (warning := card_warning(card, record))
-        said = describe_push(record, new), *warning.values(), describe_grade(record.grade)
-        print_result(as_json, result, describe_run(run), *said, describe_verdict(record.gate))
-    elif no_grade:
-        print_result(as_json, result, describe_run(run), *wrote)
-    else:
+        said = [describe_push(record, new), *warning.values()]
+        verdict = [describe_verdict(record.gate)]
+    elif not no_grade:
         result["grade"] = grade_run(run, model)
-        print_result(as_json, result, describe_run(run), *wrote, describe_grade(result["grade"]))
+    if "grade" in result and run.plan.parent:
+        source = source or _find_again(game, run.plan.parent, start_from, open_registry)
+        result["parent_grade"] = source and grade_parent(game, source)
+    said += describe_grades(result.get("grade"), result.get("parent_grade"))
+    print_result(as_json, result, describe_run(run), *said, *verdict)
     if run.failed:
         unpushed = ", so nothing was pushed" * push
         raise click.ClickException(f"The run missed its goal{unpushed}. Give it more --rounds.")
+
+
+def _find_again(
+    game: AnyGame, parent: Parent, start_from: str | None, registry: Callable[[], Registry]
+) -> Source | None:
+    """A resumed run's parent, which its checkpoint only names."""
+    if word := parent.version or start_from:
+        with suppress(BestmoveError, OSError):
+            if (source := find_source(game, str(word), registry)).digest == parent.digest:
+                return source
+    click.echo(f"The parent, {parent.digest}, is not at hand to be graded.", err=True)
+    return None

@@ -5,10 +5,14 @@ from typing import Any
 
 import click
 
+from bestmove.games.interface import AnyGame
 from bestmove.grading.grades import Grade, grade
 from bestmove.network.runtime import Network
 from bestmove_cli.cards import card_file
+from bestmove_cli.output import describe_grade
+from bestmove_cli.sources import Source
 from bestmove_cli.train.outputs import PLOT_TITLE, Outputs
+from bestmove_registry.gate import is_current
 from bestmove_training.export import export
 from bestmove_training.fitting import NetworkLearner
 from bestmove_training.goals import describe_goal
@@ -52,10 +56,27 @@ def grade_run(run: Run, model: bytes) -> Grade:
     return grade(Network(run.plan.game, model) if model else run.learner)
 
 
+def grade_parent(game: AnyGame, parent: Source) -> Grade:
+    if parent.record and is_current(game, parent.record.grade):
+        return parent.record.grade
+    return grade(Network(game, parent.model))
+
+
+def describe_grades(ours: Grade | None, parents: Grade | None) -> list[str]:
+    if not (ours and parents):
+        return [describe_grade(ours)] if ours else []
+    lines = [f"This model: {describe_grade(ours)}", f"Its parent: {describe_grade(parents)}"]
+    if ours["score"] < parents["score"]:
+        lines.append("It scores less than its parent.")
+    return lines
+
+
 def describe_run(run: Run) -> str:
     game, progress = run.plan.game, run.progress
     games = f", {progress.episodes:,} episodes" * bool(progress.episodes)
     cost = f"{progress.rounds:,} rounds{games} and {progress.seconds:.1f} CPU-seconds"
+    if run.plan.parent and not run.plan.until:  # the parent had reached the goal already
+        return f"It trained on for {cost}."
     if run.plan.until != "first-solution":
         verdict = "reached" if run.reached else "missed"
         return f"After {cost} it {verdict} its goal: to {describe_goal(game)} with no search."

@@ -69,9 +69,13 @@ class Supervisor:
     def _save(self, model_file: Path) -> dict[str, Any]:
         card = read_card(card_path(model_file)) | {"name": self._run.name}
         card |= {"parent": self._run.parent} if self._run.parent else {}  # with its version
-        record, new = self._registry.push(find_game(self._run.game), model_file.read_bytes(), card)
+        game = find_game(self._run.game)
+        record, new = self._registry.push(game, model_file.read_bytes(), card)
         verdict = "passes" if record.gate["passed"] else "fails"
         detail = f"Saved as version {record.version}. It {verdict} the gate."
+        if parent := record.lineage and record.lineage[0]["version"]:
+            scores = record.grade["score"], self._registry.record(game, parent).grade["score"]
+            detail += " It scores {:.2%}, and its parent {:.2%}.".format(*scores)
         if not new:
             detail = (
                 f"This is the same model as version {record.version}, which keeps its name. "
