@@ -3,8 +3,10 @@
 It looks when it is first asked, and not on import, since a game's package imports bestmove.
 """
 
+import hashlib
 import os
 import re
+import sys
 import traceback
 from collections import defaultdict
 from collections.abc import Iterator
@@ -31,12 +33,14 @@ class Fault(NamedTuple):
 class Offer(NamedTuple):
     game: AnyGame
     source: str
+    code: str = ""  # a digest of its package's files
 
 
 class Catalogue(NamedTuple):
     games: tuple[AnyGame, ...]
     by_id: dict[str, AnyGame]  # folded
     faults: tuple[Fault, ...]  # why others are left out
+    code: dict[str, str]  # by id: as in `Offer`
 
 
 def fold(game_id: str) -> str:
@@ -55,31 +59,48 @@ def installed() -> Catalogue:
     for offer in (each for each in found if isinstance(each, Offer)):
         for name in {*map(fold, (offer.game.id, *offer.game.other_ids))}:
             claims[name].append(offer)
-    by_id = {}
+    by_id, code = {}, {}
     for name, (first, *rivals) in claims.items():
         if first.game.built_in or not rivals:
-            by_id[name] = first.game
+            by_id[name], code[first.game.id] = first.game, first.code
         if rivals:
             sources = " and ".join(each.source for each in (first, *rivals))
             served = "Only the built-in one is" if name in by_id else "None of them is"
             clash = f"The id {rivals[0].game.id!r} is taken more than once: by {sources}."
             faults.append(Fault(f"{clash} {served} served."))
-    return Catalogue(tuple(dict.fromkeys(by_id.values())), by_id, tuple(faults))
+    return Catalogue(tuple(dict.fromkeys(by_id.values())), by_id, tuple(faults), code)
 
 
 def _from_packages() -> Iterator[Offer | Fault]:
-    def order(entry: EntryPoint) -> tuple[bool, str]:
-        return not entry.module.startswith("bestmove."), entry.name
-
-    for entry in sorted(entry_points(group=GROUP), key=order):
+    for entry in sorted(entry_points(group=GROUP), key=lambda x: (not _is_ours(x), x.name)):
         source = f"the plug-in {entry.name} = {entry.value}"
         source += f" (from {entry.dist.name})" if entry.dist else ""
         try:
-            yield from [Offer(game, source) for game in _load(entry)]
+            imported = set(sys.modules)
+            games = list(_load(entry))
+            code = "" if _is_ours(entry) else _digest_code(entry, sys.modules.keys() - imported)
+            yield from (Offer(game, source, code) for game in games)
         except InvalidGame as error:
             yield Fault(f"Cannot load {source}. {error}")
         except (Exception, SystemExit) as error:
             yield Fault(f"Cannot load {source}: {type(error).__name__}.", traceback.format_exc())
+
+
+def _is_ours(entry: EntryPoint) -> bool:
+    return entry.module.startswith("bestmove.")
+
+
+def _digest_code(entry: EntryPoint, imported: set[str]) -> str:
+    """Of a package's version and files, and of the modules that it has brought in."""
+    package = entry.module.partition(".")[0]
+    modules = (sys.modules[name] for name in {package, *imported})
+    files = {Path(file) for each in modules if (file := getattr(each, "__file__", None))}
+    for folder in getattr(sys.modules[package], "__path__", ()):
+        files.update(each for each in Path(folder).rglob("*") if each.suffix != ".pyc")
+    digest = hashlib.sha256(entry.dist.version.encode() if entry.dist else b"")
+    for file in sorted(filter(Path.is_file, files)):
+        digest.update(file.read_bytes())
+    return digest.hexdigest()[:16]
 
 
 def _load(entry: EntryPoint) -> Iterator[AnyGame]:
@@ -103,5 +124,5 @@ def _from_folder(folder: Path | None) -> Iterator[Offer | Fault]:
     for file in (x for x in files if x.suffix.lower() == ".toml" and not x.name.startswith(".")):
         try:
             yield Offer(Solitaire(read_board_file(file)), f"the board {file.name}")
-        except InvalidGame as error:
-            yield Fault(str(error))
+        except InvalidGame as error:  # a stray file's keys and values are the operator's business
+            yield Fault(f"{file.name} cannot be loaded as a board.", str(error))

@@ -80,7 +80,8 @@ class Engine:
                 )
             if wanted := _unless_fit(value, words):
                 raise InvalidRequest(f"{name} in {self.name} is {wanted}, not {quote(value)}.")
-            self._ask(f"setoption name {name} value {value}\nisready", "readyok")
+            setting = f"{name} value {value}" if value else name
+            self._ask(f"setoption name {setting}\nisready", "readyok")
 
     def _ask(self, command: str, last_word: str) -> list[str]:
         """The lines of its reply, up to the one that starts with `last_word`."""
@@ -138,6 +139,11 @@ def _unless_fit(value: str, words: list[str]) -> str | None:
             return None if fits else f"a whole number from {least} to {most}"
         case ["check", *_]:
             return None if value in ("true", "false") else "true or false"
+        case ["combo", *_]:
+            _, *choices = " ".join(words).split(" var ")
+            return None if value.lower() in map(str.lower, choices) else " or ".join(choices)
+        case ["button", *_] if value:
+            return "a button, with no value"
     return None if value.isprintable() else "one line of text"
 
 

@@ -23,7 +23,7 @@ def check(game: Game[S, A], model: bytes) -> Network[S, A]:
     proto = parse(model)
     _check_self_contained(proto)
     network = Network(game, model)
-    _check_outputs(network)
+    _check_outputs(network, _way_to_repeat(proto))
     return network
 
 
@@ -72,7 +72,7 @@ def _check_self_contained(proto: onnx.ModelProto) -> None:
             )
 
 
-def _check_outputs(network: Network[S, A]) -> None:
+def _check_outputs(network: Network[S, A], way_to_repeat: str) -> None:
     """Run the model on the exam's positions, and on all that one move leads to from them."""
     game = network.game
     asked = [game.opening, *(question.state for question in questions(game))]
@@ -92,10 +92,25 @@ def _check_outputs(network: Network[S, A]) -> None:
                 f"The output must be finite, but is {found} for the position "
                 f"{game.write(batch[index])!r}. Did training diverge?"
             )
-    _check_repeatable(network, states, outputs)
+    _check_repeatable(network, states, outputs, way_to_repeat)
 
 
-def _check_repeatable(network: Network[S, A], states: list[S], first: NDArray[np.float64]) -> None:
+def _way_to_repeat(proto: onnx.ModelProto) -> str:
+    operators = {part.op_type for part in parts(proto) if isinstance(part, onnx.NodeProto)}
+    if "DynamicQuantizeLinear" in operators:
+        return (
+            "Dynamic quantisation scales each batch by its own range. Export it in float32, or "
+            "quantise it statically."
+        )
+    return (
+        "Export it for inference, with no dropout, noise or batch statistics; in torch, call "
+        "eval()."
+    )
+
+
+def _check_repeatable(
+    network: Network[S, A], states: list[S], first: NDArray[np.float64], way_out: str
+) -> None:
     """Answers are cached, so a position's output may depend neither on chance nor on its batch."""
     singles = [network.evaluate([state])[0] for state in states[:SINGLES]]
     rounding = ROUNDING * np.ptp(first) + 1e-5 * np.abs(first).max()
@@ -107,6 +122,5 @@ def _check_repeatable(network: Network[S, A], states: list[S], first: NDArray[np
         for index in np.flatnonzero(~(abs(again - first[: len(again)]) <= tolerance)):
             raise InvalidModel(
                 f"The model gives different outputs for one input: {first[index]:.6g} and then "
-                f"{again[index]:.6g} for {network.game.write(states[index])!r}. Export it for "
-                "inference, with no dropout, noise or batch statistics; in torch, call eval()."
+                f"{again[index]:.6g} for {network.game.write(states[index])!r}. {way_out}"
             )

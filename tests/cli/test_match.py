@@ -8,6 +8,7 @@ import pytest
 from bestmove_cli import match
 from tests.onnx_models import untrained
 from tests.positions import CHECKERS, TIC_TAC_TOE
+from tests.processes import BIN
 
 QUICK = ("match", "checkers", "1", "random", "--budget", "30", "--games", "4")
 
@@ -86,3 +87,10 @@ def test_a_uci_engine_plays_and_python_chess_reads_the_games(bestmove, stockfish
 )
 def test_an_option_that_the_engine_would_pass_over_is_refused(bestmove, stockfish, option, cause):
     assert cause in bestmove("match", "chess", "random", f"uci:stockfish,{option}").stderr
+
+
+def test_so_is_a_choice_that_it_does_not_offer(bestmove, tmp_path):
+    (engine := tmp_path / "engine").write_text(f"#!/bin/sh\nexec {BIN}/bestmove uci\n")
+    engine.chmod(0o755)
+    run = bestmove("match", "chess", "random", f"uci:{engine},Level=esay", "--games=2")
+    assert (run.exit_code, "easy or medium or hard or best, not 'esay'" in run.stderr) == (1, True)

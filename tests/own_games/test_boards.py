@@ -6,12 +6,14 @@ from hypothesis import strategies as st
 
 from bestmove import BestmoveError, best_move, find_game, load_network
 from bestmove.games import all_games
+from bestmove.games.catalogue import installed
 from bestmove.games.drawing import draw
 from bestmove.network.runtime import Network
 from tests.onnx_models import untrained
 from tests.oracles import solvable
 from tests.own_games.conftest import SIX_BY_SIX
 from tests.positions import SOLITAIRE, TRIANGLE
+from tests.processes import serving
 
 
 def drawn(*rows, more=""):
@@ -44,6 +46,7 @@ def test_a_file_saved_on_windows_with_a_margin_is_the_same_board(site):
         (drawn("oo.", more='gaol = "any"'), "line 5: 'gaol' is not one of the keys"),
         (drawn("oo.", more="goal = any"), "line 5"),
         ('drawing = """\noo.\n', "line 2, the last"),
+        ('title = "a" "b"', "Expected newline or end of document"),
         ("", "it needs a `drawing`"),
         (drawn("oo.").encode("utf-16"), "line 1: it is not UTF-8"),
         ("#" * 20_000, "larger than 16 KiB"),
@@ -52,8 +55,15 @@ def test_a_file_saved_on_windows_with_a_margin_is_the_same_board(site):
 )
 def test_a_bad_file_is_named_with_its_line_and_the_cause(site, saved, cause):
     site.board("bad.toml", saved)
-    [fault] = site.faults()
-    assert (fault[:8], cause in fault, len(all_games())) == ("bad.toml", True, 9)
+    [fault] = installed().faults
+    assert (fault.cause[:8], cause in fault.cause, len(all_games())) == ("bad.toml", True, 9)
+
+
+def test_what_a_stray_file_holds_is_not_shown_to_clients(site, tmp_path):
+    site.board("secrets.toml", 'stripe_key = "a"')
+    with serving(tmp_path, BESTMOVE_BOARDS=site.folder) as service:
+        said = service.get("/readyz").text + service.get("/step?game=secrets&action=0").text
+    assert ("secrets.toml" in said, "stripe_key" in said) == (True, False)
 
 
 @pytest.mark.parametrize("grid", ["square", "triangular"])

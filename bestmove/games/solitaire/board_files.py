@@ -59,8 +59,8 @@ def _read_toml(file: Path) -> tuple[str, dict[str, Any]]:
         line = 1 + saved[: error.start].count(b"\n")
         raise InvalidGame(f"{file.name}, line {line}: it is not UTF-8. Save it as that.") from None
     except (ValueError, RecursionError) as error:
-        last = f"line {len(text.splitlines())}, the last"
-        cause = str(error).replace("end of document", last)
+        last = f"(at line {len(text.splitlines())}, the last)"
+        cause = str(error).replace("(at end of document)", last)
         raise InvalidGame(
             f"{file.name} is not valid TOML: {cause}. Each value goes in quotes."
         ) from None

@@ -80,6 +80,19 @@ def test_a_model_that_breaks_the_contract_is_refused_with_the_cause(model, cause
         check(GAME, model if isinstance(model, bytes) else model.SerializeToString())
 
 
+def test_a_dynamically_quantised_model_is_told_so():
+    nodes = [
+        helper.make_node("MatMul", ["x", "w"], ["p"]),
+        helper.make_node("DynamicQuantizeLinear", ["p"], ["q", "scale", "zero"]),
+        helper.make_node("DequantizeLinear", ["q", "scale", "zero"], ["rounded"]),
+        helper.make_node("Sin", ["rounded"], ["y"]),
+    ]
+    weights = np.random.default_rng(0).normal(0, 30, (18, 1)).astype(np.float32)
+    model = build(nodes, {"w": weights}, input_shape=["N", 18]).SerializeToString()
+    with pytest.raises(InvalidModel, match="Dynamic quantisation"):
+        check(GAME, model)
+
+
 def test_a_file_cut_off_anywhere_is_refused():
     model = untrained(GAME)
     for length in range(len(model)):
