@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 # pip and not uv: only pip finds a CPU build of torch where a machine offers one.
-INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
+INSTALL := $(BIN)/python -m pip install --disable-pip-version-check --constraint constraints.txt
 CORE := $(shell find bestmove -name '*.pyx' -o -name '*.px[di]' -o -name '*.h')
 
 .DEFAULT_GOAL := help
@@ -77,7 +77,8 @@ $(VENV)/.serve: EXTRAS := [postgres]
 $(VENV)/.train: EXTRAS := [postgres,train]
 $(VENV)/.dev: EXTRAS := [postgres,train,dev]
 $(VENV)/.serve $(VENV)/.train $(VENV)/.dev: pyproject.toml constraints.txt hatch_build.py $(CORE) | $(BIN)/python
-	$(INSTALL) --editable '.$(EXTRAS)'
+	@echo 'Installing bestmove and compiling its search. The first time, this takes a few minutes.'
+	@$(INSTALL) --editable '.$(EXTRAS)'
 	@touch $@
 
 node_modules/.installed: package.json package-lock.json

@@ -1,10 +1,16 @@
 import subprocess
 import sys
 import tarfile
+import tomllib
+from importlib.metadata import version
 from pathlib import Path
 from zipfile import ZipFile
 
-from tests.processes import ROOT, serving
+import pytest
+from packaging.requirements import Requirement
+from packaging.version import Version
+
+from tests.processes import ROOT, program, serving
 
 
 def test_the_wheel_alone_serves_its_games_and_its_description(tmp_path):
@@ -30,3 +36,17 @@ def test_the_wheel_alone_serves_its_games_and_its_description(tmp_path):
     assert (site / "bestmove_service/openapi.yaml").read_bytes() == (
         ROOT / "openapi.yaml"
     ).read_bytes()
+
+
+@pytest.mark.parametrize("name", ["a2wsgi", "prometheus-client", "uvicorn", "uvicorn-worker"])
+def test_a_package_whose_internals_we_use_is_held_to_the_minor_version_that_is_tested(name):
+    declared = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
+    [allowed] = [each.specifier for each in map(Requirement, declared) if each.name == name]
+    tested = Version(version(name))
+    assert (tested in allowed, f"{tested.major}.{tested.minor + 1}" in allowed) == (True, False)
+
+
+def test_make_run_says_that_it_is_installing_and_shows_pips_progress(tmp_path):
+    plan = [program("make"), "--dry-run", "run", f"VENV={tmp_path}"]
+    steps = subprocess.check_output(plan, cwd=ROOT, text=True)
+    assert ("Installing bestmove" in steps, "--quiet" in steps) == (True, False)

@@ -17,6 +17,17 @@ from tests.onnx_models import endless, greedy, perfect
 from tests.positions import TIC_TAC_TOE as GAME
 from tests.processes import children, eventually
 
+AS_ON_MACOS = """
+import resource
+
+def setrlimit(kind, limits, real=resource.setrlimit):
+    if kind == resource.RLIMIT_DATA:
+        raise ValueError("current limit exceeds maximum limit")
+    real(kind, limits)
+
+resource.setrlimit = setrlimit
+"""
+
 
 def grading_process():
     for pid in children(os.getpid()):
@@ -70,3 +81,9 @@ def test_slow_wins_cost_nothing_in_tic_tac_toe():
     tree = DecisionTreeRegressor(random_state=0).fit(rows, np.sign(list(values.values())))
     grade = grader.examine(GAME, to_onnx(tree, rows[:1]).SerializeToString())
     assert (grade["score"], grade["mistakes"]) == (1, [])
+
+
+def test_a_model_is_graded_where_the_system_refuses_a_limit_on_memory(monkeypatch, tmp_path):
+    (tmp_path / "sitecustomize.py").write_text(AS_ON_MACOS)
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=":")
+    assert grader.examine(GAME, perfect(2))["score"] == 1

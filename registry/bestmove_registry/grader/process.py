@@ -8,6 +8,7 @@ import os
 import re
 import resource
 import sys
+from contextlib import suppress
 from threading import Thread
 from time import sleep
 
@@ -28,7 +29,8 @@ def main(job: str, game_id: str, cpu_seconds: int, memory_mib: int) -> dict[str,
     os.nice(NICENESS)
     _limit(resource.RLIMIT_CORE, 0)
     _limit(resource.RLIMIT_CPU, cpu_seconds)
-    _limit(resource.RLIMIT_DATA, memory_mib * 2**20)
+    with suppress(ValueError):  # macOS refuses this limit
+        _limit(resource.RLIMIT_DATA, memory_mib * 2**20)
     try:
         game = find_game(game_id)
     except UnknownGame:
