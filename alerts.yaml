@@ -2,6 +2,36 @@
 groups:
   - name: bestmove
     rules:
+      - alert: BestmoveDown
+        expr: absent(bestmove_registry_up)
+        for: 2m
+        labels: { severity: page }
+        annotations:
+          summary: No replica of bestmove answers Prometheus.
+
+      - alert: BestmoveReplicaDown
+        expr: |
+          up == 0 and on (job, instance)
+            (up{job=~".*bestmove.*"} or max_over_time(bestmove_registry_up[1d]))
+        for: 2m
+        labels: { severity: ticket }
+        annotations:
+          summary: The replica {{ $labels.instance }} does not answer Prometheus.
+
+      - alert: BestmoveRegistryDown
+        expr: bestmove_registry_up == 0
+        for: 2m
+        labels: { severity: page }
+        annotations:
+          summary: "{{ $labels.instance }} cannot use the registry, so no switch or rollback works."
+
+      - alert: BestmoveRedisDown
+        expr: bestmove_redis_up == 0
+        for: 5m
+        labels: { severity: ticket }
+        annotations:
+          summary: "{{ $labels.instance }} answers without Redis. Its log has the cause."
+
       - alert: BestmoveErrors
         expr: |
           sum(rate(bestmove_requests_total{status=~"5.."}[5m]))

@@ -1,7 +1,7 @@
 openapi: 3.1.0
 info:
   title: bestmove
-  version: 0.7.0
+  version: 0.8.0
   summary: The best next move in a game.
   description: |
     The service keeps no session: send a position, and get its legal actions, the position after
@@ -104,6 +104,7 @@ paths:
         "304": { $ref: "#/components/responses/NotModified" }
         "404": { $ref: "#/components/responses/NotFound" }
         "422": { $ref: "#/components/responses/Invalid" }
+        "503": { $ref: "#/components/responses/Unavailable" }
     post:
       tags: [play]
       operationId: postValidActions
@@ -120,6 +121,7 @@ paths:
         "404": { $ref: "#/components/responses/NotFound" }
         "413": { $ref: "#/components/responses/TooLarge" }
         "422": { $ref: "#/components/responses/Invalid" }
+        "503": { $ref: "#/components/responses/Unavailable" }
 
   /step:
     get:
@@ -146,6 +148,7 @@ paths:
         "304": { $ref: "#/components/responses/NotModified" }
         "404": { $ref: "#/components/responses/NotFound" }
         "422": { $ref: "#/components/responses/Invalid" }
+        "503": { $ref: "#/components/responses/Unavailable" }
     post:
       tags: [play]
       operationId: postStep
@@ -162,6 +165,7 @@ paths:
         "404": { $ref: "#/components/responses/NotFound" }
         "413": { $ref: "#/components/responses/TooLarge" }
         "422": { $ref: "#/components/responses/Invalid" }
+        "503": { $ref: "#/components/responses/Unavailable" }
 
   /review:
     post:
@@ -210,6 +214,7 @@ paths:
         "404": { $ref: "#/components/responses/NotFound" }
         "413": { $ref: "#/components/responses/TooLarge" }
         "422": { $ref: "#/components/responses/Invalid" }
+        "503": { $ref: "#/components/responses/Unavailable" }
 
   /games:
     get:
@@ -429,7 +434,8 @@ paths:
       summary: Give a share of the requests for `active` to a version
       description: >
         Scope `promote`. It goes through the gate, unless it only lowers the share. A request's
-        `seed` decides its side, or without one its position.
+        `seed` decides its side; one with none gets the active version until the share is 100%.
+        It is a `conflict` while another version is being rolled out.
       security: [token: []]
       requestBody:
         required: true
@@ -454,9 +460,12 @@ paths:
     delete:
       tags: [registry]
       operationId: endRollout
-      summary: End the rollout, if there is one
-      description: Scope `promote`.
+      summary: Stop the rollout, if there is one
+      description: Scope `promote`. Its version then fails the gate until it is forced. To pause, set `percent` to 0.
       security: [token: []]
+      parameters:
+        - { name: expect, in: query, allowEmptyValue: true, schema: { type: [integer, "null"] }, description: Change nothing unless this version is being rolled out. }
+        - { name: reason, in: query, allowEmptyValue: true, schema: { type: [string, "null"] }, description: For the history. }
       responses:
         "200":
           description: Every request for `active` goes to the active version.
@@ -470,6 +479,7 @@ paths:
         "401": { $ref: "#/components/responses/Unauthorized" }
         "403": { $ref: "#/components/responses/Forbidden" }
         "404": { $ref: "#/components/responses/NotFound" }
+        "409": { $ref: "#/components/responses/Refused" }
         "422": { $ref: "#/components/responses/Invalid" }
         "503": { $ref: "#/components/responses/Unavailable" }
 
@@ -479,7 +489,7 @@ paths:
     post:
       tags: [registry]
       operationId: rollBack
-      summary: Undo the last switch of `active`
+      summary: Undo the rollout, or else the last switch of `active`
       description: Scope `operate`. It is never gated. `expect` names the version to take out, so a retry cannot go back twice.
       security: [token: []]
       requestBody:
@@ -1298,7 +1308,7 @@ components:
           description: The versions that `worse_than_best` compares with, the best by score and by strength.
           items: { type: integer }
         rollout: { $ref: "#/components/schemas/Rollout" }
-        rollback_to: { type: [integer, "null"], description: The version that a rollback would activate. }
+        rollback_to: { type: [integer, "null"], description: "The version that a rollback would activate; during a rollout, the active one." }
     Rollout:
       type: [object, "null"]
       required: [version, percent]
@@ -1312,6 +1322,7 @@ components:
       properties:
         version: { type: [integer, string] }
         percent: { type: number, minimum: 0, maximum: 100 }
+        expect: { type: [integer, string, "null"], description: "Change nothing unless this version is active. Without it, a `version` that is older than the active one is a `conflict`." }
         reason: { type: [string, "null"] }
         force: { type: [boolean, "null"], description: "Pass over the gate. It needs a `reason`, and the scope `operate`." }
         _: *cache-buster
@@ -1355,7 +1366,7 @@ components:
       required: [expect]
       additionalProperties: false
       properties:
-        expect: { type: [integer, string], description: Change nothing unless this version is active. }
+        expect: { type: [integer, string], description: "The version to take out: the rollout's while there is one, and otherwise the active one." }
         reason: &reason { type: [string, "null"], description: "For the history: up to 4,000 characters." }
         _: *cache-buster
     SwitchRequest:
@@ -1366,7 +1377,7 @@ components:
         version: { type: [integer, string], description: "A number, with or without quotes." }
         expect: { type: [integer, string, "null"], description: Change nothing unless the alias is at this version. }
         reason: *reason
-        force: { type: [boolean, "null"], description: "Pass over the gate, though never over `expect`. It needs a `reason`." }
+        force: { type: [boolean, "null"], description: "Pass over the gate and another version's rollout, though never over `expect`. It needs a `reason`." }
         _: *cache-buster
     Switch:
       type: object
@@ -1411,11 +1422,12 @@ components:
           type: array
           items:
             type: object
-            required: [id, seen_at, serving, faults]
+            required: [id, seen_at, serving, rolling_out, faults]
             properties:
               id: { type: string }
               seen_at: { type: string, format: date-time }
               serving: { type: object, additionalProperties: { type: integer } }
+              rolling_out: { type: object, additionalProperties: { type: integer } }
               faults: { type: array, items: { type: string } }
 
     TrainingMethods:

@@ -29,4 +29,4 @@ __all__ = [
     "find_game",
     "load_network",
 ]
-__version__ = "0.7.0"
+__version__ = "0.8.0"

@@ -66,7 +66,7 @@ def damage(location, version):
 
 
 class Postgres:
-    def __init__(self, programs, folder):
+    def __init__(self, programs, folder, standby_of=None):
         self.programs, self.folder, self.port = programs, folder, free_port()
         self.numbers = count()
         # It refuses to run as root.
@@ -74,6 +74,15 @@ class Postgres:
         if "user" in self.options:
             shutil.chown(folder, "nobody")
         command = [programs / "initdb", "-Ddata", "-Uops", "-Atrust", "-EUTF8", "--no-locale", "-N"]
+        if standby_of:
+            command = [
+                programs / "pg_basebackup",
+                "-Ddata",
+                "-RN",
+                "-cfast",
+                "-d",
+                standby_of.url(),
+            ]
         subprocess.run(command, check=True, stdout=subprocess.DEVNULL, **self.options)
 
     def url(self, name="postgres"):
@@ -126,11 +135,11 @@ class Postgres:
 
 
 @contextmanager
-def postgres_server():
+def postgres_server(standby_of=None):
     debian = sorted(Path("/usr/lib/postgresql").glob("*/bin/postgres"))  # it is not on the PATH
     programs = Path(debian[-1] if debian else program("postgres")).resolve().parent
     with TemporaryDirectory() as folder:  # pytest's own folders are closed to other users
-        server = Postgres(programs, folder)
+        server = Postgres(programs, folder, standby_of)
         server.start()
         try:
             yield server

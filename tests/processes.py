@@ -125,9 +125,9 @@ def serving(home, workers=1, command=SERVE, stderr=None, **settings):
 
 
 @contextmanager
-def redis_server(folder, port):
+def redis_server(folder, port, *options):
     command = [program("redis-server"), "--bind", "127.0.0.1", "--port", port, "--save", ""]
-    with listening(command, port, cwd=folder, stdout=subprocess.DEVNULL) as process:
+    with listening([*command, *options], port, cwd=folder, stdout=subprocess.DEVNULL) as process:
         process.url = f"redis://127.0.0.1:{port}/0"
         yield process
 

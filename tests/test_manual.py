@@ -86,12 +86,15 @@ def test_the_tutorials_page_plays_a_game(tmp_path, live):
         sync_playwright() as playwright,
         playwright.chromium.launch(executable_path=path, args=FLAGS) as browser,
     ):
-        (tab := browser.new_page()).goto(file.as_uri())
+        tab, sent = browser.new_page(), []
+        tab.on("request", lambda each: "best-move" in each.url and sent.append(each.post_data_json))
+        tab.goto(file.as_uri())
         cells = tab.get_by_role("button")
         for mine, answer in [(0, 4), (1, 2), (3, 6)]:  # o blocks twice, and so makes its own line
             cells.nth(mine).click()
             expect(cells.nth(answer)).to_have_text("o")
         expect(tab.locator("#message")).to_have_text("Result: o")
+    assert len({each["seed"] for each in sent}) == 1
 
 
 @pytest.mark.parametrize("name", ["docs/frontends.md", "docs/boards.md"])
@@ -131,6 +134,18 @@ def test_the_ci_pages_workflow_and_its_curls_each_go_live_through_the_gate(tmp_p
         active, switch = registry.record(TIC_TAC_TOE, "active"), registry.history(TIC_TAC_TOE)[0]
         assert (active.version, active.card["seed"]) == (2, 12)
         assert (switch["actor"], switch["reason"], switch["forced"]) == ("ci", reason, False)
+
+
+@pytest.mark.usefixtures("remembered_exams")
+def test_a_re_run_of_the_workflow_switches_nothing_though_it_trains_other_bytes(tmp_path):
+    workflow, _ = blocks("docs/ci.md", "yaml")
+    assert "vars." not in workflow  # a fork's pull request has none
+    registry = open_registry(tmp_path / "registry.sqlite")
+    registry.switch(TIC_TAC_TOE, "active", registry.push(TIC_TAC_TOE, perfect(2), {})[0].version)
+    (tmp_path / "model.onnx").write_bytes(perfect(3))
+    release = yaml.safe_load(workflow)["jobs"]["model"]["steps"][-1]["run"]
+    assert "Stored as version 3" in shell(release, tmp_path, GITHUB_RUN_ATTEMPT=2)
+    assert registry.record(TIC_TAC_TOE, "active").version == 2
 
 
 def test_the_nightly_workflow_releases_a_gain_and_passes_without_one(tmp_path):

@@ -64,7 +64,7 @@ class RemoteRegistry:
             base_url=address,
             headers={"Authorization": f"Bearer {token}"} if token else {},
             timeout=QUICK,
-            transport=transport_to(address, self._proxy),
+            transport=transport_to(address, self._proxy, httpx.HTTPTransport),
         )
 
     def push(self, game: AnyGame, model: bytes, card: dict[str, Any]) -> tuple[Record, bool]:
@@ -140,16 +140,22 @@ class RemoteRegistry:
         version: int,
         percent: float,
         *,
+        expect: int | None = None,
         reason: str | None = None,
         force: bool = False,
     ) -> Rollout:
         check_percent(percent)
-        asked = _given(version=version, percent=percent, reason=check_reason(reason), force=force)
+        reason = check_reason(reason)
+        asked = _given(version=version, percent=percent, expect=expect, reason=reason, force=force)
         body = self._ask("PUT", f"models/{game.id}/rollout", json=asked, timeout=PATIENT)
         return Rollout(version=_member(body, "version"), percent=_member(body, "percent"))
 
-    def end_rollout(self, game: AnyGame) -> Rollout | None:
-        ended: Rollout | None = _member(self._ask("DELETE", f"models/{game.id}/rollout"), "ended")
+    def end_rollout(
+        self, game: AnyGame, *, expect: int | None = None, reason: str | None = None
+    ) -> Rollout | None:
+        asked = _given(expect=expect, reason=check_reason(reason))
+        body = self._ask("DELETE", f"models/{game.id}/rollout", params=asked)
+        ended: Rollout | None = _member(body, "ended")
         return ended
 
     def history(

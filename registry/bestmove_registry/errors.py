@@ -40,6 +40,10 @@ class RegistryUnavailable(BestmoveError):
     code = "registry_unavailable"
 
 
+class ReadOnlyRegistry(RegistryUnavailable):
+    """The database answers, but as a standby or in some other way that takes no write."""
+
+
 def unknown_model(game: AnyGame, model: int | str) -> UnknownModel:
     if model == "active":
         return UnknownModel(f"{game.id} has no active model. {how_to_get_a_model(game)}")

@@ -16,14 +16,12 @@ class Heartbeats:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def beat(self, worker_id: str, serving: dict[str, int], faults: list[str]) -> None:
+    def beat(self, worker: Worker) -> None:
         with schema.transaction(self._database, write=True) as connection:
             now = database_time(connection)
-            gone = (workers.c.id == worker_id) | (workers.c.seen_at < now - SILENCE)
+            gone = (workers.c.id == worker.id) | (workers.c.seen_at < now - SILENCE)
             connection.execute(delete(workers).where(gone))
-            connection.execute(
-                insert(workers).values(id=worker_id, seen_at=now, serving=serving, faults=faults)
-            )
+            connection.execute(insert(workers).values(vars(worker) | {"seen_at": now}))
 
     def leave(self, worker_id: str) -> None:
         with schema.transaction(self._database, write=True) as connection:
@@ -33,6 +31,6 @@ class Heartbeats:
         with schema.transaction(self._database) as connection:
             heard = select(workers).where(workers.c.seen_at >= database_time(connection) - SILENCE)
             return [
-                Worker(row.id, iso(row.seen_at), row.serving, row.faults)
+                Worker(row.id, iso(row.seen_at), row.serving, row.faults, row.rolling_out)
                 for row in connection.execute(heard.order_by("id"))
             ]

@@ -51,15 +51,17 @@ class Registry(Protocol):
     ) -> Switch:
         """Point an alias at a version, if it is at `expect` now. `active` goes through the gate.
 
-        If it points there already, nothing is checked or recorded, so a retry is safe.
+        If it points there already, nothing is checked or recorded, so a retry is safe. During a
+        rollout, `active` moves to another version than the rollout's only by `force`.
         """
 
     def remove_alias(self, game: AnyGame, alias: str) -> Switch: ...
 
     def rollback(self, game: AnyGame, *, expect: int, reason: str | None = None) -> Switch:
-        """Undo the latest switch of `active` that has not been undone. It is never gated.
+        """Undo the rollout, or else the latest switch of `active` that has not been undone.
 
-        `expect` is the version to take out, so that a retry cannot go back twice.
+        It is never gated, and bars the version that it takes out. `expect` is that version, so
+        that a retry cannot go back twice.
         """
 
     def roll_out(
@@ -68,13 +70,19 @@ class Registry(Protocol):
         version: int,
         percent: float,
         *,
+        expect: int | None = None,
         reason: str | None = None,
         force: bool = False,
     ) -> Rollout:
-        """Give a version a share of the requests for `active`. To lower one needs no gate."""
+        """Give a version a share of the requests for `active`. To lower one needs no gate.
 
-    def end_rollout(self, game: AnyGame) -> Rollout | None:
-        """Returns the rollout that there was, if any."""
+        `expect` is the active version. Without it, only a newer version's rollout may begin.
+        """
+
+    def end_rollout(
+        self, game: AnyGame, *, expect: int | None = None, reason: str | None = None
+    ) -> Rollout | None:
+        """Stop the rollout, which must be of `expect`, and bar its version. Returns it, if any."""
 
     def history(
         self, game: AnyGame, *, limit: int = PAGE, before: int | None = None

@@ -62,7 +62,7 @@ class Ledger(StoredVersions):
         """Move an alias, or with no `version` remove it."""
         previous, key = self.aliases().get(alias), {"game": self._game.id, "alias": alias}
         if alias == ACTIVE:
-            self.end_rollout("the active version changed")
+            self._end_rollout("the active version changed")
             # What is live, or has been since its rollback, is barred no longer.
             live = select(versions.c.digest).where(versions.c.version.in_([previous, version]))
             for row in self._rows(live):
@@ -85,10 +85,10 @@ class Ledger(StoredVersions):
         return trail[::-1]
 
     def rollback_target(self) -> int:
-        """Raises `Conflict` where a rollback has nowhere to go."""
+        """The version that serves everyone after a rollback, or `Conflict` if there is none."""
+        if self.rollout():
+            return self.aliases()[ACTIVE]
         trail, stays = self.trail(), f"Version {self.aliases().get(ACTIVE)} stays."
-        if rollout := self.rollout():
-            stays += f" You can still stop the rollout of version {rollout['version']}."
         if not trail:
             raise Conflict(f"No switch of {self._game.id} is left to undo. {stays}")
         would = f"A rollback would go to version {trail[0]} of {self._game.id}"
@@ -104,8 +104,6 @@ class Ledger(StoredVersions):
         return live_rollouts(self._connection).get(self._game.id)
 
     def roll_out(self, rollout: Rollout, reason: str | None, forced: bool) -> None:
-        if (current := self.rollout()) and current["version"] != rollout["version"]:
-            self.end_rollout(f"version {rollout['version']} took its place")
         move = {"from_version": self.aliases()[ACTIVE], "to_version": rollout["version"]}
         since = self._note(
             "rollout", reason=reason, forced=forced, percent=rollout["percent"], **move
@@ -115,11 +113,15 @@ class Ledger(StoredVersions):
             insert(rollouts).values(game=self._game.id, since=since, **rollout)
         )
 
-    def end_rollout(self, reason: str | None) -> Rollout | None:
+    def stop_rollout(self, rollout: Rollout, reason: str | None) -> None:
+        """End the rollout and bar its version, so that no job brings it back."""
+        self._end_rollout(reason)
+        self.bar(rollout["version"])
+
+    def _end_rollout(self, reason: str | None) -> None:
         if ended := self.rollout():
             self._connection.execute(delete(rollouts).filter_by(game=self._game.id))
             self._note("rollout_end", from_version=ended["version"], reason=reason)
-        return ended
 
     # The gate
 
@@ -156,7 +158,9 @@ class Ledger(StoredVersions):
         others = select(barred).where(barred.c.digest.not_in(live))
         return [row.digest for row in self._rows(others.order_by("digest"))]
 
-    def bar(self, digest: str) -> None:
+    def bar(self, version: int) -> None:
+        digest = self._row(version, versions.c.digest).digest
+        self._unbar(digest)  # a forced rollout leaves its version barred
         self._connection.execute(insert(barred).values(game=self._game.id, digest=digest))
 
     def _unbar(self, digest: str) -> None:

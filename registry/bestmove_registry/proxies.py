@@ -2,11 +2,14 @@
 
 from contextlib import suppress
 from ipaddress import ip_address, ip_network
+from typing import TypeVar
 from urllib.request import getproxies, proxy_bypass
 
 import httpx
 
 from bestmove_registry.errors import InvalidSetting
+
+Transport = TypeVar("Transport", httpx.HTTPTransport, httpx.AsyncHTTPTransport)
 
 
 def proxy_for(address: httpx.URL) -> str | None:
@@ -21,10 +24,10 @@ def proxy_variables(address: httpx.URL) -> str:
     return f"{address.scheme.upper()}_PROXY or ALL_PROXY"
 
 
-def transport_to(address: httpx.URL, proxy: str | None) -> httpx.HTTPTransport:
+def transport_to(address: httpx.URL, proxy: str | None, kind: type[Transport]) -> Transport:
     """A client that is given a transport takes no proxy from the environment itself."""
     try:
-        return httpx.HTTPTransport(proxy=proxy)
+        return kind(proxy=proxy)
     except OSError as error:
         raise InvalidSetting(f"Cannot read the certificates in SSL_CERT_FILE: {error}") from None
     except (ValueError, httpx.InvalidURL):  # its message may hold a password

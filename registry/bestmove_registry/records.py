@@ -77,7 +77,7 @@ class Listing:
     rolled_back: list[str]  # the digests that fail the gate until forced, even if pruned
     best: list[int] = field(default_factory=list)  # the versions that `worse_than_best` looks at
     rollout: Rollout | None = None
-    rollback_to: int | None = None  # the version that a rollback would activate
+    rollback_to: int | None = None  # the version that serves everyone after a rollback
 
     def public(self) -> "Listing":
         return replace(self, versions=[each.public() for each in self.versions])
@@ -113,8 +113,9 @@ class Worker:
 
     id: str
     seen_at: str
-    serving: dict[str, int]  # game → version
+    serving: dict[str, int]  # game → its active version
     faults: list[str]  # why it is not following the registry, if it is not
+    rolling_out: dict[str, int] = field(default_factory=dict)  # game → version
 
 
 @dataclass(frozen=True)

@@ -155,6 +155,8 @@ class SqlRegistry:
             if current is None:
                 check_new_alias(alias)
             _check_expected(alias, current, expect)
+            if gated:
+                _check_no_other_rollout(ledger.rollout(), version)
             if alias == ACTIVE:
                 ledger.admit(record, force=force)
             else:
@@ -174,10 +176,14 @@ class SqlRegistry:
         reason = check_reason(reason)
         with self._ledger(game, write=True) as ledger:
             current = ledger.record(ACTIVE).version
+            if rollout := ledger.rollout():
+                _check_expected_rollout(rollout, expect)
+                ledger.stop_rollout(rollout, reason)
+                return Switch(ACTIVE, current, rollout["version"])
             _check_expected(ACTIVE, current, expect)
             ledger.model(target := ledger.rollback_target())
             switch = ledger.point(ACTIVE, target, "rollback", reason)
-            ledger.bar(ledger.record(current).digest)
+            ledger.bar(current)
             return switch
 
     def roll_out(
@@ -186,6 +192,7 @@ class SqlRegistry:
         version: int,
         percent: float,
         *,
+        expect: int | None = None,
         reason: str | None = None,
         force: bool = False,
     ) -> Rollout:
@@ -199,14 +206,32 @@ class SqlRegistry:
             require_fit(game, active := ledger.record(ACTIVE))
             if active.version == version:
                 raise Conflict(f"Version {version} of {game.id} is active, and has every player.")
+            _check_expected(ACTIVE, active.version, expect)
+            _check_no_other_rollout(current, version)
+            if version < active.version and expect is None and not current:
+                raise Conflict(
+                    f"The newer version {active.version} is active. To roll out version {version} "
+                    f"on purpose, give {active.version} as `expect`."
+                )
             if current != wanted:
                 ledger.admit(record, force=force or lowers(current, version, percent))
                 ledger.roll_out(wanted, reason, force)
             return ledger.rollout() or wanted
 
-    def end_rollout(self, game: AnyGame) -> Rollout | None:
+    def end_rollout(
+        self, game: AnyGame, *, expect: int | None = None, reason: str | None = None
+    ) -> Rollout | None:
+        reason = check_reason(reason)
         with self._ledger(game, write=True) as ledger:
-            return ledger.end_rollout(None)
+            if rollout := ledger.rollout():
+                _check_expected_rollout(rollout, expect)
+                ledger.stop_rollout(rollout, reason)
+            elif expect is not None and ledger.record(expect).digest not in ledger.barred():
+                raise Conflict(
+                    f"Version {expect} is not being rolled out, and was not stopped. Nothing was "
+                    "changed; the history shows what became of it."
+                )
+            return rollout
 
     def history(
         self, game: AnyGame, *, limit: int = PAGE, before: int | None = None
@@ -311,6 +336,22 @@ def _check_expected(alias: str, current: int | None, expect: int | None) -> None
         raise Conflict(
             f"The alias `{alias}` {place}, and version {quote(expect)} was expected. Nothing was "
             "changed; the history shows who moved it."
+        )
+
+
+def _check_expected_rollout(rollout: Rollout, expect: int | None) -> None:
+    if expect not in (None, rollout["version"]):
+        raise Conflict(
+            f"Version {rollout['version']} is being rolled out, so it is the one to take out, and "
+            f"version {quote(expect)} was expected. Nothing was changed."
+        )
+
+
+def _check_no_other_rollout(rollout: Rollout | None, version: int) -> None:
+    if rollout and rollout["version"] != version:
+        raise Conflict(
+            f"Version {rollout['version']} is being rolled out, to {rollout['percent']}% of the "
+            "players. Nothing was changed. Activate that version first, or stop its rollout."
         )
 
 

@@ -47,8 +47,12 @@ class Executor:
             job = self._jobs.get(key) or self._submit(key, work, abandoned)
             job.callers += 1
         try:
-            result: T = await asyncio.shield(asyncio.wrap_future(job.future))
-            return result
+            outcome: asyncio.Future[T] = asyncio.wrap_future(job.future)
+            outcome.add_done_callback(_mark_as_seen)
+            await asyncio.wait(
+                [outcome]
+            )  # unlike a plain await, a caller that leaves cancels nothing
+            return outcome.result()
         finally:
             with self._lock:
                 job.callers -= 1
@@ -69,6 +73,12 @@ class Executor:
         with self._lock:
             if self._jobs.get(key) is job:
                 del self._jobs[key]
+
+
+def _mark_as_seen(outcome: asyncio.Future[Any]) -> None:
+    """asyncio would log the failure of a job whose caller has gone."""
+    if not outcome.cancelled():
+        outcome.exception()
 
 
 class RegistryExecutor(Executor):

@@ -10,6 +10,7 @@ from platformdirs import user_data_dir
 from bestmove.errors import quote
 from bestmove_registry.errors import InvalidSetting
 
+KEEP_ALIVE = 75  # seconds: longer than the 60 for which load balancers reuse a connection
 LOG_LEVELS = ("debug", "info", "warning", "error")
 # A URL, even a mistyped one, or libpq's `key=value`. As a path, its password would be shown.
 NO_PATH = re.compile(r"://|^postgres(ql)?:|:.*@|^[^/]*=|password *=", re.IGNORECASE)
@@ -22,6 +23,7 @@ class Settings:
     redis_url: str | None = None
     cors_origins: tuple[str, ...] = ("*",)
     log_level: str = "info"
+    keep_alive: int = KEEP_ALIVE
     bootstrap_token_file: Path | None = None
     webhook_url: str | None = None
     webhook_secret_file: Path | None = None
@@ -43,6 +45,11 @@ class Settings:
         log_level = get("BESTMOVE_LOG_LEVEL").lower() or "info"
         if log_level not in LOG_LEVELS:
             raise InvalidSetting(f"BESTMOVE_LOG_LEVEL must be one of {', '.join(LOG_LEVELS)}.")
+        keep_alive = get("BESTMOVE_KEEP_ALIVE") or str(KEEP_ALIVE)
+        if not re.fullmatch("[1-9][0-9]{0,5}", keep_alive):
+            raise InvalidSetting(
+                f"BESTMOVE_KEEP_ALIVE is a whole number of seconds from 1, not {quote(keep_alive)}."
+            )
         origins = get("BESTMOVE_CORS_ORIGINS").replace(",", " ").split()
         for origin in origins:
             if not re.fullmatch(r"\*|[\w+.-]+://[^/*]+/?", origin):
@@ -56,6 +63,7 @@ class Settings:
             redis_url=get("BESTMOVE_REDIS_URL") or None,
             cors_origins=tuple(origin.rstrip("/") for origin in origins) or ("*",),
             log_level=log_level,
+            keep_alive=int(keep_alive),
             bootstrap_token_file=Path(secret).expanduser() if secret else None,
             webhook_url=get("BESTMOVE_WEBHOOK_URL") or None,
             webhook_secret_file=Path(signing).expanduser() if signing else None,

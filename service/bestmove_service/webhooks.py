@@ -1,12 +1,13 @@
 """Posts each event of the history to the operator's address, signed as Standard Webhooks are."""
 
+import asyncio
 import base64
 import hmac
 import json
 import logging
 from contextlib import suppress
 from pathlib import Path
-from time import sleep, time
+from time import time
 
 import httpx
 from socksio import SOCKSError
@@ -21,7 +22,7 @@ from bestmove_service.telemetry.metrics import WEBHOOK_TRIES
 log = logging.getLogger(__name__)
 
 POLL_SECONDS = 0.5
-PATIENCE = httpx.Timeout(10, connect=3)  # within the outbox's lease
+TRY_SECONDS = 10  # in all, which is within the outbox's lease
 SHORTEST_KEY = 16  # bytes
 
 
@@ -32,25 +33,29 @@ class Webhook:
         self._url = _read_url(settings.webhook_url or "")
         self._key = _read_key(settings.webhook_secret_file)
         self._outbox = Outbox(registry.database)
-        transport = transport_to(self._url, proxy_for(self._url))
-        self._http = httpx.Client(transport=transport, timeout=PATIENCE)
+        transport = transport_to(self._url, proxy_for(self._url), httpx.AsyncHTTPTransport)
+        self._http = httpx.AsyncClient(transport=transport, timeout=None)
 
     def open(self) -> None:
         with suppress(RegistryUnavailable):  # the first claim then does it
             self._outbox.open()
 
     def run(self) -> None:
+        """On an event loop of its own: httpx's timeouts are for each read, and not for a try."""
+        asyncio.run(self._deliver())
+
+    async def _deliver(self) -> None:
         while True:
             try:
                 while parcel := self._outbox.claim():
-                    self._outbox.settle(parcel, delivered=self._send(parcel))
+                    self._outbox.settle(parcel, delivered=await self._send(parcel))
             except RegistryUnavailable:
                 pass  # the poll reports an outage
             except Exception:
                 log.exception("Cannot send to the webhook")
-            sleep(POLL_SECONDS)
+            await asyncio.sleep(POLL_SECONDS)
 
-    def _send(self, parcel: Parcel) -> bool:
+    async def _send(self, parcel: Parcel) -> bool:
         event, now = parcel.event, str(int(time()))
         body = json.dumps(
             {"type": f"model.{event['event']}", "timestamp": event["at"], "data": event}
@@ -63,9 +68,12 @@ class Webhook:
             "webhook-signature": f"v1,{base64.b64encode(signature).decode()}",
         }
         try:  # the reply's body is never read, and a redirect is not followed
-            with self._http.stream("POST", self._url, content=body, headers=headers) as response:
+            async with (
+                asyncio.timeout(TRY_SECONDS),
+                self._http.stream("POST", self._url, content=body, headers=headers) as response,
+            ):
                 cause = None if response.is_success else f"status {response.status_code}"
-        except (httpx.HTTPError, SOCKSError) as error:
+        except (httpx.HTTPError, SOCKSError, TimeoutError) as error:
             cause = type(error).__name__
         WEBHOOK_TRIES.labels("failed" if cause else "delivered").inc()
         if cause:

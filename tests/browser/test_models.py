@@ -187,12 +187,25 @@ def test_lineage_labels_and_scores_are_shown_and_a_rollout_is_run(operator, regi
     operator.sees("rollout v1 → v2 at 50%")
     assert registry.listing(GAME).rollout == {"version": 2, "percent": 50}
 
+    expect(operator.button("Activate", operator.version(3))).to_be_hidden()
+
     operator.press("Stop the rollout")
+    registry.end_rollout(GAME)
     registry.roll_out(GAME, 3, 5)
     operator.button("Stop the rollout", page.get_by_role("dialog")).click()
-    operator.sees("Someone else has changed the rollout")
+    operator.sees("Version 3 is being rolled out")
+    operator.excuse(1)
     operator.sees("Version 3 serves 5% of the players.")
     page.wait_for_timeout(500)  # or the press would be the second half of a double tap
+    operator.press("Roll back")
+    operator.sees("Roll back from v3 to v1")
+    operator.button("Roll back", page.get_by_role("dialog")).click()
+    expect(operator.button("Change the share")).to_be_hidden()
+    assert registry.listing(GAME).aliases == {"active": 1}
+
+    registry.roll_out(GAME, 2, 1, force=True, reason="once more")
+    operator.sees("Version 2 serves 1% of the players.")
+    page.wait_for_timeout(500)
     operator.press("Stop the rollout")
     operator.button("Stop the rollout", page.get_by_role("dialog")).click()
     expect(operator.button("Change the share")).to_be_hidden()

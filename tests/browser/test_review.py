@@ -105,3 +105,15 @@ def test_a_pasted_game_is_the_users_own_to_undo_and_to_bring_back(player):
     player.press("Undo", "Review the moves")
     player.sees("No review")
     player.excuse(1)
+
+
+def test_every_search_of_one_game_has_that_games_seed(player):
+    player.go("#/play?game=solitaire")
+    player.move("d2-d4")
+    player.sees("It can still be won.")
+    player.press("Hint")
+    player.sees("This can still be won.")
+    player.press("Review the moves")
+    player.sees("found no fault")
+    [seed] = {each.get("seed") for each in player.sent("best-move") + player.sent("review")}
+    assert seed is not None

@@ -5,6 +5,7 @@ import pytest
 
 from bestmove_cli.models import waiting
 from bestmove_registry.ledger import Ledger
+from bestmove_registry.records import Worker
 from tests.onnx_models import perfect, untrained
 from tests.positions import TIC_TAC_TOE as GAME
 
@@ -94,7 +95,7 @@ def test_list_and_history_go_past_one_page_and_keep_reasons_as_text(bestmove, re
 def test_wait_names_a_worker_that_does_not_follow(bestmove, model, registry, monkeypatch):
     monkeypatch.setattr(waiting, "WAIT_SECONDS", 0)
     bestmove("models", "push", "tictactoe", model)
-    registry.heartbeats.beat("laggard", {GAME.id: 1}, ["Out of memory."])
+    registry.heartbeats.beat(Worker("laggard", "", {GAME.id: 1}, ["Out of memory."]))
     run = bestmove("models", "activate", "tictactoe", "2", "--wait")
     assert (run.exit_code, "laggard serves 1. Out of memory." in run.stderr) == (1, True)
 
@@ -103,9 +104,26 @@ def test_wait_listens_for_a_while_before_it_says_that_no_worker_runs(
     bestmove, registry, monkeypatch
 ):
     monkeypatch.setattr(
-        waiting, "sleep", lambda _: registry.heartbeats.beat("late", {GAME.id: 1}, [])
+        waiting, "sleep", lambda _: registry.heartbeats.beat(Worker("late", "", {GAME.id: 1}, []))
     )
     assert "1 of 1" in bestmove("models", "activate", "tictactoe", "1", "--wait").stderr
+
+
+def test_wait_fails_where_no_worker_serves_the_registry(bestmove, model, monkeypatch):
+    monkeypatch.setattr(waiting, "ROLL_CALL_SECONDS", 0)
+    run = bestmove(
+        "models", "push", "tictactoe", model, "--activate", "--wait", BESTMOVE_HOME="typo"
+    )
+    assert (run.exit_code, "no worker serves this registry" in run.stderr) == (1, True)
+
+
+def test_wait_after_a_rollback_is_for_the_rollout_to_be_gone(
+    bestmove, model, registry, monkeypatch
+):
+    monkeypatch.setattr(waiting, "WAIT_SECONDS", 0)
+    registry.roll_out(GAME, registry.push(GAME, perfect(2), {})[0].version, 50)
+    registry.heartbeats.beat(Worker("laggard", "", {GAME.id: 1}, [], {GAME.id: 2}))
+    assert "laggard" in bestmove("models", "rollback", "tictactoe", "--wait").stderr
 
 
 def test_with_expect_a_job_that_is_run_again_does_not_undo_a_later_switch(bestmove, model):
@@ -151,5 +169,13 @@ def test_a_rollout_is_started_listed_and_stopped(bestmove):
     assert "(rollout 12.5%)" in bestmove("models", "list", "tic-tac-toe").stdout
     wrong = ("2",), ("--percent=5",), ("2", "--percent=nan"), ("--stop", "--percent=5")
     assert {bestmove(*rollout, *words).exit_code for words in wrong} == {2}
-    assert "stop the rollout of version 2" in bestmove("models", "rollback", "tic-tac-toe").stderr
-    assert "Stopped the rollout of version 2" in bestmove(*rollout, "--stop").stdout
+    Path("nightly.onnx").write_bytes(perfect(3))
+    nightly = bestmove("models", "push", "tic-tac-toe", "nightly.onnx", "--activate", "--expect=1")
+    assert (nightly.exit_code, "is being rolled out" in nightly.stderr) == (1, True)
+    assert bestmove(*rollout, "--stop", "--expect=3").exit_code == 1
+    assert (
+        "Stopped the rollout of version 2" in bestmove(*rollout, "--stop", "--reason=slow").stdout
+    )
+    bestmove(*rollout, "3", "--percent=5", "--expect=1")
+    said = bestmove("models", "rollback", "tic-tac-toe").stdout
+    assert said.startswith("Version 1 of tic-tac-toe has every player again. Version 3 now fails")

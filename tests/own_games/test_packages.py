@@ -17,7 +17,7 @@ from bestmove_registry.gate import Gate
 from tests.databases import open_registry, sql
 from tests.onnx_models import linear, untrained
 from tests.own_games.conftest import STONES
-from tests.processes import eventually, serving
+from tests.processes import eventually, free_port, redis_server, serving
 
 
 def test_a_package_that_fails_is_named_and_the_others_are_served(site, tmp_path):
@@ -103,6 +103,24 @@ def test_the_guides_game_goes_from_rules_to_a_served_model_and_a_change_of_rules
 
     site.package("stones", f"# Only a comment is new.\n{STONES}")
     assert bestmove("move", "stones", "start").exit_code == 0
+
+
+def test_redis_gives_no_answer_from_before_a_change_that_the_fingerprint_misses(site, tmp_path):
+    """No game from the opening has ten stones with the second player to move."""
+    site.package("stones", STONES)
+    game, registry = find_game("stones"), open_registry(tmp_path / "registry.sqlite")
+    registry.push(game, untrained(game), {})
+    registry.switch(game, "active", 1, force=True, reason="any model proves so small a game")
+    asked, actions = {"game": "stones", "state": "oooooooooo second"}, []
+    rare = STONES.replace("in (1, 2, 3)", 'in ((1,) if state == (10, "second") else (1, 2, 3))')
+    with redis_server(tmp_path, free_port()) as redis:
+        for source in (STONES, rare):
+            site.package("stones", source)
+            assert find_game("stones").fingerprint == game.fingerprint
+            with serving(tmp_path, BESTMOVE_REDIS_URL=redis.url) as service:
+                eventually(lambda: service.get("/readyz").json()["redis"] == "up")
+                actions.append(service.get("/best-move", params=asked).json()["action"])
+    assert actions == [2, 1]
 
 
 def test_a_later_grade_uses_the_exam_that_the_registry_keeps(site, tmp_path):

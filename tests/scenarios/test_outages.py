@@ -8,9 +8,11 @@ from pathlib import Path
 import psycopg
 import pytest
 
+from bestmove_registry.errors import RegistryUnavailable
+from tests.databases import open_registry, postgres_server
 from tests.onnx_models import perfect
 from tests.positions import TIC_TAC_TOE as GAME
-from tests.processes import eventually
+from tests.processes import bearer, eventually, serving
 
 AT = "/models/tic-tac-toe"
 FRESH = {"Connection": "close"}
@@ -90,8 +92,11 @@ def test_a_registry_that_cannot_be_written_shows_and_recovers(location, deploy, 
             name = connection.info.dbname
             connection.execute("SET default_transaction_read_only = off")
             connection.execute(f"ALTER DATABASE {name} SET default_transaction_read_only = {value}")
-            others = "FROM pg_stat_activity WHERE datname = %s AND pid != pg_backend_pid()"
-            connection.execute(f"SELECT pg_terminate_backend(pid) {others}", [name])
+            if (
+                value == "on"
+            ):  # it holds only for new sessions, and the service must leave by itself
+                others = "FROM pg_stat_activity WHERE datname = %s AND pid != pg_backend_pid()"
+                connection.execute(f"SELECT pg_terminate_backend(pid) {others}", [name])
 
     with (log := tmp_path / "log").open("w") as file, deploy(stderr=file) as service:
         set_read_only("on")
@@ -99,8 +104,32 @@ def test_a_registry_that_cannot_be_written_shows_and_recovers(location, deploy, 
         [worker] = service.get("/status").json()["workers"]
         assert "cannot be written" in worker["faults"][-1]
         assert "read-only transaction" in log.read_text()
+        assert "bestmove_registry_up 0.0" in service.get("/metrics").text
         set_read_only("off")
         eventually(lambda: service.get("/readyz").json()["registry"] == "up")
+
+
+def test_after_a_failover_no_worker_stays_on_the_standby_or_believes_it(tmp_path):
+    with postgres_server() as primary:
+        registry = open_registry(primary.url())
+        with postgres_server(standby_of=primary) as standby:
+            with psycopg.connect(standby.url()) as connection:
+                connection.execute("SELECT pg_wal_replay_pause()")  # so that it lags
+            token = bearer(registry.tokens.create("ops", ["operate"]))
+            both = f"host=127.0.0.1,127.0.0.1 port={primary.port},{standby.port} user=ops"
+            with serving(
+                tmp_path, workers=2, BESTMOVE_REGISTRY=f"{both} dbname=postgres"
+            ) as service:
+                with stopped(primary):
+                    eventually(lambda: service.get("/readyz").json()["registry"] == "read-only")
+                    assert service.get("/status", headers=token).status_code == 503
+                    assert service.get("/best-move?game=tictactoe").status_code == 200
+                eventually(lambda: len(registry.workers()) == 2)
+                eventually(lambda: "bestmove_registry_up 1.0" in service.get("/metrics").text)
+                assert service.get("/status", headers=token).status_code == 200
+            with pytest.raises(RegistryUnavailable, match="standby"):
+                open_registry(standby.url())
+        registry.database.disconnect()
 
 
 def test_without_its_temporary_folder_or_room_in_it_play_and_metrics_go_on(deploy, tmp_path):

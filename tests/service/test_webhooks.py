@@ -1,3 +1,7 @@
+import socket
+import sys
+from contextlib import suppress
+
 import pytest
 from standardwebhooks import Webhook as Verifier
 from werkzeug import Request, Response
@@ -9,6 +13,12 @@ from tests.positions import TIC_TAC_TOE as GAME
 from tests.processes import eventually, serving, serving_app
 
 SECRET = "whsec_" + "a" * 44
+IMPATIENT = """
+from bestmove_cli.main import main
+from bestmove_service import webhooks
+webhooks.TRY_SECONDS = 1
+main()
+"""
 
 
 def test_events_come_signed_in_order_and_again_after_a_failure_and_a_restart(registry, tmp_path):
@@ -39,6 +49,27 @@ def test_events_come_signed_in_order_and_again_after_a_failure_and_a_restart(reg
         ("model.remove", "canary", 204),
     ]
     assert len({each[0] for each in tries}) == 2
+
+
+def test_a_receiver_that_drips_its_reply_has_only_so_long_in_all(registry, tmp_path):
+    (secret := tmp_path / "secret").write_text(SECRET)
+    with socket.create_server(("127.0.0.1", 0)) as receiver, (tmp_path / "log").open("w") as log:
+        settings = {
+            "BESTMOVE_WEBHOOK_URL": f"http://127.0.0.1:{receiver.getsockname()[1]}",
+            "BESTMOVE_WEBHOOK_SECRET_FILE": secret,
+        }
+        command = [sys.executable, "-c", IMPATIENT, "serve"]
+        with serving(tmp_path, command=command, stderr=log, **settings):
+            registry.switch(GAME, "canary", 1)
+            with receiver.accept()[0] as connection:
+                connection.sendall(b"HTTP/1.1 200 OK\r\nSlow: ")
+
+                def drip():
+                    with suppress(ConnectionError):
+                        connection.sendall(b"a")
+                    return "did not take event" in (tmp_path / "log").read_text()
+
+                eventually(drip)
 
 
 @pytest.mark.parametrize(

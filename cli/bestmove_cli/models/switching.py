@@ -11,6 +11,8 @@ from bestmove_registry.arguments import check_alias, check_reason
 from bestmove_registry.interface import Registry
 from bestmove_registry.records import ACTIVE, Switch
 
+BARRED = "now fails the gate until it is forced."
+
 reason_option = click.option(
     "--reason", callback=read_by(check_reason), help="Why, for the registry's history."
 )
@@ -56,7 +58,7 @@ def activate(
     """Serve VERSION from now on, if it passes the gate. It may be given by an alias."""
     check_force(force, reason)
     registry = chosen_registry()
-    number = _number(registry, game, version)
+    number = version_number(registry, game, version)
     switch = registry.switch(game, ACTIVE, number, expect=expect, reason=reason, force=force)
     print_result(as_json, switch, describe_switch(game, switch))
     if wait:
@@ -87,7 +89,7 @@ def alias(
     if version is None:
         switch = registry.remove_alias(game, name)
     else:
-        number = _number(registry, game, version)
+        number = version_number(registry, game, version)
         switch = registry.switch(game, name, number, expect=expect, reason=reason)
     print_result(as_json, switch, describe_switch(game, switch))
 
@@ -101,22 +103,18 @@ def alias(
 def rollback(
     game: AnyGame, reason: str | None, expect: int | None, wait: bool, as_json: bool
 ) -> None:
-    """Undo the last switch, whatever the gate says. A second rollback goes one further back."""
+    """Undo the rollout, or else the last switch. A second rollback goes one further back."""
     registry = chosen_registry()
-    if expect is None:  # so that two operators who roll back at once go back one step, not two
-        expect = registry.record(game, ACTIVE).version
     rollout = registry.listing(game, limit=1).rollout
+    if expect is None:  # so that two operators who roll back at once go back one step, not two
+        expect = rollout["version"] if rollout else registry.record(game, ACTIVE).version
     switch = registry.rollback(game, expect=expect, reason=reason)
-    said = (
-        f"Version {switch.version} of {game.id} is active again. "
-        f"Version {switch.previous} now fails the gate until it is forced."
-    )
-    if rollout:
-        said += f" The rollout of version {rollout['version']} has ended too."
+    standing = "has every player again" if rollout else "is active again"
+    said = f"Version {switch.version} of {game.id} {standing}. Version {switch.previous} {BARRED}"
     print_result(as_json, switch, said)
     if wait:
         wait_for_workers(registry, game, switch)
 
 
-def _number(registry: Registry, game: AnyGame, version: int | str) -> int:
+def version_number(registry: Registry, game: AnyGame, version: int | str) -> int:
     return version if isinstance(version, int) else registry.record(game, version).version

@@ -45,8 +45,11 @@ def _upgrade(registry: Registry, game: AnyGame, activate: bool) -> tuple[dict[st
     shipped = starter(game)
     record, new = registry.push(game, shipped.model, shipped.card)
     active, gate, switch = registry.record(game, ACTIVE).version, record.gate, None
+    rollout = registry.listing(game, limit=1).rollout
     if active >= record.version:  # someone has moved on from it on purpose
         said = "It is active." if active == record.version else f"The newer version {active} stays."
+    elif activate and rollout and rollout["version"] != record.version:
+        said = f"Version {rollout['version']} is being rolled out, so nothing was switched."
     elif activate:
         reason = f"the starter of bestmove {__version__}"
         try:

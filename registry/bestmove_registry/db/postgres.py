@@ -6,7 +6,7 @@ from importlib.util import find_spec
 from sqlalchemy import Connection, create_engine
 
 from bestmove_registry.db.base import LOCK_SECONDS, Database
-from bestmove_registry.errors import InvalidSetting, RegistryUnavailable
+from bestmove_registry.errors import InvalidSetting, ReadOnlyRegistry, RegistryUnavailable
 
 LOCK = int.from_bytes(b"bestmove")  # the key of our advisory lock
 # Unless the URL says otherwise. Without them, libpq waits many minutes for a host that has gone.
@@ -19,7 +19,12 @@ PATIENCE = {
 }
 # After a slip in the address, libpq takes part of the password for another option, which is shown.
 MISREAD = {"host": r"(?<!^)@|[&=;]", "port": r"[^0-9,]", "dbname": r"[@&=]", "user": r"[:=]"}
-BEGIN_READ = "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY"
+# A standby refuses `READ WRITE`. It may lag, so to read it could bring back a model or a token.
+BEGIN_READ = """
+    SET TRANSACTION READ WRITE;
+    SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY
+"""
+NOT_PRIMARY = re.compile("during recovery|read-only")
 # A snapshot would date from before the wait for the lock, and miss what its holder wrote.
 # A holder that goes silent is cut off, so that one lost replica cannot stop the others.
 BEGIN_WRITE = f"""
@@ -38,6 +43,8 @@ class Postgres(Database):
                 '`pip install ".[postgres]"`.'
             )
         options = _read_options(address)
+        if "," in options.get("host", ""):
+            options.setdefault("target_session_attrs", "read-write")
         engine = create_engine(
             "postgresql+psycopg://",
             pool_pre_ping=True,  # after a restart of the server, no request meets a dead connection
@@ -74,6 +81,11 @@ class Postgres(Database):
         error = RegistryUnavailable(
             "The registry's database cannot be used at present. Try again shortly."
         )
+        if NOT_PRIMARY.search(cause):
+            self.disconnect()  # after a failover, only a new connection finds the new primary
+            error = ReadOnlyRegistry(
+                "The registry's database is a standby, or is read-only. Try again shortly."
+            )
         error.add_note(f"PostgreSQL: {cause}")  # it names hosts and users
         return error
 

@@ -186,6 +186,7 @@ workers = Table(
     Column("seen_at", Moment, nullable=False),
     Column("serving", JSON, nullable=False),
     Column("faults", JSON, nullable=False),
+    Column("rolling_out", JSON, nullable=False, server_default="{}"),
 )
 
 training_runs = Table(

@@ -23,7 +23,9 @@ REST_SECONDS = 2.0  # how long a server that failed is left alone
 QUIET_SECONDS = 60.0  # between warnings
 ENTRY_SECONDS = 24 * 60 * 60
 SEAL_BYTES = 16
-PROBE = "bestmove:probe"
+# In a cluster this hash tag puts every key on one node, so that the probe fares as the entries do.
+PREFIX = "{bestmove}:"
+PROBE = f"{PREFIX}probe"
 
 
 def connect(url: str) -> Redis:
@@ -55,13 +57,15 @@ class RedisCache:
 
     async def get(self, key: str) -> bytes | None:
         """The body stored under `key`. Anything else found there is a miss."""
-        entry: bytes = await self._call(("get", key), lambda: self._redis.get(key)) or b""
+        entry: bytes = await self._call(("get", key), lambda: self._redis.get(PREFIX + key)) or b""
         seal, body = entry[:SEAL_BYTES], entry[SEAL_BYTES:]
         return body if seal == _seal(key, body) else None
 
     async def put(self, key: str, body: bytes) -> None:
         entry = _seal(key, body) + body
-        await self._call(("set", key), lambda: self._redis.set(key, entry, ex=ENTRY_SECONDS))
+        await self._call(
+            ("set", key), lambda: self._redis.set(PREFIX + key, entry, ex=ENTRY_SECONDS)
+        )
 
     async def is_up(self) -> bool:
         """A replica answers a ping too. This write stores nothing, since the key never exists."""

@@ -46,7 +46,9 @@ class RollbackSchema(StrictSchema):
     may_be_empty = True
     expect = Version(
         required=True,
-        error_messages={"required": "is required: the active version, so that a retry is safe"},
+        error_messages={
+            "required": "is required: the version to take out, so that a retry is safe"
+        },
     )
     reason = Strict(str, expected="text")
 
@@ -61,9 +63,15 @@ class SwitchSchema(StrictSchema):
 class RolloutSchema(StrictSchema):
     version = Version(required=True)
     percent = Strict(int, float, expected="a number from 0 to 100", required=True)
+    expect = Version()
     reason = Strict(str, expected="text")
     force = Strict(bool, expected="true or false")
 
 
+class StopSchema(StrictSchema):
+    expect = Version()
+    reason = Strict(str, expected="text")
+
+
 NO_FIELDS, PAGE, ROLLBACK, SWITCH = NoFields(), PageSchema(), RollbackSchema(), SwitchSchema()
-SEARCH, EDIT, ROLLOUT = SearchSchema(), EditSchema(), RolloutSchema()
+SEARCH, EDIT, ROLLOUT, STOP = SearchSchema(), EditSchema(), RolloutSchema(), StopSchema()

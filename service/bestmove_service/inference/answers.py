@@ -63,7 +63,7 @@ class Answers:
 
     async def _job(self, kind: type[Job], asked: Search) -> Job:
         arrived = monotonic()
-        model = await self._models.get(asked.game, asked.model, asked.seed, asked.state)
+        model = await self._models.get(asked.game, asked.model, asked.seed)
         return kind(asked, model, arrived)
 
     async def _find(self, job: Job) -> Found:

@@ -4,6 +4,7 @@ import logging
 import os
 import socket
 from contextlib import suppress
+from dataclasses import replace
 from datetime import UTC, datetime
 from secrets import token_hex
 from threading import Event, Thread
@@ -53,16 +54,19 @@ class Heartbeat:
             self._heartbeats.leave(self._id)
 
     def _beat(self) -> None:
-        models = self._models
+        models, serving = self._models, self._models.serving
+        rolling_out = {game: model.version for game, model in serving.rolling_out.items()}
+        now = iso(datetime.now(UTC))
+        report = Worker(self._id, now, serving.versions, models.faults, rolling_out)
         try:
-            self._heartbeats.beat(self._id, models.serving.versions, models.faults)
+            self._heartbeats.beat(report)
             models.unheard = None
         except RegistryUnavailable as error:
-            self._note_failure(error)
+            self._note_failure(report, error)
         except Exception:
             log.exception("Cannot send a heartbeat")
 
-    def _note_failure(self, error: RegistryUnavailable) -> None:
+    def _note_failure(self, report: Worker, error: RegistryUnavailable) -> None:
         """It is the one regular write, so it is how a full or read-only database shows."""
         models = self._models
         try:
@@ -72,7 +76,4 @@ class Heartbeat:
             return
         if not models.unheard:
             log.error("%s %s", UNWRITABLE, explain(error))
-        now = iso(datetime.now(UTC))
-        models.unheard = Worker(
-            self._id, now, models.serving.versions, [*models.faults, UNWRITABLE]
-        )
+        models.unheard = replace(report, faults=[*report.faults, UNWRITABLE])

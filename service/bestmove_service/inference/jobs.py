@@ -6,6 +6,7 @@ from time import monotonic
 from typing import Any
 
 import bestmove
+from bestmove.games.catalogue import installed
 from bestmove.search import REVISION, best_move, budget_for, default_budget
 from bestmove.search.answer import Answer
 from bestmove.search.review import MAX_SECONDS, review, review_budget
@@ -48,9 +49,10 @@ class Job(ABC):
 
     def _key(self, question: str) -> str:
         game, model = self.asked.game, self.model
-        release = f"bestmove:{bestmove.__version__}:{REVISION}"
-        player = f"{game.id}:{game.variant}:{game.fingerprint}:{model.version}:{model.digest}"
-        return f"{release}:{player}:{self.budget}:{self.asked.movetime}:{question}"
+        release = f"{bestmove.__version__}:{REVISION}"
+        rules = f"{game.id}:{game.variant}:{game.fingerprint}:{installed().code[game.id]}"
+        player = f"{model.version}:{model.digest}"
+        return f"{release}:{rules}:{player}:{self.budget}:{self.asked.movetime}:{question}"
 
 
 class MoveJob(Job):

@@ -5,13 +5,12 @@ import logging
 from dataclasses import dataclass, field, replace
 from threading import Event, Thread
 from time import monotonic, sleep
-from typing import Any
 
 from bestmove.errors import BestmoveError, InvalidModel, UnknownModel
 from bestmove.games import all_games
 from bestmove.games.catalogue import installed
 from bestmove.games.interface import AnyGame
-from bestmove_registry.errors import RegistryUnavailable, explain, unknown_model
+from bestmove_registry.errors import ReadOnlyRegistry, RegistryUnavailable, explain, unknown_model
 from bestmove_registry.gate import require_fit
 from bestmove_registry.records import ACTIVE, Pointers, Worker
 from bestmove_registry.store import SqlRegistry
@@ -40,14 +39,22 @@ class Serving:
     def versions(self) -> dict[str, int]:
         return {game: model.version for game, model in self.active.items()}
 
-    def for_player(self, game: AnyGame, seed: int | None, state: Any) -> Model | None:
-        """A seed has one place on the scale for each version, so a larger share only adds seeds."""
+    def for_player(self, game: AnyGame, seed: int | None) -> Model | None:
+        """The rollout's model for its share of the seeds, and else the active one.
+
+        Nothing ties a request with no seed to its game, so those move over last, and all at once.
+        """
         if trial := self.rolling_out.get(game.id):
-            player = f"{game.id}:{trial.version}:{game.write(state) if seed is None else seed}"
-            place = int.from_bytes(hashlib.blake2b(player.encode(), digest_size=4).digest()) / 2**32
-            if 100 * place < self.pointers.rollouts[game.id]["percent"]:
+            percent = self.pointers.rollouts[game.id]["percent"]
+            if percent == 100 or (seed is not None and _place(game, trial, seed) < percent):
                 return trial
         return self.active.get(game.id)
+
+
+def _place(game: AnyGame, trial: Model, seed: int) -> float:
+    """From 0 to 100. It is fixed for a version, so a larger share only adds seeds."""
+    digest = hashlib.blake2b(f"{game.id}:{trial.version}:{seed}".encode(), digest_size=4).digest()
+    return 100 * int.from_bytes(digest) / 2**32
 
 
 class Models:
@@ -56,13 +63,17 @@ class Models:
         self.faults: list[str] = []  # what went wrong in the latest refresh
         self.changed = Event()  # set when either of those changes
         self.unheard: Worker | None = None  # this worker's report, while the registry takes none
-        self._registry, self._last_live, self._up_until = registry, last_live, 0.0
+        self._registry, self._last_live = registry, last_live
+        self._heard_until, self._standby = 0.0, False
         self._executor = RegistryExecutor("models", threads=1, capacity=64)
         self._spares = Spares()
 
     @property
-    def registry_up(self) -> bool:
-        return monotonic() < self._up_until
+    def registry_state(self) -> str:
+        """`up`, `read-only` or `down`."""
+        if monotonic() > self._heard_until:
+            return "down"
+        return "read-only" if self._standby or self.unheard else "up"
 
     def follow(self) -> None:
         """Load the live models, and then keep up with the registry in the background.
@@ -74,11 +85,11 @@ class Models:
         Thread(target=self._poll, args=[caught_up], name="registry", daemon=True).start()
         caught_up.wait(START_SECONDS if self.serving.active else None)
 
-    async def get(self, game: AnyGame, reference: int | str, seed: int | None, state: Any) -> Model:
+    async def get(self, game: AnyGame, reference: int | str, seed: int | None) -> Model:
         """The model that a version or an alias stands for, loaded if need be."""
         serving, pointers = self.serving, self.serving.pointers
         if reference == ACTIVE:
-            if model := serving.for_player(game, seed, state):
+            if model := serving.for_player(game, seed):
                 return model
             if game.id in serving.without_model:
                 raise UnknownModel(serving.without_model[game.id])
@@ -104,11 +115,12 @@ class Models:
         faults = {each.summary: " ".join(each).strip() for each in installed().faults}
         try:
             pointers = self._registry.pointers()
-            self._up_until = monotonic() + SILENT_SECONDS
+            self._heard_until, self._standby = monotonic() + SILENT_SECONDS, False
             new = self._catch_up(old, pointers, faults)
             self._remember(old, new, as_of)
         except RegistryUnavailable as error:
-            new, self._up_until = old, 0.0
+            new, self._standby = old, isinstance(error, ReadOnlyRegistry)
+            self._heard_until = monotonic() + SILENT_SECONDS if self._standby else 0.0
             faults[str(error)] = explain(error)
 
         for fault in (fault for fault in faults if fault not in self.faults):
@@ -116,7 +128,11 @@ class Models:
         if new != old:
             self.serving = replace(new, generation=old.generation + 1)
             metrics.note_serving(old.versions, new.versions)
-        if (new.active, list(faults)) != (old.active, self.faults):
+        if (new.active, new.rolling_out, list(faults)) != (
+            old.active,
+            old.rolling_out,
+            self.faults,
+        ):
             self.faults = list(faults)
             self.changed.set()
 

@@ -12,7 +12,15 @@ from bestmove_registry.records import ACTIVE, lowers
 from bestmove_registry.store import SqlRegistry
 from bestmove_service.executors import Executor, RegistryExecutor
 from bestmove_service.http.auth import authenticate
-from bestmove_service.http.registry_schemas import EDIT, NO_FIELDS, PAGE, ROLLBACK, ROLLOUT, SWITCH
+from bestmove_service.http.registry_schemas import (
+    EDIT,
+    NO_FIELDS,
+    PAGE,
+    ROLLBACK,
+    ROLLOUT,
+    STOP,
+    SWITCH,
+)
 from bestmove_service.http.requests import read_request
 from bestmove_service.http.uploads import read_upload
 from bestmove_service.inference.models import Models
@@ -79,8 +87,8 @@ def routes(registry: SqlRegistry, models: Models) -> Blueprint:  # noqa: C901
     @admin.delete("/models/<game>/rollout")
     async def end_rollout(game: str) -> Response:
         acting = registry.acting_for(await authenticated(Scope.PROMOTE))
-        await read_request(request, NO_FIELDS)
-        return reply({"ended": await quick.run(partial(acting.end_rollout, find_game(game)))})
+        found, asked = find_game(game), await read_request(request, STOP)
+        return reply({"ended": await quick.run(partial(acting.end_rollout, found, **asked))})
 
     @admin.post("/models/<game>/rollback")
     async def rollback(game: str) -> Response:

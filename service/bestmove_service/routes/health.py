@@ -4,6 +4,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from flask import Blueprint, Response
+from prometheus_client import generate_latest
 
 from bestmove.games import all_games
 from bestmove_registry.errors import RegistryUnavailable
@@ -58,14 +59,16 @@ def routes(models: Models, shared: "RedisCache | None", runs: Runs | None) -> Bl
             "ready": True,
             "serving": serving.versions,
             "registry_id": serving.pointers.registry_id,
-            "registry": "down" if not models.registry_up else "read-only" if unheard else "up",
+            "registry": models.registry_state,
             "redis": "off" if shared is None else "up" if await shared.is_up() else "down",
             "faults": unheard.faults if unheard else models.faults,
         }
 
     @health.get("/metrics")
     async def figures() -> Response:
+        redis_up = await shared.is_up() if shared else None
         text = await scrapes.run(metrics.scrape, key="all")
+        text += generate_latest(metrics.Health(models.registry_state == "up", redis_up))
         return Response(text, content_type=metrics.CONTENT_TYPE)
 
     return health

@@ -32,10 +32,12 @@ class Connection(HttpToolsProtocol):
         if self not in self.connections:
             return
         unsent = self.transport.get_write_buffer_size()
-        progress = self.ended, self.answered, self.body_bytes // STEP_BYTES, unsent // STEP_BYTES
+        requests = self.begun, self.ended, self.answered
+        progress = *requests, self.body_bytes // STEP_BYTES, unsent // STEP_BYTES
         if progress != before or (self.ended > self.answered and not unsent):
             since = monotonic()
-        if monotonic() - since > STALL_SECONDS:
+        idle = 0 < self.answered == self.ended == self.begun and not unsent
+        if monotonic() - since > (self.timeout_keep_alive if idle else STALL_SECONDS):
             self.transport.abort()
         elif self.stopping and self.begun == self.answered:
             self.transport.close()

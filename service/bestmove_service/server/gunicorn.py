@@ -52,7 +52,7 @@ class Server(BaseApplication):  # type: ignore[misc]
             "worker_class": Worker,
             "logger_class": OurLog,
             "control_socket_disable": True,
-            "keepalive": 5,
+            "keepalive": settings.keep_alive,
             "graceful_timeout": STOP_SECONDS,
             "proc_name": "bestmove",
             # Gunicorn exits if it cannot make a worker's empty file, which is safer in memory.

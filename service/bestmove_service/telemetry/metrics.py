@@ -2,7 +2,7 @@
 
 import math
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 
 import numpy as np
@@ -16,7 +16,9 @@ from prometheus_client import (
     generate_latest,
     values,
 )
+from prometheus_client.core import GaugeMetricFamily, Metric
 from prometheus_client.multiprocess import MultiProcessCollector
+from prometheus_client.registry import Collector
 
 from bestmove.games.interface import A, S
 from bestmove.network.runtime import Network
@@ -119,6 +121,20 @@ def scrape() -> bytes:
     elif FOLDER in os.environ:  # under another WSGI server
         return generate_latest(MultiProcessCollector(None))  # type: ignore[no-untyped-call]
     return generate_latest(OURS)
+
+
+class Health(Collector):
+    """What the worker that is scraped finds now. Unlike the other metrics, it is not summed."""
+
+    def __init__(self, registry_up: bool, redis_up: bool | None) -> None:
+        self._registry_up, self._redis_up = registry_up, redis_up
+
+    def collect(self) -> Iterator[Metric]:
+        meaning = "Whether the registry can be read and written."
+        yield GaugeMetricFamily("bestmove_registry_up", meaning, self._registry_up)
+        if self._redis_up is not None:
+            meaning = "Whether Redis takes the cache's entries."
+            yield GaugeMetricFamily("bestmove_redis_up", meaning, self._redis_up)
 
 
 @cache

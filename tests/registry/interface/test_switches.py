@@ -79,30 +79,3 @@ def test_other_aliases_come_and_go_without_the_gate(ours):
             ask(GAME, "history")
     with refused("invalid_request", "cannot be removed"):
         ours.remove_alias(GAME, "active")
-
-
-def test_a_rollout_is_gated_recorded_and_lapses_when_active_moves(stocked):
-    weak = stocked.push(GAME, untrained(GAME), {})[0].version
-    for version, percent, code in [
-        (weak, 1, "gate_failed"),
-        (1, 1, "conflict"),
-        (2, 101, "invalid_request"),
-    ]:
-        with refused(code):
-            stocked.roll_out(GAME, version, percent)
-    for version, percent in [(2, 10), (2, 10), (3, 0.5)]:
-        assert stocked.roll_out(GAME, version, percent) == {"version": version, "percent": percent}
-    listing = stocked.listing(GAME)
-    assert (listing.rollout, listing.rollback_to) == ({"version": 3, "percent": 0.5}, None)
-    stocked.switch(GAME, "active", 3)
-    assert (stocked.listing(GAME).rollback_to, stocked.end_rollout(GAME)) == (1, None)
-    assert moves(stocked)[:6] == [
-        ("switch", "active", 1, 3),
-        ("rollout_end", None, 3, None),
-        ("rollout", None, 1, 3),
-        ("rollout_end", None, 2, None),
-        ("rollout", None, 1, 2),
-        ("refused", None, 1, weak),
-    ]
-    roll_back(stocked)
-    assert stocked.listing(GAME).rollout is None

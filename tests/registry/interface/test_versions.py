@@ -5,7 +5,7 @@ import onnx
 
 from bestmove.games.built_in import GAMES
 from bestmove.starters import starter
-from bestmove_registry.records import digest_of
+from bestmove_registry.records import Worker, digest_of
 from tests.databases import damage, roll_back, sql
 from tests.onnx_models import perfect, untrained
 from tests.positions import SOLITAIRE
@@ -98,8 +98,8 @@ def test_versions_and_events_come_in_pages(stocked):
 
 def test_workers_are_listed_until_they_leave_or_fall_silent(ours, registry, location):
     for name in "abc":
-        registry.heartbeats.beat(name, {"solitaire": 1}, [])
-    registry.heartbeats.beat("a", {"solitaire": 2}, ["a fault"])
+        registry.heartbeats.beat(Worker(name, "", {"solitaire": 1}, []))
+    registry.heartbeats.beat(Worker("a", "", {"solitaire": 2}, ["a fault"]))
     registry.heartbeats.leave("b")
     sql(location, "UPDATE workers SET seen_at = '2020-01-01 00:00:00' WHERE id = 'c'")
     [worker] = ours.workers()

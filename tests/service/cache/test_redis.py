@@ -1,5 +1,7 @@
+import re
 import signal
 import socket
+from contextlib import ExitStack
 from threading import Event
 
 import pytest
@@ -120,3 +122,25 @@ def test_after_a_failover_it_shows_as_down_and_connects_again(make_client, redis
     store.replicaof("no", "one")
     client.get(f"{OPENING}&history=4")
     assert (client.get("/readyz").json["redis"], store.dbsize()) == ("up", 1)
+
+
+def test_a_clusters_node_shows_as_up_only_if_it_takes_every_entry(make_client, tmp_path):
+    with ExitStack() as stack:
+        nodes = []
+        for first in (0, 8192):
+            (folder := tmp_path / str(first)).mkdir()
+            port, bus = free_port(), free_port()
+            options = "--cluster-enabled", "yes", "--cluster-port", bus
+            stack.enter_context(redis_server(folder, port, *options))
+            (node := Redis("127.0.0.1", port)).cluster("addslots", *range(first, first + 8192))
+            nodes.append((node, port))
+        nodes[0][0].cluster("meet", "127.0.0.1", port, bus)
+        eventually(lambda: all(n.cluster("info")["cluster_state"] == "ok" for n, _ in nodes))
+        found = set()
+        for node, port in nodes:
+            client = make_client(redis_url=f"redis://127.0.0.1:{port}")
+            for cell in range(9):
+                client.get(f"{OPENING}&history={cell}")
+            gauge = re.search(r"^bestmove_redis_up (.*)", client.get("/metrics").text, re.M)[1]
+            found.add((client.get("/readyz").json["redis"], gauge, node.dbsize()))
+    assert found == {("up", "1.0", 9), ("down", "0.0", 0)}

@@ -161,9 +161,20 @@ def test_a_share_is_true_to_two_points_and_a_larger_one_only_adds_seeds(registry
     for percent in (0, 10, 50, 100):
         registry.roll_out(GAME, version, percent, force=True, reason="a test")
         models.refresh()
-        chosen = {s for s in range(10_000) if models.serving.for_player(GAME, s, None).version == 2}
+        chosen = {s for s in range(10_000) if models.serving.for_player(GAME, s).version == 2}
         assert before <= chosen
         assert len(before := chosen) / 100 == pytest.approx(percent, abs=2)
+
+
+def test_requests_with_no_seed_get_the_active_version_until_the_rollout_has_all(
+    registry, models, client
+):
+    version = push_fan_of(registry, 7).version
+    for percent, wanted in ((99.9, 1), (100, version)):
+        registry.roll_out(GAME, version, percent, force=True, reason="a test")
+        models.refresh()
+        replies = (client.get(f"{OPENING}&history={cell}").json for cell in range(9))
+        assert {reply["model"]["version"] for reply in replies} == {wanted}
 
 
 def test_a_version_that_a_search_still_holds_is_used_again_and_counts(monkeypatch):

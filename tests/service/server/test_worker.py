@@ -4,11 +4,14 @@ import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
+from http.client import HTTPConnection
 from pathlib import Path
 
 import httpx
 import pytest
 
+from bestmove_registry.errors import InvalidSetting
+from bestmove_service.settings import Settings
 from tests.onnx_models import perfect, untrained
 from tests.positions import SOLITAIRE
 from tests.processes import children, eventually, serving
@@ -39,6 +42,20 @@ def test_stalled_clients_hold_up_nobody_and_are_dropped(tmp_path):
         for connection in stalled:
             with suppress(ConnectionResetError):
                 assert connection.recv(1) == b""
+
+
+def test_an_idle_connection_is_no_stall_and_stays_for_as_long_as_is_set(tmp_path):
+    command = [sys.executable, "-c", IMPATIENT, "serve"]
+    with serving(tmp_path, command=command, BESTMOVE_KEEP_ALIVE=4) as service:
+        connection = HTTPConnection("127.0.0.1", service.port, timeout=30)
+        for idle in (0, 2.2):
+            time.sleep(idle)
+            connection.request("GET", "/healthz")
+            assert connection.getresponse().read()
+        assert connection.sock.recv(1) == b""
+    assert Settings.read({}).keep_alive == 75
+    with pytest.raises(InvalidSetting, match="BESTMOVE_KEEP_ALIVE"):
+        Settings.read({"BESTMOVE_KEEP_ALIVE": "75s"})
 
 
 def test_a_client_that_reads_no_reply_is_dropped(tmp_path):

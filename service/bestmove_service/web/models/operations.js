@@ -53,10 +53,9 @@ function showWorkers(content) {
   if (content.textContent !== place.textContent) fill(place, content).hidden = false;
 }
 
-const describeWorker = ({ id, serving, faults }) => [
-  id,
-  serving[game] ? `v${serving[game]}` : "nothing yet",
-  faults.join(" ") || "none",
-];
+function describeWorker({ id, serving, rolling_out, faults }) {
+  const versions = [serving[game], rolling_out[game]].filter(Boolean).map((each) => `v${each}`);
+  return [id, versions.join(" and ") || "nothing yet", faults.join(" ") || "none"];
+}
 
 onPress(find("#older-events"), () => loadHistory(events));

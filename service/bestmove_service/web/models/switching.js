@@ -14,7 +14,7 @@ const UNKNOWN = "It is not known whether the change was made. To try again is sa
 const dialog = find("#switch");
 const form = find("form", dialog);
 const { percent, reason, confirm, cancel } = form.elements;
-let request; // {game, method, path, body, made(listing)}; for a rollout, its `share` and what `was`
+let request; // {game, method, path, body, made(listing)}; the `share`, and the rollout that `was`
 
 /** Fires `change` after each try, whatever came of it. */
 export const switches = new EventTarget();
@@ -27,58 +27,59 @@ export function activate(record, { aliases: { active }, rollout }) {
   const effect = active
     ? `It replaces version ${active} for every player.`
     : "It is then served to every player.";
-  begin(`Activate ${versionName(record)}`, "Activate", effect + endsRollout(rollout), {
+  const completes = rollout ? " That completes its rollout." : "";
+  begin(`Activate ${versionName(record)}`, "Activate", effect + completes, {
     game,
     method: "PUT",
     path: "aliases/active",
     body: { version, expect: active },
+    was: rollout,
     made: ({ aliases }) => aliases.active === version,
   });
   if (refusals(gate).length) refuse(gate.reasons);
 }
 
 export function rollBack(game, { aliases: { active }, rollback_to: target, rollout }) {
-  const effect = `Version ${target} goes live again. Version ${active} then fails the gate until forced.`;
-  begin(`Roll back from v${active} to v${target}`, "Roll back", effect + endsRollout(rollout), {
+  const out = rollout?.version ?? active;
+  begin(`Roll back from v${out} to v${target}`, "Roll back", takesOut(out, target), {
     game,
     method: "POST",
     path: "rollback",
-    body: { expect: active },
-    made: ({ aliases }) => aliases.active === target,
+    body: { expect: out },
+    made: (now) => now.aliases.active === target && now.rollout?.version !== out,
   });
 }
 
 /** Starts a rollout, or changes its share. */
 export function rollOut(record, { aliases: { active }, rollout }) {
   const { game, version, gate } = record;
-  const going = rollout?.version === version;
   const effect = `It serves this share of the players, and version ${active} the rest.`;
-  begin(`Roll out ${versionName(record)}`, "Roll out", effect + endsRollout(!going && rollout), {
+  begin(`Roll out ${versionName(record)}`, "Roll out", effect, {
     game,
     method: "PUT",
     path: "rollout",
-    body: { version },
+    body: { version, expect: active },
     was: rollout,
-    share: going ? rollout.percent : FIRST_SHARE,
+    share: rollout?.percent ?? FIRST_SHARE,
     made: (now) =>
       now.rollout?.version === version && now.rollout.percent === percent.valueAsNumber,
   });
-  if (!going && refusals(gate).length) refuse(gate.reasons);
+  if (!rollout && refusals(gate).length) refuse(gate.reasons);
 }
 
 export function stopRollout(game, { aliases: { active }, rollout }) {
-  const effect = `Version ${active} then serves every player.`;
-  begin(`Stop rolling out v${rollout.version}`, "Stop the rollout", effect, {
+  const { version } = rollout;
+  begin(`Stop rolling out v${version}`, "Stop the rollout", takesOut(version, active), {
     game,
     method: "DELETE",
     path: "rollout",
-    was: rollout,
-    made: (now) => !now.rollout,
+    body: { expect: version },
+    made: (now) => !now.rollout && now.aliases.active !== version,
   });
 }
 
-const endsRollout = (rollout) =>
-  rollout ? ` The rollout of version ${rollout.version} ends.` : "";
+const takesOut = (out, staying) =>
+  `Version ${staying} then serves every player, and version ${out} fails the gate until forced.`;
 
 function begin(title, verb, effect, change) {
   request = { ...change, effect };
@@ -89,7 +90,7 @@ function begin(title, verb, effect, change) {
   reason.required = false;
   percent.value = change.share ?? "";
   percent.disabled = percent.parentElement.hidden = change.share === undefined;
-  reason.parentElement.hidden = !change.body;
+  reason.parentElement.hidden = false;
   fill(find("#switch-verdict"), html("p", {}, effect));
   report("");
   dialog.showModal();
@@ -144,7 +145,7 @@ async function fail(problem) {
 
 const look = () => call("GET", `models/${request.game}?limit=1`, { quiet: true });
 
-/** A rollout's routes take no `expect`, so the page looks first. */
+/** `expect` covers neither a rollout's share nor a forced switch over it, so the page looks first. */
 async function send(body) {
   const { game, method, path, was } = request;
   if (was !== undefined && JSON.stringify((await look()).rollout) !== JSON.stringify(was)) {
@@ -156,9 +157,8 @@ async function send(body) {
 
 onSubmit(form, async () => {
   if (form.ariaBusy === "true" || confirm.hidden) return;
-  const { body } = request;
   const share = percent.disabled ? undefined : percent.valueAsNumber;
-  const sent = body && { ...body, percent: share, reason: reason.value.trim() || undefined };
+  const sent = { ...request.body, percent: share, reason: reason.value.trim() || undefined };
   wait(true);
   report("Waiting for the server…");
   await send(sent).then(() => dialog.close(), fail);

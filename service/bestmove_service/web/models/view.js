@@ -96,13 +96,14 @@ function render() {
   if (focused) regainFocus();
 }
 
-/** A button is offered only if the token may use it, and the gate would let it work. */
+/** A button is offered only if the token may use it, and the gate and the rollout allow it. */
 function actsFor(record, all) {
   const { aliases, rollout } = listing;
   const rival = all.find((other) => other !== record);
   const admitted = !refusals(record.gate).length || mayForce(game, record.gate.reasons);
-  const servable = may(game, "promote") && admitted && record.version !== aliases.active;
-  const startable = servable && Boolean(aliases.active) && record.version !== rollout?.version;
+  const next = rollout ? record.version === rollout.version : record.version !== aliases.active;
+  const servable = may(game, "promote") && admitted && next;
+  const startable = servable && Boolean(aliases.active) && !rollout;
   return {
     compare: rival && (() => compare(all, record, rival)),
     activate: servable && (() => activate(record, listing)),
@@ -113,7 +114,8 @@ function actsFor(record, all) {
 function renderHeading() {
   const { aliases, rollout, rollback_to: target } = listing;
   const undoable = Boolean(target) && may(game, "operate");
-  const back = undoable ? ` A rollback goes to version ${target}.` : "";
+  const undone = rollout ? "ends the rollout" : `goes to version ${target}`;
+  const back = undoable ? ` A rollback ${undone}.` : "";
   const none = `No version is active. Make one with: bestmove train ${game} --push`;
   const standing = aliases.active ? `Version ${aliases.active} is active.${back}` : none;
   say(find("#switched"), listing === NOTHING ? "" : standing);

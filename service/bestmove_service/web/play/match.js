@@ -19,8 +19,8 @@ export class Match {
   }
 
   /** From PGN, PDN or other move text. A review with no search says what the moves are. */
-  static async fromText(game, { state, text }, signal) {
-    const body = { ...fields(game, state, []), history: text, budget: 0 };
+  static async fromText(game, { state, text, seed }, signal) {
+    const body = { ...fields(game, state, []), history: text, budget: 0, seed };
     const { start, moves } = await call("POST", "review", { body, signal });
     return Match.open(game, { state: start, history: moves.map(({ name }) => name) }, signal);
   }

@@ -11,14 +11,15 @@ export function forgetOutlook() {
 }
 
 /** `takeBack` is what the button does. Play goes on without an answer, if none comes. */
-export function showOutlook(match, model, takeBack) {
+export function showOutlook(match, engine, takeBack) {
   forgetOutlook();
   const { game, position, history } = match;
-  if (game.players.length || position.outcome === "solved" || !(model || game.active)) return;
+  if (game.players.length || position.outcome === "solved" || !(engine.model || game.active))
+    return;
   asking = new AbortController();
   const { signal } = asking;
   const proofAfter = async (moves) =>
-    (await match.ask({ model, history: moves }, signal, true)).proven;
+    (await match.ask({ ...engine, history: moves }, signal, true)).proven;
   const describe = async () => {
     const proven = position.done ? "loss" : await proofAfter(history);
     if (proven === "win") return "It can still be won.";
@@ -36,12 +37,12 @@ export function showOutlook(match, model, takeBack) {
 }
 
 /** The latest position of the match with a proven solution. Any before that has one too. */
-export async function lastWinnable(match, model, signal) {
+export async function lastWinnable(match, engine, signal) {
   let [found, first, end] = [await match.backTo(0, signal), 1, match.history.length];
   while (first < end) {
     const middle = Math.floor((first + end) / 2);
     const earlier = await match.backTo(middle, signal);
-    const { proven } = await earlier.ask({ model }, signal);
+    const { proven } = await earlier.ask(engine, signal);
     if (proven === "win") [found, first] = [earlier, middle + 1];
     else end = middle;
   }

@@ -37,7 +37,7 @@ export class Review {
 
   /** It opens on the move that an address names, or else on the worst. */
   begin({ review } = {}) {
-    const { match, model, board } = this.#table;
+    const { match, engine, board } = this.#table;
     [this.active, this.#form.hidden] = [true, false];
     [this.#moves, this.#wanted, this.#before] = [[], Number(review) - 1, undefined];
     for (const part of ["#graph", "#faults", "#reviewer"]) fill(find(part));
@@ -46,7 +46,7 @@ export class Review {
     this.#offer();
     const judge = async (signal) => {
       this.#table.announce("Review", `Judging ${count(match.history.length, "move")}…`);
-      const { moves, model: judging, truncated } = await match.review({ model }, signal);
+      const { moves, model: judging, truncated } = await match.review(engine, signal);
       this.#moves = moves;
       const faults = moves.flatMap((move, at) =>
         FAULTS[move.judgement] ? this.#item(move, at) : [],

@@ -121,7 +121,8 @@ export class SetUp {
 
   async #readGame(state, text, signal) {
     const { game } = this.#table.match;
-    const match = await Match.fromText(game, { state, text }, signal).catch((problem) => {
+    const { seed } = this.#table;
+    const match = await Match.fromText(game, { state, text, seed }, signal).catch((problem) => {
       const [, played, cause] = problem.detail?.match(/^history\[(\d+)\]: (.*?\.) [A-Z]/s) ?? [];
       if (!cause) throw problem;
       const detail = Number(played)

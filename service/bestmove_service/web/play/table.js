@@ -36,6 +36,11 @@ export class Table {
     return this.#controls.model.value || undefined;
   }
 
+  /** The fields that choose who answers. During a rollout, the seed keeps a game with one version. */
+  get engine() {
+    return { model: this.model, seed: this.seed };
+  }
+
   /** Goes to an address's position. A faulty one is told, and gives way to the opening. */
   open(game, { model = "", goal, ...position }) {
     this.#offerModels(game, model);

@@ -87,7 +87,7 @@ function arrive(match) {
   if (kept?.setup) setUp.begin(seats(match.game), kept);
   else if (kept?.review && match.history.length) review.begin(kept);
   else if (enginesTurn(match)) thinking.run((signal) => answer(match, signal));
-  else showOutlook(match, table.model, takeBack);
+  else showOutlook(match, table.engine, takeBack);
   render();
 }
 
@@ -118,13 +118,13 @@ function resume(earlier) {
 }
 
 function takeBack() {
-  const { match, model } = table;
+  const { match, engine } = table;
   table.board.focus();
-  table.request.run(async (signal) => resume(await lastWinnable(match, model, signal)));
+  table.request.run(async (signal) => resume(await lastWinnable(match, engine, signal)));
 }
 
 async function answer(match, signal) {
-  const options = { model: table.model, level: controls.level.value, seed: table.seed, step: true };
+  const options = { ...table.engine, level: controls.level.value, step: true };
   const [best] = await Promise.all([match.ask(options, signal), pause(MOVE_MS, signal)]);
   arrive(match.after(best, best.next));
 }
@@ -174,7 +174,7 @@ function hint(deep = !table.match.game.budget.default) {
   const lines = lookOf(match.game).arrows; // each arrow's place is then a true one
   if (!legalMoves().length) return;
   thinking.run(async (signal) => {
-    const best = await match.ask({ model: table.model, budget, lines }, signal);
+    const best = await match.ask({ ...table.engine, budget, lines }, signal);
     hinted = hints.rate(match, best);
     table.board.sketch(sketchOf(hinted.slice(0, lines)));
     const deeper = !deep && (() => hint(true));

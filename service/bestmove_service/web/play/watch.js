@@ -57,10 +57,7 @@ async function think(match, signal) {
   const { default: usual, max } = match.game.budget;
   const searching = usual ? undefined : max;
   const budget = controls.search.checked ? searching : 0;
-  const answer = await match.ask(
-    { model: table.model, budget, seed: table.seed, step: true },
-    signal,
-  );
+  const answer = await match.ask({ ...table.engine, budget, step: true }, signal);
   proof = answer.proven && { line: answer.line.slice(1) };
   reasoning = proof
     ? `Version ${answer.model.version} has proven ${result(match, answer)}, and keeps to its line.`
