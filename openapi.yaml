@@ -354,6 +354,32 @@ paths:
         "422": { $ref: "#/components/responses/Invalid" }
         "503": { $ref: "#/components/responses/Unavailable" }
 
+  /models/{game}/{version}/match:
+    parameters:
+      - $ref: "#/components/parameters/gameInPath"
+      - $ref: "#/components/parameters/version"
+    post:
+      tags: [registry]
+      operationId: playMatch
+      summary: Play the matches that a version's verdict and rating lack
+      description: >
+        Any token. Nothing is played twice. After 40 s, or sooner with `Prefer: wait=SECONDS`, it
+        answers 503 `match_pending` and the match goes on.
+      security: [token: []]
+      responses:
+        "200":
+          description: The record, with its verdict.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/Record" }
+        "400": { $ref: "#/components/responses/Malformed" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "409": { $ref: "#/components/responses/Refused" }
+        "422": { $ref: "#/components/responses/Invalid" }
+        "503": { $ref: "#/components/responses/Unavailable" }
+
   /models/{game}/{version}/model.onnx:
     parameters:
       - $ref: "#/components/parameters/gameInPath"
@@ -867,7 +893,7 @@ components:
       description: "`invalid_request`, `invalid_state`, `illegal_action`, `limit_exceeded` or `invalid_model`."
       content: *problem
     Unavailable:
-      description: "`overloaded` or `registry_unavailable`."
+      description: "`overloaded`, `registry_unavailable` or `match_pending`."
       headers:
         Retry-After:
           description: Seconds to wait.
@@ -1231,7 +1257,9 @@ components:
         score: { type: number, description: "The mean of `alone` and `with_search`, from 0 to 1." }
         alone: { type: number }
         with_search: { type: number }
-        strength: { type: number, description: "With two players: how it does in whole games against a fixed opponent, from 0 to 1." }
+        budget: { type: integer, description: The default budget that this model is served with. A grade from an earlier `exam` may lack it. }
+        slowed_by: { type: string, description: "What in its graph keeps it off the dense evaluator, and so lowers its `budget`." }
+        strength: { type: number, description: "In a two-player game that is solved whole: the share of games won against a random player." }
         rules: { type: string, description: "In a game that is not built in, the fingerprint of the rules and the encoding that the model is for." }
         floor: { type: number, description: "In such a game, the least `alone` that passes the gate." }
         outputs:
@@ -1256,11 +1284,11 @@ components:
         type: object
         required: [code, detail]
         properties:
-          code: { enum: [wrong_scale, below_floor, worse_than_active, worse_than_best, rolled_back, stale_grade, rules_changed], description: This list may grow. }
+          code: { enum: [wrong_scale, below_floor, worse_than_active, worse_than_best, rolled_back, stale_grade, rules_changed, unplayed], description: This list may grow. }
           detail: { type: string }
     Record:
       type: object
-      required: [game, version, digest, name, size, created_at, card, grade, gate, lineage, notes, tags, metadata]
+      required: [game, version, digest, name, size, created_at, card, grade, gate, rating, lineage, notes, tags, metadata]
       properties:
         game: { type: string }
         version: { type: integer }
@@ -1289,10 +1317,33 @@ components:
         gate:
           type: object
           description: The verdict against the version that is active now.
-          required: [passed, reasons]
+          required: [passed, reasons, gain, match]
           properties:
             passed: { type: boolean }
             reasons: { $ref: "#/components/schemas/Reasons" }
+            gain: { type: boolean, description: "It passes, and is clearly better than the active version." }
+            match: { $ref: "#/components/schemas/Match" }
+        rating:
+          type: [object, "null"]
+          description: Its lead in Elo over the game's first version, with a 95% interval, where matches connect the two.
+          required: [elo, low, high]
+          properties:
+            elo: { type: integer }
+            low: { type: integer }
+            high: { type: integer }
+    Match:
+      type: [object, "null"]
+      description: The gate's match against the active version, once it is over. `low` and `high` are a 95% interval for `elo`.
+      required: [against, games, wins, draws, losses, elo, low, high]
+      properties:
+        against: { type: integer }
+        games: { type: integer }
+        wins: { type: integer }
+        draws: { type: integer }
+        losses: { type: integer }
+        elo: { type: integer }
+        low: { type: integer }
+        high: { type: integer }
     Listing:
       type: object
       required: [aliases, versions, rolled_back, best, rollout, rollback_to]
@@ -1305,7 +1356,7 @@ components:
           items: { type: string }
         best:
           type: array
-          description: The versions that `worse_than_best` compares with, the best by score and by strength.
+          description: The versions that `worse_than_best` compares with.
           items: { type: integer }
         rollout: { $ref: "#/components/schemas/Rollout" }
         rollback_to: { type: [integer, "null"], description: "The version that a rollback would activate; during a rollout, the active one." }
@@ -1554,12 +1605,15 @@ components:
             - internal_error
             - overloaded
             - registry_unavailable
+            - match_pending
         detail: { type: string, description: The cause and the way out. }
         actions:
           type: array
           description: With `illegal_action`, the legal ones.
           items: { $ref: "#/components/schemas/Action" }
         reasons: { $ref: "#/components/schemas/Reasons", description: With `gate_failed`. }
+        match: { $ref: "#/components/schemas/Match", description: With `gate_failed`. }
+        games: { type: integer, description: "With `match_pending`, how many have been played." }
         grade: { $ref: "#/components/schemas/Grade", description: "With `gate_failed`, the refused version's." }
         active_grade:
           description: With `gate_failed`, the active version's, if there is one.

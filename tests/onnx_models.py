@@ -62,6 +62,28 @@ def perfect(number):
     return proto.SerializeToString()
 
 
+def clamped(model):
+    """Other bytes that play the same, as `clamp(-1, 1)` at the end of a network makes."""
+    proto = onnx.load_model_from_string(model)
+    graph = proto.graph
+    for name, bound in (("least", -1), ("most", 1)):
+        graph.initializer.append(numpy_helper.from_array(np.float32(bound), name))
+    graph.node.append(
+        helper.make_node("Clip", [graph.output[0].name, "least", "most"], ["clamped"])
+    )
+    graph.output[0].name = "clamped"
+    return proto.SerializeToString()
+
+
+def not_dense(model):
+    """The same values, through an operator that only ONNX Runtime has."""
+    proto = onnx.load_model_from_string(model)
+    graph = proto.graph
+    graph.node.append(helper.make_node("LeakyRelu", [graph.output[0].name], ["same"], alpha=1.0))
+    graph.output[0].name = "same"
+    return proto.SerializeToString()
+
+
 def endless(game):
     """Takes the sine of its input for ever."""
     flag, rows = TensorProto.BOOL, TensorProto.FLOAT

@@ -20,8 +20,8 @@ from bestmove_cli.train.options import PLAN
 from bestmove_service.http.problems import STATUS
 from tests.browser.conftest import FLAGS
 from tests.databases import open_registry
-from tests.onnx_models import perfect, untrained
-from tests.positions import TIC_TAC_TOE, TRIANGLE
+from tests.onnx_models import clamped, perfect, untrained
+from tests.positions import CHECKERS, TIC_TAC_TOE
 from tests.processes import ROOT, chromium, environment, node_modules, program, serving
 
 SETTINGS = [(each.secondary_opts or each.opts)[0] for each in PLAN]
@@ -149,17 +149,17 @@ def test_a_re_run_of_the_workflow_switches_nothing_though_it_trains_other_bytes(
 
 
 def test_the_nightly_workflow_releases_a_gain_and_passes_without_one(tmp_path):
-    """The starter stands in for a trained model: a gain over a forced version, and then none."""
-    program("jq")
+    """Other bytes for the starter stand in for a trained model: a gain, and then none."""
     _, workflow = map(yaml.safe_load, blocks("docs/ci.md", "yaml"))
-    _, _, pull, train, *rest = (step.get("run") for step in workflow["jobs"]["model"]["steps"])
-    assert "--from live.onnx" in train
+    job = workflow["jobs"]["model"]
+    _, _, pull, train, push = (step.get("run") for step in job["steps"])
+    assert ("--from live.onnx" in train, job["env"]["GAME"]) == (True, CHECKERS.id)
     registry = open_registry(tmp_path / "registry.sqlite")
-    registry.push(TRIANGLE, untrained(TRIANGLE), {})
-    registry.switch(TRIANGLE, "active", 2, force=True, reason="a weak start")
-    (tmp_path / "next.onnx").write_bytes(starter(TRIANGLE).model)
-    for said in ("is now active", "No gain tonight"):
-        assert said in shell("\n".join([pull, *rest]), tmp_path, GAME=TRIANGLE.id)
+    registry.push(CHECKERS, untrained(CHECKERS), {})
+    registry.switch(CHECKERS, "active", 2, force=True, reason="a weak start")
+    (tmp_path / "next.onnx").write_bytes(clamped(starter(CHECKERS).model))
+    for said in ("is now active", "It is no gain"):
+        assert said in shell(f"{pull}\n{push}", tmp_path, GAME=CHECKERS.id)
 
 
 @pytest.mark.usefixtures("remembered_exams")

@@ -44,14 +44,9 @@ def from_the_starter() -> Iterator[Row]:
 
 
 def in_a_row() -> Iterator[Row]:
-    for game in ("solitaire", "checkers", "chess"):
-        with TemporaryDirectory() as home:
-            grades = [bestmove(home, "train", game, "--out=0.onnx")["grade"]]
-            for run in range(RUNS):
-                files = f"--from={run}.onnx", f"--out={run + 1}.onnx"
-                grades.append(bestmove(home, "train", game, *files)["grade"])
-            measure = "alone" if game == "solitaire" else "strength"
-            row = {"game": f"`{game}`", "measure": f"`{measure}`"}
-            row["after each run"] = ", ".join(f"{each[measure]:.1%}" for each in grades)
-            match = bestmove(home, "models", "compare", game, f"{RUNS}.onnx", "0.onnx")["match"]
-        yield row | {"the last against the first": f"{match['score']:.1%}" if match else ""}
+    with TemporaryDirectory() as home:
+        grades = [bestmove(home, "train", "solitaire", "--out=0.onnx")["grade"]]
+        for run in range(RUNS):
+            files = f"--from={run}.onnx", f"--out={run + 1}.onnx"
+            grades.append(bestmove(home, "train", "solitaire", *files)["grade"])
+    yield {str(run): f"{each['alone']:.1%}" for run, each in enumerate(grades)}

@@ -6,7 +6,8 @@ from functools import cache, partial
 
 from benchmarks.page import Row
 from bestmove import find_game, load_network
-from bestmove.matches.play import play_game, rate, searching
+from bestmove.matches.play import play_game, searching
+from bestmove.matches.statistics import Tally
 from bestmove_cli.match.players import find_contender
 
 BUDGETS = {"checkers": 600, "chess": 1000}  # for both sides, against the material count
@@ -31,7 +32,7 @@ def _match(game_id: str, rival: str, budget: int, games: int) -> Row:
 def tally(scores: list[float]) -> Row:
     return {
         "wins / draws / losses": " / ".join(str(scores.count(each)) for each in (1, 0.5, 0)),
-        "Elo, and its 95% interval": "{:+.0f} ({:+.0f} to {:+.0f})".format(*rate(scores)),
+        "Elo, and its 95% interval": "{:+.0f} ({:+.0f} to {:+.0f})".format(*Tally(scores).rating()),
     }
 
 

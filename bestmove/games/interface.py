@@ -53,6 +53,7 @@ class Budget:
 
     default: int
     max: int
+    match_share: float = 0.1  # of the default, for a move in the gate's match
 
 
 @dataclass(frozen=True)
@@ -105,6 +106,11 @@ class Game(ABC, Generic[S, A]):
     @property
     def built_in(self) -> bool:
         return self.folder is not None
+
+    @property
+    def judged_by_match(self) -> bool:
+        """Whether it takes a match to compare two models. Elsewhere the exam measures the truth."""
+        return bool(self.players) and not self.small
 
     @property
     def fingerprint(self) -> str | None:

@@ -13,10 +13,10 @@ from bestmove.grading import chance
 from bestmove.grading.exams import questions
 from bestmove.grading.question import Question
 from bestmove.grading.strength import strength
-from bestmove.network.runtime import Evaluator
-from bestmove.search import best_move
+from bestmove.network.runtime import Evaluator, Network
+from bestmove.search import best_move, default_budget
 
-REVISION = 4  # goes up with any change to the exams or to how they are marked
+REVISION = 5  # goes up with any change to the exams or to how they are marked
 SEARCH_BUDGET = 1_000  # small, so that search cannot hide a weak network
 SEARCHES = 100  # a weak network spends its whole budget on each, and must still finish in time
 OUTLIERS = 0.02  # the share of a model's outputs, at each end, that says nothing of its scale
@@ -40,7 +40,9 @@ class Grade(TypedDict):
     score: float  # the mean of `alone` and `with_search`
     alone: float  # at budget 0: puzzles played to their solution, or moves that keep the result
     with_search: float  # at SEARCH_BUDGET: puzzles proven won, or moves that keep the result
-    strength: NotRequired[float]  # with two players: how it does in whole games
+    budget: int  # the default that it is served with
+    slowed_by: NotRequired[str]  # what in its graph made that lower than the game's
+    strength: NotRequired[float]  # in a small game: how it does in whole games
     rules: NotRequired[str]  # in a game that is not built in, the fingerprint that it was graded by
     floor: NotRequired[float]  # and the least `alone` that may go live
     outputs: list[float]  # the lowest and the highest on the exam's positions, outliers aside
@@ -78,10 +80,13 @@ def marked(network: Evaluator[S, A], attempts: list[Attempt[S, A]]) -> Grade:
         score=_share(shares),
         alone=shares[0],
         with_search=shares[1],
+        budget=default_budget(network),
         outputs=[float(f"{end:.4g}") for end in np.quantile(outputs, [OUTLIERS, 1 - OUTLIERS])],
         mistakes=[_mistake(game, each) for each in wrong[:MISTAKES]],
     )
-    if game.players:
+    if isinstance(network, Network) and network.not_dense:
+        result["slowed_by"] = network.not_dense
+    if game.small:
         result["strength"] = round(strength(network), 5)
     if game.fingerprint:
         result["rules"], result["floor"] = game.fingerprint, chance.floor(game)

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from bestmove.games.compiled import CompiledGame
 from bestmove.games.interface import A, Game, S
 from bestmove.network.dense import Dense
+from bestmove.network.layers import Layers
 
 
 class Material(Generic[S, A]):
@@ -20,7 +21,7 @@ class Material(Generic[S, A]):
         self.game, self._worths = game, self.UNIT * np.array(game.material, np.float32)
         layer = self._worths[:, None].astype(np.float64), np.zeros(1)
         compiled = isinstance(game, CompiledGame) or not game.material  # then it has no input
-        self.dense = Dense([layer], False, 1, 0) if compiled else None
+        self.dense = Dense(Layers([layer])) if compiled else None
 
     def evaluate(self, states: Sequence[S]) -> NDArray[np.float64]:
         if not self.game.material:

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from bestmove.errors import InvalidRequest, quote
 from bestmove.games.interface import Game, S
-from bestmove.matches.play import Player
+from bestmove.matches.play import Move, Player
 
 DEBIAN_GAMES = "/usr/games"  # where Debian keeps Stockfish, off most people's PATH
 GREETING_SECONDS = 10
@@ -113,7 +113,7 @@ def thinking(game: Game[S, str], engine: Engine, milliseconds: int) -> Player[S,
     """Unlike other players, it may choose differently each time."""
     plies = 0  # when it last moved
 
-    def choose(state: S, history: Sequence[str], seed: int) -> str:
+    def choose(state: S, history: Sequence[str], seed: int) -> Move[str]:
         nonlocal plies
         if len(history) <= plies:
             engine.new_game()
@@ -121,7 +121,7 @@ def thinking(game: Game[S, str], engine: Engine, milliseconds: int) -> Player[S,
         action, _ = engine.think(game.write(game.opening), history, f"movetime {milliseconds}")
         if action not in game.actions(state):
             raise InvalidRequest(f"{engine.name} played {quote(action)} in {game.write(state)}.")
-        return action
+        return Move(action)
 
     return choose
 

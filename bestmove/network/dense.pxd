@@ -11,6 +11,8 @@ cdef extern from "kernel.h" nogil:
         int width
         const float* biases
         const float* weights
+        int clipped, squared
+        float unit, ceiling
 
     ctypedef struct Net:
         int words, width, depth
@@ -31,7 +33,7 @@ cdef class Dense:
     cdef const int32_t* biases
     cdef Forward forward
     cdef bint sigmoid
-    cdef double unit, scale, offset
+    cdef double unit, scale, offset, lowest, highest
     cdef list arrays
 
     cdef void* keep(self, array, dtype, shape) except NULL

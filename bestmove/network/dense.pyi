@@ -1,18 +1,11 @@
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 import numpy as np
 from numpy.typing import NDArray
 
 from bestmove.games.position import Position
+from bestmove.network.layers import Layers
 
 class Dense:
-    def __init__(
-        self,
-        layers: Sequence[tuple[NDArray[np.float64], NDArray[np.float64]]],
-        sigmoid: bool,
-        scale: float,
-        offset: float,
-        *,
-        baseline: bool = False,
-    ) -> None: ...
+    def __init__(self, layers: Layers, *, baseline: bool = False) -> None: ...
     def evaluate(self, positions: Iterable[Position]) -> NDArray[np.float64]: ...

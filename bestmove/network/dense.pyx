@@ -15,23 +15,21 @@ cdef enum:
 
 
 cdef class Dense:
-    """Layers with a ReLU between each two. The output is `scale * x + offset`, where x
-    is the last layer's value or its sigmoid.
+    """Runs the `Layers` that `layers.py` has read. `baseline` does without AVX2."""
 
-    Each layer is a pair: weights, with a row for each input, and biases.
-    """
-
-    def __init__(self, layers, bint sigmoid, scale, offset, *, bint baseline=False):
-        (weights, biases), *later = layers
+    def __init__(self, layers, *, bint baseline=False):
+        (weights, biases), *later = layers.pairs
         features = len(weights)
         if (
             features > 64 * MAX_WORDS
             or features > MAX_INPUTS
             or len(later) > MAX_LAYERS
-            or any([len(each[1]) > MAX_WIDTH for each in layers])
+            or any([len(each[1]) > MAX_WIDTH for each in layers.pairs])
         ):
-            raise ValueError("The network is too large.")
-        self.sigmoid, self.scale, self.offset = sigmoid, scale, offset
+            raise ValueError(
+                f"a layer wider than {MAX_WIDTH:,}, or more than {MAX_LAYERS + 1} layers"
+            )
+        self.sigmoid, self.scale, self.offset, self.lowest, self.highest = layers.output
         self.forward = forward_baseline if baseline else fastest_forward()
         self.arrays = []
 
@@ -47,12 +45,17 @@ cdef class Dense:
         self.biases = <int32_t*>self.keep(np.rint(biases / self.unit), np.int32, (width,))
         for at, (weights, biases) in enumerate(later):
             inputs, width = width, padded(len(biases))
+            ceiling, squared = layers.activations[at]
+            clipped = squared or ceiling < np.inf
+            weights = flushed(weights if clipped else weights * self.unit)
             self.layers[at] = Layer(
                 width=width,
                 biases=<float*>self.keep(flushed(biases), np.float32, (width,)),
-                weights=<float*>self.keep(
-                    flushed(weights * self.unit), np.float32, (inputs, width)
-                ),
+                weights=<float*>self.keep(weights, np.float32, (inputs, width)),
+                clipped=clipped,
+                squared=squared,
+                unit=self.unit,
+                ceiling=ceiling,
             )
             self.unit = 1
 
@@ -99,4 +102,7 @@ cdef class Accumulator:
         )
         if self.dense.sigmoid:
             output = 1 / (1 + exp(-output))
-        return self.dense.scale * output + self.dense.offset
+        output = self.dense.scale * output + self.dense.offset
+        if output < self.dense.lowest:  # unlike `max` and `min`, these let NaN through
+            return self.dense.lowest
+        return self.dense.highest if output > self.dense.highest else output

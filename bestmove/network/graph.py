@@ -20,7 +20,7 @@ NAME, ATTRIBUTE_FLOAT, ATTRIBUTE_INT = 1, 2, 3
 
 class Node(NamedTuple):
     operator: str
-    inputs: list[str]
+    inputs: list[str]  # one that is left out is empty
     outputs: list[str]
     attributes: dict[str, float]
 
@@ -30,7 +30,7 @@ def read_nodes(model: bytes) -> list[Node]:
     return [
         Node(
             node[NODE_OPERATOR][0].decode(),
-            [name.decode() for name in node[NODE_INPUT] if name],
+            [name.decode() for name in node[NODE_INPUT]],
             [name.decode() for name in node[NODE_OUTPUT]],
             dict(map(_attribute, node[NODE_ATTRIBUTE])),
         )

@@ -19,6 +19,8 @@ typedef struct {
     int width;
     const float *biases;
     const float *weights;  /* a row of `width` for each input */
+    int clipped, squared;  /* whether its inputs come through more than a plain ReLU */
+    float unit, ceiling;  /* if so, what an input of 1 stands for, and where it is cut off */
 } Layer;
 
 /* The first layer is in whole numbers, so that its sums do not depend on the order of updates. */
@@ -76,6 +78,20 @@ INLINE void update(const Changes *changes, int32_t *sums, size_t first, const in
     put(values, first, VECTORS, out);
 }
 
+/* Clipped ReLU, or its square, in place of the plain one that `active` stands for. */
+INLINE void clip(const Layer *layer, Outputs *in, size_t inputs) {
+    for (size_t at = 0; at < inputs; at++) {
+        float value = in->values[at] * layer->unit;
+        value = value > layer->ceiling ? layer->ceiling : value;
+        value = value > NEGLIGIBLE ? value : 0;
+        in->values[at] = layer->squared ? value * value : value;
+    }
+    for (size_t first = 0; first < inputs; first += BLOCK) {
+        uint64_t bits = positives((const Floats *)(in->values + first));
+        in->active[first / 64] = first % 64 ? in->active[first / 64] | bits << BLOCK : bits;
+    }
+}
+
 INLINE void multiply(const Layer *layer, const Outputs *in, size_t inputs, size_t first,
                      const int VECTORS, Outputs *out) {
     Floats sums[8];
@@ -113,6 +129,7 @@ INLINE float forward(const Net *net, uint64_t *seen, const uint64_t *now, int32_
         Outputs *in = &outputs[at % 2], *out = &outputs[1 - at % 2];
         size_t inputs = width;
         width = layer->width;
+        if (layer->clipped) clip(layer, in, inputs);
         for (first = 0; first + 64 <= width; first += 64) multiply(layer, in, inputs, first, 8, out);
         if (first < width) multiply(layer, in, inputs, first, 4, out);
     }

@@ -1,27 +1,50 @@
-"""Finds the dense layers in an ONNX graph, if that is all that it holds."""
+"""Finds the dense layers in an ONNX graph, if that is all that it holds.
 
-from collections.abc import Callable, Mapping
+Where it is not, a `ValueError` names what is in the way, in words for the model's author.
+"""
+
+import math
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
+from bestmove.errors import quote
 from bestmove.network.graph import Node
 
 Array: TypeAlias = NDArray[np.float64]
 
-RESHAPES = ("Identity", "Cast", "Flatten", "Reshape", "Squeeze", "Unsqueeze")
-OPERATORS = (*RESHAPES, "Gemm", "MatMul", "Add", "Sub", "Mul", "Div", "Relu", "Sigmoid", "Tanh")
-MAX_WEIGHTS = 2**22  # in a layer
+RESHAPES = ("Identity", "Cast", "Flatten", "Reshape", "Squeeze", "Unsqueeze", "Dropout")
+LINEAR = ("Gemm", "MatMul", "Add", "Sub", "Mul", "Div", "Neg", "BatchNormalization")
+SELECTIONS = ("Slice", "Gather")
+ACTIVATIONS = ("Relu", "Clip", "Max", "Min", "Pow", "Sigmoid", "Tanh")
+MAX_WIDTH = 2048
+
+
+class Activation(NamedTuple):
+    """ReLU, cut off at `ceiling`, and then perhaps squared."""
+
+    ceiling: float = math.inf
+    squared: bool = False
+
+
+class Output(NamedTuple):
+    """`scale * x + offset` within bounds, where x is the last layer's value or its sigmoid."""
+
+    sigmoid: bool = False
+    scale: float = 1
+    offset: float = 0
+    lowest: float = -math.inf
+    highest: float = math.inf
 
 
 class Layers(NamedTuple):
     """What `Dense` is made from."""
 
     pairs: list[tuple[Array, Array]]  # weights, with a row for each input, and biases
-    sigmoid: bool
-    scale: float
-    offset: float
+    activations: Sequence[Activation] = ()  # between each two
+    output: Output = Output()
 
 
 class Chain(NamedTuple):
@@ -30,46 +53,58 @@ class Chain(NamedTuple):
 
 
 def read_chain(nodes: list[Node], source: str, output: str) -> Chain:
-    """The steps from `source` to `output`. Raises `ValueError` if they branch, or are not dense."""
+    """The steps from `source` to `output`, which must not branch."""
     needed = {output}
     for node in reversed(nodes):  # other heads are of no account
-        needed.update(node.inputs if needed.intersection(node.outputs) else ())
+        if needed.intersection(node.outputs):
+            needed.update(filter(None, node.inputs))
     chain, flowing = list[Node](), [source]
     for node in (node for node in nodes if needed.intersection(node.outputs)):
-        if node.operator != "Shape" and (carried := [x for x in node.inputs if x in flowing]):
-            if carried != flowing[-1:] or node.operator not in OPERATORS:
-                raise ValueError(f"{node.operator} is not a step in a chain of dense layers.")
+        if node.operator != "Shape" and (carried := set(node.inputs).intersection(flowing)):
+            if node.operator not in (*RESHAPES, *LINEAR, *SELECTIONS, *ACTIVATIONS):
+                raise ValueError(f"the operator {quote(node.operator)}")
+            if carried != {flowing[-1]}:
+                raise ValueError(f"a branch that leads to {node.operator}")
             chain.append(node)
-            flowing += node.outputs
-    return Chain(chain, sorted({name for node in chain for name in node.inputs} - set(flowing)))
+            flowing.append(node.outputs[0])
+    taken = {name for node in chain for name in node.inputs if name}
+    return Chain(chain, sorted(taken - set(flowing)))
 
 
 def read_layers(chain: Chain, inputs: int, fetch: Callable[[list[str]], list[Array]]) -> Layers:
     """`fetch` works out values that are constant."""
     constants = dict(zip(chain.constants, fetch(chain.constants), strict=True))
-    layers = _Layers(inputs)
+    folder = _Folder(inputs)
     for node in chain.nodes:
-        layers.follow(node, constants)
-    return layers.finish()
+        if node.operator not in RESHAPES:
+            folder.take(node, constants)
+    return folder.finish()
 
 
-class _Layers:
-    """Folds each run of linear steps into one layer: `x @ weights + biases`."""
+class _Folder:
+    """Folds each run of linear steps into one layer, `x @ weights + biases`.
+
+    An activation closes that layer and opens the next. After a sigmoid, only `Output` may follow.
+    """
 
     def __init__(self, features: int) -> None:
         self.closed: list[tuple[Array, Array]] = []
-        self.squashed = False  # by a sigmoid, after which there may be no further layer
+        self.activations: list[Activation] = []
+        self.squashed = False  # by a sigmoid
+        self.bounds = np.array([-math.inf, math.inf])  # of the output, once it is squashed
         self._open(features)
 
-    def follow(self, node: Node, constants: Mapping[str, Array]) -> None:
+    def take(self, node: Node, constants: Mapping[str, Array]) -> None:
         operands = [constants[name] for name in node.inputs if name in constants]
         leads, given = node.inputs[0] not in constants, node.attributes
         match node.operator, operands:
             case "Gemm" | "MatMul", [matrix, *bias] if leads and not given.get("transA"):
-                self._multiply(
-                    given.get("alpha", 1) * (matrix.T if given.get("transB") else matrix)
-                )
+                turned = matrix.T if given.get("transB") else matrix
+                self._multiply(given.get("alpha", 1) * turned)
                 self._affine(1, given.get("beta", 1) * sum(bias))
+            case "BatchNormalization", [scale, bias, mean, variance]:
+                factor = scale / np.sqrt(variance + given.get("epsilon", 1e-5))
+                self._affine(factor, bias - factor * mean)
             case "Add", [term]:
                 self._affine(1, term)
             case "Sub", [term]:
@@ -78,46 +113,128 @@ class _Layers:
                 self._affine(factor, 0)
             case "Div", [divisor] if leads:
                 self._affine(1 / divisor, 0)
-            case "Relu" | "Sigmoid", []:
-                self._close(node.operator == "Sigmoid")
+            case "Neg", []:
+                self._affine(-1, 0)
+            case _:
+                self._take_other(node, operands, [constants.get(name) for name in node.inputs[1:]])
+
+    def _take_other(self, node: Node, operands: list[Array], later: list[Array | None]) -> None:
+        """`later` has the inputs after the first by their places, with None for one left out."""
+        match node.operator, operands:
+            case "Gather", [columns] if node.attributes.get("axis"):
+                self._select(columns.astype(int).ravel())
+            case "Slice", [starts, ends, *_]:  # any other axis is taken whole, or the check fails
+                self._select(np.arange(len(self.biases))[int(starts[-1]) : int(ends[-1])])
+            case "Relu" | "Clip" | "Max" | "Min", _ if all(x.size == 1 for x in operands):
+                self._clip(*_bounds_of(node, operands, later))
+            case "Mul", []:
+                self._square()
+            case "Pow", [power] if (power == 2).all():
+                self._square()
+            case "Sigmoid", []:
+                self._squash()
             case "Tanh", []:  # tanh(x) = 2 sigmoid(2x) - 1
                 self._affine(2, 0)
-                self._close(squash=True)
+                self._squash()
                 self._affine(2, -1)
-            case operator, _ if operator not in RESHAPES:
-                raise ValueError(f"This use of {operator} is not linear.")
+            case _:
+                raise ValueError(f"this use of {node.operator}")
 
     def finish(self) -> Layers:
         if not self.squashed:
-            self._close(squash=False)
+            self._close()
         finite = all(np.isfinite(part).all() for layer in self.closed for part in layer)
-        if not finite or len(self.closed[-1][1]) != 1:
-            raise ValueError("The layers do not end in one finite value.")
-        scale = self._matrix().item()
-        return Layers(self.closed, self.squashed, scale, self.biases.item())
+        if not finite or len(self.biases) != 1:
+            raise ValueError("layers that do not end in one finite value")
+        output = Output(self.squashed, self._matrix().item(), self.biases.item(), *self.bounds)
+        return Layers(self.closed, self.activations, output)
 
     def _open(self, width: int) -> None:
         self.weights: Array = np.ones(width)  # a diagonal, until it has met a matrix
         self.biases: Array = np.zeros(width)
 
+    def _close(self) -> None:
+        if self.squashed:
+            raise ValueError("a sigmoid or tanh before the last layer")
+        self.closed.append((self._matrix(), self.biases))
+        self._open(len(self.biases))
+
     def _matrix(self) -> Array:
         return self.weights if self.weights.ndim == 2 else np.diag(self.weights)
+
+    @property
+    def _just_activated(self) -> bool:
+        """Whether nothing has been done to the values since a ReLU."""
+        untouched = self.weights.ndim == 1 and (self.weights == 1).all() and not self.biases.any()
+        return bool(untouched and self.activations and not self.squashed)
 
     def _affine(self, factor: Array | float, term: Array | float) -> None:
         factor, term = (np.broadcast_to(np.ravel(x), self.biases.shape) for x in (factor, term))
         self.weights, self.biases = self.weights * factor, self.biases * factor + term
+        if np.isfinite(self.bounds).any():
+            self.bounds = np.sort(self.bounds * factor[0] + term[0])
 
     def _multiply(self, matrix: Array) -> None:
+        if self.squashed:
+            raise ValueError("a sigmoid or tanh before the last layer")
         matrix = matrix.reshape(len(self.biases), -1)
-        if max(len(self.weights), matrix.shape[1]) ** 2 > MAX_WEIGHTS:
-            raise ValueError("The layer is too large.")
+        if max(len(self.weights), matrix.shape[1]) > MAX_WIDTH:
+            raise ValueError(f"a layer wider than {MAX_WIDTH:,}")
         diagonal = self.weights.ndim == 1
         self.weights = self.weights[:, None] * matrix if diagonal else self.weights @ matrix
         self.biases = self.biases @ matrix
 
-    def _close(self, squash: bool) -> None:
+    def _select(self, columns: NDArray[np.intp]) -> None:
+        """Where the values come straight from an activation, the layer before it loses the rest."""
+        if self.weights.ndim == 1 and self.closed:
+            weights, biases = self.closed[-1]
+            self.closed[-1] = weights[:, columns], biases[columns]
+            self.weights = self.weights[columns]
+        else:
+            self.weights = self._matrix()[:, columns]
+        self.biases = self.biases[columns]
+
+    def _clip(self, low: float, high: float) -> None:
         if self.squashed:
-            raise ValueError("Only the last layer may have a sigmoid.")
-        self.closed.append((self._matrix(), self.biases))
-        self.squashed = squash
-        self._open(len(self.biases))
+            self.bounds = self.bounds.clip(low, high)
+        elif self._just_activated and low <= 0 < high and not self.activations[-1].squared:
+            self.activations[-1] = Activation(min(high, self.activations[-1].ceiling))
+        elif math.isfinite(low):  # low + ReLU(x - low), cut off
+            self._affine(1, -low)
+            self._close()
+            self.activations.append(Activation(high - low))
+            self._affine(1, low)
+        elif math.isfinite(high):  # the same, upside down
+            self._affine(-1, 0)
+            self._clip(-high, math.inf)
+            self._affine(-1, 0)
+
+    def _square(self) -> None:
+        if not self._just_activated or self.activations[-1].squared:
+            raise ValueError("a square of anything but a ReLU")
+        self.activations[-1] = self.activations[-1]._replace(squared=True)
+
+    def _squash(self) -> None:
+        self._close()
+        self.squashed = True
+
+
+def _bounds_of(node: Node, operands: list[Array], later: list[Array | None]) -> tuple[float, float]:
+    limits = [each.item() for each in operands]
+    match node.operator:
+        case "Relu":
+            return 0, math.inf
+        case "Max":
+            return max(limits, default=-math.inf), math.inf
+        case "Min":
+            return -math.inf, min(limits, default=math.inf)
+    low, high = [*later, None, None][:2]  # before opset 11 they are attributes
+    return (
+        node.attributes.get("min", -math.inf) if low is None else _unbounded(low.item()),
+        node.attributes.get("max", math.inf) if high is None else _unbounded(high.item()),
+    )
+
+
+def _unbounded(limit: float) -> float:
+    """Exporters write the largest float32 for no limit."""
+    return limit if abs(limit) < np.finfo(np.float32).max else math.copysign(math.inf, limit)

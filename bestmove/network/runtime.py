@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from copy import copy
 from functools import partial
 from itertools import islice
@@ -28,6 +27,7 @@ import onnxruntime
 
 BATCH = 1024  # the most rows in one run, so that play needs no more memory than a check did
 COMPARED, AGREEMENT = 128, 1e-4  # positions, and how far the dense evaluator may be off in each
+LONGEST_CAUSE = 200  # characters
 RULES_KEY = "bestmove.rules"  # in a file's metadata: the fingerprint of the game that it learned
 _FATAL_ONLY = 4  # failures reach the caller as exceptions, and need no second copy on stderr
 
@@ -77,7 +77,15 @@ class Network(Generic[S, A]):
             probe = game.encode([game.opening] * (self.input.batch or 2))
             outputs = dict(zip(self._outputs, self._run(probe), strict=True))
             self._outputs = [find_value(outputs, len(probe), settings.get(OUTPUT_KEY))]
-        self.dense = self._as_dense(model) if isinstance(game, CompiledGame) else None
+        self.dense: Dense | None = None
+        self.not_dense: str | None = None  # what keeps it off the dense evaluator, if there is one
+        if isinstance(game, CompiledGame):
+            try:
+                self.dense = self._as_dense(model)
+            except ValueError as error:
+                self.not_dense = str(error)[:LONGEST_CAUSE]
+            except Exception:  # whatever is odd in the graph, ONNX Runtime can run it
+                self.not_dense = "a graph that cannot be read as layers"
 
     def evaluate(self, states: Sequence[S]) -> NDArray[np.float64]:
         """The model's output for each state, as it comes: neither clipped nor sure to be finite."""
@@ -114,16 +122,15 @@ class Network(Generic[S, A]):
             layers.pairs[0] = weights[self.input.places], biases
         return layers
 
-    def _as_dense(self, model: bytes) -> Dense | None:
-        """Its layers for the search's own evaluator, if that gives what ONNX Runtime does."""
+    def _as_dense(self, model: bytes) -> Dense:
+        """Its layers for the search's own evaluator, which must give what ONNX Runtime does."""
         states = list(islice(random_play(self.game), COMPARED))
-        # Whatever is wrong with the graph, ONNX Runtime has loaded it and can run it.
-        with suppress(Exception), np.errstate(all="raise", under="ignore"):
-            dense = Dense(*self.layers(model))
+        with np.errstate(all="raise", under="ignore"):
+            dense = Dense(self.layers(model))
             ours = dense.evaluate(map(self.game.searchable, states))
-            if np.allclose(ours, self.evaluate(states), AGREEMENT, AGREEMENT):
-                return dense
-        return None
+            if not np.allclose(ours, self.evaluate(states), AGREEMENT, AGREEMENT):
+                raise ValueError("rounding, as in float16, that its layers alone do not give")
+        return dense
 
     def _rate(self, rows: Floats) -> NDArray[np.float64]:
         return read_values(self._run(rows)[0], self.input.batch or len(rows))[: len(rows)]

@@ -1,5 +1,6 @@
 """`bestmove evaluate`"""
 
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
@@ -9,15 +10,18 @@ from bestmove.errors import BestmoveError
 from bestmove.games.interface import AnyGame
 from bestmove.grading.grades import Grade, exam_id
 from bestmove.loading import read_model
+from bestmove.matches.contest import result_of
+from bestmove.starters import starter
 from bestmove_cli.arguments import game_argument, json_option
+from bestmove_cli.models.judging import judged, match_progress
 from bestmove_cli.output import describe_grade, describe_verdict, print_result
 from bestmove_cli.registries import chosen_registry
 from bestmove_cli.sources import registry_reference
 from bestmove_registry import grader
 from bestmove_registry.errors import Unauthorized
-from bestmove_registry.gate import Gate, Rival, fits, require_fit
+from bestmove_registry.gate import Gate, Rival, fits, is_current, require_fit, require_pass
 from bestmove_registry.interface import Registry
-from bestmove_registry.records import ACTIVE, Record, digest_of
+from bestmove_registry.records import ACTIVE, UNPLAYED, Record, Verdict, digest_of
 
 
 @click.command()
@@ -30,52 +34,83 @@ from bestmove_registry.records import ACTIVE, Record, digest_of
 )
 @json_option
 def evaluate(game: AnyGame, model: str, against: str | None, as_json: bool) -> None:
-    """Grade a model on its game's exam, and store nothing.
+    """Grade a model on its game's exam, and store no model.
 
-    MODEL is an ONNX file, or a version or an alias in the registry. No token is needed.
+    MODEL is an ONNX file, or a version or an alias in the registry. A token is needed only for
+    the gate's match.
     """
     registry = cache(chosen_registry)  # a file alone needs none
+    sent: bytes | Record
     if (reference := registry_reference(model)) is not None:
-        record = registry().record(game, reference)
-        digest, grade = record.digest, _current_grade(registry(), game, record)
+        sent = registry().record(game, reference)
+        grade = _current_grade(registry(), game, sent)
     else:
         sent = read_model(Path(model))
-        digest, grade = digest_of(sent), grader.examine(game, sent)
+        grade = grader.examine(game, sent)
     if not against:
         print_result(as_json, grade, describe_grade(grade))
         return
 
     gate = _gate(registry(), game)
-    verdict = gate.judge(digest, grade)
-    result = {**grade, "gate": verdict, "active_grade": gate.active and gate.active.grade}
+    verdict = _verdict(registry(), gate, sent, grade)
+    active_grade = gate.active.grade if gate.active else None
+    result = {**grade, "gate": verdict, "active_grade": active_grade}
     if as_json or verdict["passed"]:
         print_result(as_json, result, describe_grade(grade), describe_verdict(verdict))
-    gate.require(model, digest, grade)
+    require_pass(model, verdict, grade, active_grade)
 
 
 def _gate(registry: Registry, game: AnyGame) -> Gate:
+    def rival(record: Record) -> Rival:
+        # A match goes by no grade, so it needs no current one.
+        grade = record.grade if game.judged_by_match else _current_grade(registry, game, record)
+        return Rival(record.version, record.digest, grade)
+
     listing = registry.listing(game, limit=1)
     versions = [listing.aliases.get(ACTIVE), *listing.best]
     records = (registry.record(game, version) for version in dict.fromkeys(versions) if version)
-    rivals = {
-        record.version: Rival(record.version, record.digest, _current_grade(registry, game, record))
-        for record in records
-        if fits(game, record.grade)
-    }
+    rivals = {record.version: rival(record) for record in records if fits(game, record.grade)}
     active, best = rivals.get(versions[0] or 0), [rivals[at] for at in listing.best if at in rivals]
     return Gate(game, active, best, listing.rolled_back)
 
 
+def _verdict(registry: Registry, gate: Gate, sent: bytes | Record, grade: Grade) -> Verdict:
+    """The registry plays a stored version's matches, and keeps them. A file's are played here."""
+    game, digest = gate.game, sent.digest if isinstance(sent, Record) else digest_of(sent)
+    if not gate.unplayed(digest, grade):
+        return gate.judge(digest, grade)
+    if stored := registry.listing(game, limit=1, digest=digest).versions:
+        codes = [reason["code"] for reason in stored[0].gate["reasons"]]
+        if UNPLAYED in codes or not is_current(game, stored[0].grade):
+            return judged(registry, game, stored[0].version).gate
+        return stored[0].gate
+    assert isinstance(sent, bytes)
+    with match_progress() as show:
+        while rival := gate.unplayed(digest, grade):
+            theirs, scores = _fetch(registry, game, rival, "to play the match"), list[float]()
+            for pair in grader.play(game, (sent, theirs)):
+                show(len(scores := scores + pair))
+            gate = replace(
+                gate, results={**gate.results, (digest, rival.digest): result_of(scores)}
+            )
+    return gate.judge(digest, grade)
+
+
 def _current_grade(registry: Registry, game: AnyGame, record: Record) -> Grade:
     require_fit(game, record)
-    if record.grade["exam"] == exam_id(game):
+    if is_current(game, record.grade):
         return record.grade
+    why = f"since it was graded on {record.grade['exam']}, and this release has {exam_id(game)}"
+    return grader.examine(game, _fetch(registry, game, record, why))
+
+
+def _fetch(registry: Registry, game: AnyGame, stored: Record | Rival, why: str) -> bytes:
+    """A version's file, which takes a token unless it is the starter that ships with bestmove."""
+    if game.built_in and digest_of(shipped := starter(game).model) == stored.digest:
+        return shipped
     try:
-        return grader.examine(game, registry.fetch(game, record.version)[1])
+        return registry.fetch(game, stored.version)[1]
     except BestmoveError as error:
         if error.code == Unauthorized.code:
-            error.add_note(
-                f"Version {record.version} was graded on {record.grade['exam']}, and this release "
-                f"has {exam_id(game)}, so its file is needed to grade it again."
-            )
+            error.add_note(f"The file of version {stored.version} is needed, {why}.")
         raise

@@ -7,7 +7,7 @@ import click
 
 from bestmove.grading.grades import Grade
 from bestmove_registry.errors import GateFailed
-from bestmove_registry.records import Verdict
+from bestmove_registry.records import UNPLAYED, Elo, Verdict
 
 UNWRAPPED = 10_000  # columns: no value is cut or folded, so that grep and a narrow terminal see all
 
@@ -50,19 +50,36 @@ def describe_time(iso: str | None) -> str | None:
 
 
 def describe_grade(grade: Grade) -> str:
-    return (
-        (
-            f"Score {grade['score']:.2%} on {grade['positions']:,} positions: "
-            f"{grade['alone']:.2%} alone, {grade['with_search']:.2%} with search."
+    parts = [
+        f"Score {grade['score']:.2%} on {grade['positions']:,} positions: "
+        f"{grade['alone']:.2%} alone, {grade['with_search']:.2%} with search."
+    ]
+    if "strength" in grade:
+        parts.append(f"Strength {grade['strength']:.1%}.")
+    if "floor" in grade:
+        parts.append(f"The gate needs {grade['floor']:.1%} alone.")
+    if "slowed_by" in grade:
+        parts.append(
+            f"It is served with a budget of only {grade['budget']:,}, because the dense evaluator "
+            f"cannot run {grade['slowed_by']}."
         )
-        + (f" Strength {grade['strength']:.1%}." if "strength" in grade else "")
-        + (f" The gate needs {grade['floor']:.1%} alone." if "floor" in grade else "")
-    )
+    return " ".join(parts)
+
+
+def describe_elo(lead: Elo) -> str:
+    return "{elo:+} ({low:+} to {high:+})".format_map(lead)
 
 
 def describe_verdict(verdict: Verdict) -> str:
-    reasons = (reason["detail"] for reason in verdict["reasons"])
-    return " ".join([f"It {'passes' if verdict['passed'] else 'fails'} the gate.", *reasons])
+    reasons, match = verdict["reasons"], verdict["match"]
+    if reasons:
+        lead = "It has no verdict yet." if reasons[0]["code"] == UNPLAYED else "It fails the gate."
+        return " ".join([lead, *(reason["detail"] for reason in reasons)])
+    parts = ["It passes the gate, and is a gain." if verdict["gain"] else "It passes the gate."]
+    if match:
+        games = "Against version {against} it won {wins}, drew {draws} and lost {losses}:"
+        parts += [games.format_map(match), f"Elo {describe_elo(match)}."]
+    return " ".join(parts)
 
 
 def describe_refusal(refusal: GateFailed) -> list[str]:

@@ -27,6 +27,7 @@ from bestmove_registry.db.tables import (
     events,
     exams,
     labels,
+    matches,
     outbox,
     rollouts,
     tokens,
@@ -40,7 +41,10 @@ from bestmove_registry.versions import RECORD, check_digest
 Row: TypeAlias = dict[str, Any]
 
 # Each after those that it refers to. A copy has its own id and workers.
-COPIED = (versions, labels, exams, aliases, rollouts, barred, events, outbox, tokens, training_runs)
+COPIED = (
+    *(versions, labels, exams, matches, aliases, rollouts, barred),
+    *(events, outbox, tokens, training_runs),
+)
 NO_ROOM = re.compile("disk is full|No space left")
 
 

@@ -1,6 +1,6 @@
 """A server's registry, over HTTP."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import MISSING, fields
 from http import HTTPStatus
 from typing import Any, TypeVar
@@ -12,7 +12,7 @@ from bestmove.errors import BestmoveError, InvalidModel
 from bestmove.games.interface import AnyGame
 from bestmove_registry.arguments import SENDABLE, check_alias, check_percent, check_reason
 from bestmove_registry.cards import write_card
-from bestmove_registry.errors import GateFailed, InvalidSetting, unknown_model
+from bestmove_registry.errors import GateFailed, InvalidSetting, MatchPending, unknown_model
 from bestmove_registry.labels import check_edit
 from bestmove_registry.proxies import is_local, proxy_for, proxy_variables, transport_to
 from bestmove_registry.records import (
@@ -30,6 +30,7 @@ T = TypeVar("T", Record, Listing, Switch, Worker)
 
 QUICK = httpx.Timeout(60, connect=10)
 PATIENT = httpx.Timeout(60, connect=10, read=3600)  # for what may wait its turn for an exam
+BRIEFLY = {"Prefer": "wait=1"}  # for a match, so that a command can show how far it has come
 
 
 class Unreachable(BestmoveError):
@@ -62,7 +63,7 @@ class RemoteRegistry:
         self._proxy = None if exposed else proxy_for(address)
         self._http = httpx.Client(
             base_url=address,
-            headers={"Authorization": f"Bearer {token}"} if token else {},
+            headers=BRIEFLY | ({"Authorization": f"Bearer {token}"} if token else {}),
             timeout=QUICK,
             transport=transport_to(address, self._proxy, httpx.HTTPTransport),
         )
@@ -71,6 +72,15 @@ class RemoteRegistry:
         parts = {"model": ("model.onnx", model), "card": ("card.json", write_card(card))}
         response = self._send("POST", f"models/{game.id}", files=parts, timeout=PATIENT)
         return _build(Record, _json(response)), response.status_code == HTTPStatus.CREATED
+
+    def judge(
+        self, game: AnyGame, version: int, watch: Callable[[int], None] = lambda games: None
+    ) -> Record:
+        while True:
+            try:
+                return _build(Record, self._ask("POST", f"models/{game.id}/{version}/match"))
+            except MatchPending as pending:  # the server has waited for a second
+                watch(pending.games)
 
     def record(self, game: AnyGame, model: int | str) -> Record:
         # An alias is looked up first, since one may share its name with a route, as `history` does.
@@ -186,6 +196,8 @@ class RemoteRegistry:
         code, detail = problem.get("code"), problem.get("detail")
         if not (code and detail) or code == "not_found":
             raise _stranger(response)
+        if code == MatchPending.code:
+            raise MatchPending(detail, problem.get("games", 0))
         raise GateFailed(detail, problem) if code == GateFailed.code else Refused(code, detail)
 
 

@@ -27,7 +27,15 @@ class GateFailed(BestmoveError):
 
     def __init__(self, detail: str, findings: dict[str, Any]) -> None:
         super().__init__(detail)
-        self.findings = findings  # `reasons`, `grade` and `active_grade`
+        self.findings = findings  # `reasons`, `match`, `grade` and `active_grade`
+
+
+class MatchPending(BestmoveError):
+    code = "match_pending"
+
+    def __init__(self, detail: str, games: int = 0) -> None:
+        super().__init__(detail)
+        self.games = games  # played so far
 
 
 class Overloaded(BestmoveError):

@@ -1,19 +1,23 @@
-"""Decides whether a model may take the place of the active one.
+"""Decides whether a model may take the place of the active one, and whether it is a gain.
 
+Where the exam measures the truth, it compares grades. In any other game it goes by matches.
 Each switch may lose a little to the last. So that those losses do not add up, a model is also
 measured against the best that has been active.
 """
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+import math
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from bestmove.errors import UnknownModel
 from bestmove.games.interface import AnyGame
 from bestmove.grading import strength
-from bestmove.grading.grades import Grade, exam_id
-from bestmove_registry.errors import GateFailed, how_to_get_a_model
-from bestmove_registry.records import Reason, Record, Verdict
+from bestmove.grading.grades import SEARCHES, Grade, exam_id
+from bestmove.matches.contest import Result
+from bestmove.matches.statistics import Z
+from bestmove_registry.errors import GateFailed, MatchPending, how_to_get_a_model
+from bestmove_registry.records import UNPLAYED, MatchSummary, Reason, Record, Verdict, rounded
 
 # How far from 0 a two-player model's outputs must go each way, and how far they may.
 LEAST_REACH, MOST_REACH = 0.2, 1.5
@@ -38,6 +42,19 @@ def require_fit(game: AnyGame, record: Record) -> None:
         )
 
 
+def require_pass(subject: str, verdict: Verdict, grade: Grade, active_grade: Grade | None) -> None:
+    """Raises `GateFailed`, or `MatchPending` where only a match stands in the way."""
+    if not (reasons := verdict["reasons"]):
+        return
+    details = " ".join(each["detail"] for each in reasons)
+    if reasons[0]["code"] == UNPLAYED:
+        raise MatchPending(f"{subject} has no verdict yet. {details}")
+    findings = {"reasons": reasons, "match": verdict["match"], "grade": grade}
+    raise GateFailed(
+        f"{subject} fails the gate. {details}", findings | {"active_grade": active_grade}
+    )
+
+
 class Rival(NamedTuple):
     """A version that a model is measured against."""
 
@@ -56,6 +73,8 @@ def best_of(game: AnyGame, rivals: Iterable[Rival]) -> list[Rival]:
 
 def stale_contenders(game: AnyGame, rivals: Sequence[Rival]) -> list[Rival]:
     """Those that an earlier exam put near the top. The highest, and then the oldest, come first."""
+    if game.judged_by_match:
+        return []
     ranked = sorted(rivals, key=lambda each: (-each.grade["score"], each.version))
     near = (
         x for x in ranked if x.grade["score"] >= ranked[0].grade["score"] - game.pass_mark.tolerance
@@ -71,23 +90,41 @@ class Gate:
     active: Rival | None  # none that fits, in a game that is not built in
     best: Sequence[
         Rival
-    ]  # by score and by strength, of those that were active and stayed in favour
+    ]  # by grade, or else the last gain, of those that were active and stayed so
     rolled_back: Collection[str]  # digests
+    results: Mapping[tuple[str, str], Result] = field(default_factory=dict)  # by the two digests
 
     def judge(self, digest: str, grade: Grade) -> Verdict:
         reasons = list(self._reasons(digest, grade))
-        return Verdict(passed=not reasons, reasons=reasons)
-
-    def require(self, subject: str, digest: str, grade: Grade) -> None:
-        if reasons := self.judge(digest, grade)["reasons"]:
-            raise GateFailed(
-                " ".join([f"{subject} fails the gate.", *(each["detail"] for each in reasons)]),
-                {
-                    "reasons": reasons,
-                    "grade": grade,
-                    "active_grade": self.active and self.active.grade,
-                },
+        if not reasons and (rival := self.unplayed(digest, grade)):
+            detail = (
+                f"Its match against version {rival.version} is not finished. A switch plays it."
             )
+            reasons = [Reason(code=UNPLAYED, detail=detail)]
+        result = self.results.get((digest, self.active.digest)) if self.active else None
+        return Verdict(
+            passed=not reasons,
+            reasons=reasons,
+            gain=not reasons and self._is_better(grade, result),
+            match=_summary(self.active, result) if self.active and result else None,
+        )
+
+    def unplayed(self, digest: str, grade: Grade) -> Rival | None:
+        """The rival of the next match that a verdict needs, if any."""
+        if self.game.judged_by_match and fits(self.game, grade):
+            for rival in self._rivals(digest):
+                if not (result := self.results.get((digest, rival.digest))):
+                    return rival
+                if result.worse:
+                    break
+        return None
+
+    def _rivals(self, digest: str) -> list[Rival]:
+        """The active version first. That one has nothing to prove."""
+        if not self.active or digest == self.active.digest:
+            return []
+        others = (each for each in self.best if each.digest not in (digest, self.active.digest))
+        return [self.active, *others]
 
     def _reasons(self, digest: str, grade: Grade) -> Iterator[Reason]:
         if digest in self.rolled_back:
@@ -99,11 +136,14 @@ class Gate:
         if not fits(self.game, grade):
             detail = "The game's rules or encoding have changed since it was stored."
             yield Reason(code="rules_changed", detail=detail)
-            return
-        exam, mark, score = exam_id(self.game), self.game.pass_mark, grade["score"]
-        if grade["exam"] != exam:
-            yield _stale("Its grade", grade, exam)
-            return
+        elif not is_current(self.game, grade):
+            yield self._stale("Its grade", grade)
+        else:
+            yield from self._by_itself(grade)
+            yield from self._against_rivals(digest, grade)
+
+    def _by_itself(self, grade: Grade) -> Iterator[Reason]:
+        score, floor = grade["score"], self.game.pass_mark.floor
         if self.game.players and not _on_scale(*grade["outputs"]):
             lowest, highest = grade["outputs"]
             yield Reason(
@@ -111,10 +151,10 @@ class Gate:
                 detail=f"Its outputs run from {lowest:.3g} to {highest:.3g}, and must run from -1, "
                 "where the mover loses, to 1. For a chance of winning p, give 2p - 1.",
             )
-        if score < mark.floor:
+        if score < floor:
             yield Reason(
                 code="below_floor",
-                detail=f"Its score of {score:.2%} is below the floor of {mark.floor:.0%}.",
+                detail=f"Its score of {score:.2%} is below the floor of {floor:.0%}.",
             )
         if grade.get("alone", 0) < grade.get("floor", 0):
             yield Reason(
@@ -122,40 +162,56 @@ class Gate:
                 detail=f"With no search it scores {grade['alone']:.2%}, and the floor is "
                 f"{grade['floor']:.1%}, which is well above chance. Train it for longer.",
             )
-        if not self.active or digest != self.active.digest:
-            yield from self._against_active(grade)
-            yield from self._against_best(grade)
 
-    def _against_active(self, grade: Grade) -> Iterator[Reason]:
-        if not self.active:
-            return
-        active = f"the active version {self.active.version}"
-        if not is_current(self.game, self.active.grade):
-            yield _stale(f"The grade of {active}", self.active.grade, exam_id(self.game))
-        elif detail := self._shortfall(grade, self.active, active):
-            yield Reason(code="worse_than_active", detail=detail)
+    def _against_rivals(self, digest: str, grade: Grade) -> Iterator[Reason]:
+        for rival in self._rivals(digest):
+            code, name = "worse_than_active", f"the active version {rival.version}"
+            if rival != self.active:
+                code = "worse_than_best"
+                name = f"version {rival.version}, the best that has been active,"
+            if self.game.judged_by_match:
+                detail = _defeat(self.results.get((digest, rival.digest)), name)
+            elif is_current(self.game, rival.grade):
+                detail = self._shortfall(grade, rival.grade, name)
+            else:
+                detail = None
+                yield self._stale(f"The grade of {name}", rival.grade)
+            if detail:
+                yield Reason(code=code, detail=detail)
+                if rival != self.active:  # one of the best is enough
+                    return
 
-    def _against_best(self, grade: Grade) -> Iterator[Reason]:
-        for rival in (each for each in self.best if each != self.active):
-            name = f"version {rival.version}, the best that has been active,"
-            if detail := self._shortfall(grade, rival, name):
-                yield Reason(code="worse_than_best", detail=detail)
-                return
-
-    def _shortfall(self, ours: Grade, rival: Rival, name: str) -> str | None:
-        score, allowed = rival.grade["score"], self.game.pass_mark.tolerance
-        if round(score - ours["score"], 5) > allowed:
+    def _shortfall(self, ours: Grade, theirs: Grade, name: str) -> str | None:
+        if round(theirs["score"] - ours["score"], 5) > (allowed := self.game.pass_mark.tolerance):
             return (
-                f"It scores {ours['score']:.2%} and {name} scores {score:.2%}; the tolerance is "
-                f"{allowed:.0%}."
+                f"It scores {ours['score']:.2%} and {name} scores {theirs['score']:.2%}; the "
+                f"tolerance is {allowed:.0%}."
             )
-        mine, theirs = ours.get("strength", 0), rival.grade.get("strength", 0)
-        if round(theirs - mine, 5) > (allowed := strength.tolerance(self.game)):
+        if _lead_in_strength(theirs, ours) > strength.TOLERANCE:
             return (
-                f"Its strength is {mine:.1%} and {name} has {theirs:.1%}; the tolerance is "
-                f"{allowed:.0%}."
+                f"Its strength is {ours['strength']:.1%} and {name} has {theirs['strength']:.1%}; "
+                f"the tolerance is {strength.TOLERANCE:.0%}."
             )
         return None
+
+    def _is_better(self, grade: Grade, result: Result | None) -> bool:
+        """Than the active version, given that it passes. Any model is better than none."""
+        if not self.active:
+            return True
+        if self.game.judged_by_match:
+            return bool(result and result.better)
+        theirs = self.active.grade
+        rise = grade["score"] - theirs["score"]
+        if self.game.small:  # its exam is the whole game, and has no noise
+            return rise > 0 or (rise == 0 and _lead_in_strength(grade, theirs) > strength.TOLERANCE)
+        return rise > Z * math.sqrt(_variance(grade) + _variance(theirs))
+
+    def _stale(self, subject: str, grade: Grade) -> Reason:
+        return Reason(
+            code="stale_grade",
+            detail=f"{subject} is from {grade['exam']}, not {exam_id(self.game)}. A switch "
+            "measures it again.",
+        )
 
 
 def _on_scale(lowest: float, highest: float) -> bool:
@@ -163,8 +219,34 @@ def _on_scale(lowest: float, highest: float) -> bool:
     return less >= max(LEAST_REACH, more / LOPSIDED) and more <= MOST_REACH
 
 
-def _stale(subject: str, grade: Grade, exam: str) -> Reason:
-    return Reason(
-        code="stale_grade",
-        detail=f"{subject} is from {grade['exam']}, not {exam}. A switch measures it again.",
+def _lead_in_strength(one: Grade, other: Grade) -> float:
+    return round(one.get("strength", 0) - other.get("strength", 0), 5)
+
+
+def _variance(grade: Grade) -> float:
+    """Of its `score`, which is the mean of two shares of sampled positions."""
+    samples = (grade["alone"], grade["positions"]), (grade["with_search"], SEARCHES)
+    return sum(share * (1 - share) / size for share, size in samples) / 4
+
+
+def _defeat(result: Result | None, name: str) -> str | None:
+    if not (result and result.worse):
+        return None
+    return (
+        f"Against {name} it won {result.wins}, drew {result.draws} and lost {result.losses}, "
+        f"which is {result.elo:+.0f} Elo."
     )
+
+
+def _summary(rival: Rival, result: Result) -> MatchSummary:
+    wins, draws, losses = result.wins, result.draws, result.losses
+    elo = rounded(result.elo, result.low, result.high)
+    games = wins + draws + losses
+    return {
+        "against": rival.version,
+        "games": games,
+        "wins": wins,
+        "draws": draws,
+        "losses": losses,
+        **elo,
+    }

@@ -1,6 +1,6 @@
 """What a registry does, whether it is a database within reach or a server's."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, Protocol
 
 from bestmove.games.interface import AnyGame
@@ -12,6 +12,12 @@ class Registry(Protocol):
 
     def push(self, game: AnyGame, model: bytes, card: dict[str, Any]) -> tuple[Record, bool]:
         """Check, grade and store a model. Returns its record, and whether it is new."""
+
+    def judge(self, game: AnyGame, version: int, watch: Callable[[int], None] = ...) -> Record:
+        """Its record, once the matches that its verdict and its rating need have been played.
+
+        `watch` is told how many games the present match has come to.
+        """
 
     def record(self, game: AnyGame, model: int | str) -> Record: ...
 
@@ -53,6 +59,8 @@ class Registry(Protocol):
 
         If it points there already, nothing is checked or recorded, so a retry is safe. During a
         rollout, `active` moves to another version than the rollout's only by `force`.
+
+        Where only a match is lacking, this and `roll_out` raise `MatchPending`. `judge` plays it.
         """
 
     def remove_alias(self, game: AnyGame, alias: str) -> Switch: ...

@@ -15,10 +15,11 @@ from bestmove_registry.db.tables import (
     versions,
 )
 from bestmove_registry.errors import Conflict, GateFailed
-from bestmove_registry.gate import Gate, Rival, best_of, fits
+from bestmove_registry.gate import Gate, Rival, best_of, fits, require_pass
 from bestmove_registry.history import live_rollouts
 from bestmove_registry.labels import has_tag
-from bestmove_registry.records import ACTIVE, Ancestor, Record, Rollout, Switch
+from bestmove_registry.matches import Results
+from bestmove_registry.records import ACTIVE, Ancestor, Elo, Record, Rollout, Switch
 from bestmove_registry.versions import RECORD, StoredVersions
 
 RIVAL = versions.c.version, versions.c.digest, versions.c.grade
@@ -43,23 +44,30 @@ class Ledger(StoredVersions):
         return self._records(self._page(query, versions.c.version, limit, before))
 
     def _records(self, rows: list[Row[*tuple[Any, ...]]]) -> list[Record]:
-        gate, stored = self.gate(), self.digests()
+        results = Results(self._connection, self._game)
+        gate, stored, ratings = self._gate(results), self.digests(), self._ratings(results)
         parents = {
             r.version: r.parent for r in self._rows(select(labels.c.version, labels.c.parent))
         }
         wanted = select(labels).where(labels.c.version.in_(row.version for row in rows))
         labelled = {row.version: row for row in self._rows(wanted)}
         return [
-            _record(row, gate, labelled.get(row.version), _lineage(row.version, parents, stored))
+            _record(
+                row,
+                gate,
+                labelled.get(row.version),
+                _lineage(row.version, parents, stored),
+                ratings.get(row.digest),
+            )
             for row in rows
         ]
 
     # Aliases
 
     def point(
-        self, alias: str, version: int | None, event: str, reason: str | None, forced: bool = False
+        self, alias: str, version: int | None, event: str, reason: str | None, **details: bool
     ) -> Switch:
-        """Move an alias, or with no `version` remove it."""
+        """Move an alias, or with no `version` remove it. `details` are for the history."""
         previous, key = self.aliases().get(alias), {"game": self._game.id, "alias": alias}
         if alias == ACTIVE:
             self._end_rollout("the active version changed")
@@ -71,7 +79,7 @@ class Ledger(StoredVersions):
         if version:
             self._connection.execute(insert(aliases).values(**key, version=version))
         move = {"alias": alias, "from_version": previous, "to_version": version}
-        self._note(event, reason=reason, forced=forced, **move)
+        self._note(event, reason=reason, **details, **move)
         return Switch(alias, version, previous)
 
     def trail(self) -> list[int]:
@@ -130,17 +138,46 @@ class Ledger(StoredVersions):
         self.model(record.version)
         try:
             if not force or not fits(self._game, record.grade):
-                subject = f"Version {record.version} of {self._game.id}"
-                self.gate().require(subject, record.digest, record.grade)
+                subject, active = f"Version {record.version} of {self._game.id}", self._active()
+                require_pass(subject, record.gate, record.grade, active.grade if active else None)
         except GateFailed as refusal:
             move = {"from_version": self.aliases().get(ACTIVE), "to_version": record.version}
             self._note("refused", reason=str(refusal), **move)
             raise
 
     def gate(self) -> Gate:
+        return self._gate(Results(self._connection, self._game))
+
+    def _gate(self, results: Results) -> Gate:
+        rivals = self.rivals()
+        best = (
+            self._last_gain(rivals) if self._game.judged_by_match else best_of(self._game, rivals)
+        )
+        return Gate(self._game, self._active(), best, self.barred(), results.current)
+
+    def _active(self) -> Rival | None:
         live = Rival(*self._row(ACTIVE, *RIVAL)) if ACTIVE in self.aliases() else None
-        active = live if live and fits(self._game, live.grade) else None
-        return Gate(self._game, active, best_of(self._game, self.rivals()), self.barred())
+        return live if live and fits(self._game, live.grade) else None
+
+    def _last_gain(self, rivals: list[Rival]) -> list[Rival]:
+        """A switch from before gains were told counts as one. With none, it is the oldest rival."""
+        gains = select(events.c.to_version).filter_by(alias=ACTIVE, event="switch")
+        latest_first = gains.where(events.c.gain.is_not(False)).order_by(events.c.id.desc())
+        by_version = {each.version: each for each in rivals}
+        standing = [by_version[at] for (at,) in self._rows(latest_first) if at in by_version]
+        return standing[:1] or rivals[-1:]
+
+    def _ratings(self, results: Results) -> dict[str, Elo]:
+        oldest = self.oldest() if self._game.judged_by_match else None
+        return results.ratings(oldest) if oldest else {}
+
+    def oldest(self) -> Rival | None:
+        """The first stored version that is for the game's present rules."""
+        rows = self._connection.execute(
+            select(*RIVAL).filter_by(game=self._game.id).order_by("version")
+        )
+        with rows:
+            return next((Rival(*row) for row in rows if fits(self._game, row.grade)), None)
 
     def rivals(self) -> list[Rival]:
         """The versions that have been active and were not rolled back, newest first."""
@@ -182,6 +219,7 @@ def _record(
     gate: Gate,
     labelled: Row[*tuple[Any, ...]] | None,
     lineage: list[Ancestor],
+    rating: Elo | None,
 ) -> Record:
     name = row.card.get("name")
     return Record(
@@ -195,6 +233,7 @@ def _record(
         grade=row.grade,
         gate=gate.judge(row.digest, row.grade),
         lineage=lineage,
+        rating=rating,
         notes=labelled.notes if labelled else "",
         tags=labelled.tags if labelled else {},
         metadata=labelled.metadata if labelled else {},

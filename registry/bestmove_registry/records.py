@@ -8,6 +8,7 @@ from typing import Any, NotRequired, TypedDict
 from bestmove.grading.grades import Grade
 
 ACTIVE = "active"
+UNPLAYED = "unplayed"  # the reason that is no refusal: a match has yet to be played
 PAGE = 50  # versions or events, unless more or fewer are asked for
 
 
@@ -27,9 +28,31 @@ class Reason(TypedDict):
     detail: str
 
 
+class Elo(TypedDict):
+    """A lead, and its 95% interval."""
+
+    elo: int
+    low: int
+    high: int
+
+
+def rounded(elo: float, low: float, high: float) -> Elo:
+    return Elo(elo=round(elo), low=round(low), high=round(high))
+
+
+class MatchSummary(Elo):
+    against: int  # a version
+    games: int
+    wins: int
+    draws: int
+    losses: int
+
+
 class Verdict(TypedDict):
     passed: bool
     reasons: list[Reason]  # why not
+    gain: bool  # it passes, and is clearly better than the active version
+    match: MatchSummary | None  # against that version
 
 
 class Ancestor(TypedDict):
@@ -51,6 +74,7 @@ class Record:
     grade: Grade  # what the registry measured
     gate: Verdict  # against the version that is active now
     lineage: list[Ancestor] = field(default_factory=list)  # its parent, then that one's, and so on
+    rating: Elo | None = None  # from the game's first version, where matches lead there
     # These three are None for a caller with no token.
     notes: str | None = None
     tags: dict[str, str] | None = None

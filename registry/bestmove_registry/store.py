@@ -21,11 +21,12 @@ from bestmove_registry.auth.tokens import Bearer, Tokens, find_bearer
 from bestmove_registry.db import Database, schema
 from bestmove_registry.db.tables import aliases, versions
 from bestmove_registry.errors import Conflict, GateFailed, unknown_model
-from bestmove_registry.gate import fits, is_current, require_fit, stale_contenders
+from bestmove_registry.gate import Rival, fits, is_current, require_fit, stale_contenders
 from bestmove_registry.heartbeats import Heartbeats
 from bestmove_registry.history import last_event, live_rollouts
 from bestmove_registry.labels import check_digest_filter, check_edit
 from bestmove_registry.ledger import Ledger
+from bestmove_registry.matches import Match, Watcher
 from bestmove_registry.records import (
     ACTIVE,
     PAGE,
@@ -47,8 +48,8 @@ CONTENDERS = 3  # graded again in a push or a switch; a service does them all as
 class SqlRegistry:
     """A `Registry`, and what only someone with the database can do.
 
-    To open one creates it, migrates it and adds the starters, as needed. An exam takes seconds, so
-    none is sat under the lock.
+    To open one creates it, migrates it and adds the starters, as needed. An exam takes seconds and
+    a match minutes, so neither is under the lock.
     """
 
     def __init__(self, database: Database) -> None:
@@ -78,7 +79,7 @@ class SqlRegistry:
         else:
             exam = exam or (None if game.built_in else grader.make_exam(game))
             grade = _examine(game, model, exam)
-        self.regrade_rivals(game)  # so that the record's `gate` is a verdict
+        self.regrade_rivals(game)  # so that the record's `gate` compares current grades
         with self._ledger(game, write=True) as ledger:
             version, new = ledger.store(model, card, grade)
             if exam:
@@ -86,6 +87,24 @@ class SqlRegistry:
             if not new and grade != known:
                 ledger.regrade(digest_of(model), grade)
             return ledger.record(version), new
+
+    def judge(self, game: AnyGame, version: int, watch: Watcher = lambda games: None) -> Record:
+        def play(one: Rival, other: Rival) -> None:
+            Match(self.database, game, one, other).finish(lambda at: self.fetch(game, at)[1], watch)
+
+        self._regrade(game, version)
+        self.regrade_rivals(game)
+        while True:
+            with self._ledger(game) as ledger:
+                record, gate, oldest = ledger.record(version), ledger.gate(), ledger.oldest()
+            if not (rival := gate.unplayed(record.digest, record.grade)):
+                break
+            play(Rival(record.version, record.digest, record.grade), rival)
+        unrated = game.judged_by_match and fits(game, record.grade) and not record.rating
+        if unrated and gate.active and oldest and oldest != gate.active:
+            with suppress(InvalidModel):  # the verdict stands without a rating
+                play(gate.active, oldest)  # as after an upgrade, or a forced switch
+        return self.record(game, version)
 
     def record(self, game: AnyGame, model: int | str) -> Record:
         with self._ledger(game) as ledger:
@@ -159,10 +178,11 @@ class SqlRegistry:
                 _check_no_other_rollout(ledger.rollout(), version)
             if alias == ACTIVE:
                 ledger.admit(record, force=force)
-            else:
-                ledger.model(version)  # no alias may point at damaged bytes
-                require_fit(game, record)
-            return ledger.point(alias, version, "switch", reason, force and alias == ACTIVE)
+                gain = record.gate["gain"]
+                return ledger.point(ACTIVE, version, "switch", reason, forced=force, gain=gain)
+            ledger.model(version)  # no alias may point at damaged bytes
+            require_fit(game, record)
+            return ledger.point(alias, version, "switch", reason)
 
     def remove_alias(self, game: AnyGame, alias: str) -> Switch:
         if (alias := check_alias(alias)) == ACTIVE:

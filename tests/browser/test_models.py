@@ -7,7 +7,8 @@ from playwright.sync_api import expect
 from bestmove.starters import starter
 from bestmove_registry.records import digest_of
 from tests.databases import roll_back
-from tests.onnx_models import perfect, untrained
+from tests.onnx_models import clamped, perfect, untrained
+from tests.positions import CHECKERS
 from tests.positions import TIC_TAC_TOE as GAME
 from tests.processes import program
 
@@ -237,3 +238,17 @@ def test_a_token_is_named_and_offered_only_what_it_may_do(operator, registry):
     expect(operator.version(2)).to_contain_text("below the floor")
     operator.version(2).get_by_role("link", name="start from the active version").click()
     expect(operator.field("Start from")).to_have_value("active")
+
+
+def test_a_switch_plays_the_match_that_is_lacking_and_the_card_then_shows_it(
+    operator, registry, ungraded
+):
+    registry.push(CHECKERS, clamped(starter(CHECKERS).model), {})
+    operator.go("#/models?game=checkers")
+    expect(operator.version(2)).to_contain_text("has no verdict yet")
+    operator.give_token(operator.token)
+    operator.button("Activate", operator.version(2)).click()
+    operator.button("Activate", operator.page.get_by_role("dialog")).click()
+    operator.sees("Version 2 is active.")
+    expect(operator.version(1)).to_contain_text("Against v2 it won")
+    expect(operator.version(2)).to_contain_text("Rating0 Elo (-")

@@ -94,3 +94,14 @@ def test_so_is_a_choice_that_it_does_not_offer(bestmove, tmp_path):
     engine.chmod(0o755)
     run = bestmove("match", "chess", "random", f"uci:{engine},Level=esay", "--games=2")
     assert (run.exit_code, "easy or medium or hard or best, not 'esay'" in run.stderr) == (1, True)
+
+
+@pytest.mark.parametrize(("players", "accepted"), [("1 random", "H1"), ("material 1", "H0")])
+def test_a_sequential_test_stops_the_match_once_it_has_decided(bestmove, players, accepted):
+    words = f"match checkers {players} --budget 30 --json --sprt".split()
+    result = json.loads(bestmove(*words, "0", "50").stdout)
+    assert result["sprt"]["accepted"] == accepted
+    assert result["wins"] + result["draws"] + result["losses"] < 40
+    assert list(Path().glob("*.checkpoint")) == []
+    assert json.loads(bestmove(*words, "-1", "1", "--games=2").stdout)["sprt"]["accepted"] is None
+    assert bestmove(*words, "5", "5").exit_code == 2

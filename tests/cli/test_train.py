@@ -193,4 +193,4 @@ def test_a_run_that_wrecks_its_parent_shows_both_grades_and_claims_no_goal(bestm
     words = "train solitaire-triangle --from=parent.onnx --method=td --rounds=3 --learning-rate=1"
     said = bestmove(*words.split()).stdout
     assert "Its parent: Score 100.00%" in said
-    assert ("It scores less than its parent." in said, "goal" in said) == (True, False)
+    assert ("It scores less than its parent" in said, "goal" in said) == (True, False)

@@ -12,7 +12,7 @@ from bestmove.games import all_games
 from bestmove.grading.exams import questions, write_exam
 from bestmove.grading.forward import make_exam
 from bestmove.grading.grades import grade
-from bestmove.matches.play import play_game
+from bestmove.matches.play import Move, play_game
 from bestmove_registry.gate import Gate
 from tests.databases import open_registry, sql
 from tests.onnx_models import linear, untrained
@@ -198,6 +198,6 @@ def test_no_answer_in_an_exam_from_the_rules_is_worse_than_another_move(monkeypa
 
 
 def test_the_games_of_a_match_differ_though_the_players_never_vary(connect_four):
-    players = [lambda state, history, seed: connect_four.actions(state)[0]] * 2
+    players = [lambda state, history, seed: Move(connect_four.actions(state)[0])] * 2
     games = {tuple(play_game(connect_four, players, 0, number).actions) for number in range(100)}
-    assert len(games) >= 48
+    assert len(games) == 50

@@ -1,6 +1,7 @@
 import pytest
 
 from bestmove.grading.grades import exam_id
+from bestmove.matches.contest import result_of
 from bestmove.starters import starter
 from bestmove_registry.gate import Gate, Rival, best_of
 from tests.positions import CHECKERS, CHESS, SOLITAIRE, TIC_TAC_TOE
@@ -19,8 +20,8 @@ from tests.positions import CHECKERS, CHESS, SOLITAIRE, TIC_TAC_TOE
     ],
 )
 def test_the_floor_and_the_tolerance_are_as_the_manual_states(game, score, active, reasons):
-    gate = Gate(game, Rival(1, "sha256:1", {"exam": exam_id(game), "score": active}), [], [])
-    verdict = gate.judge("sha256:0", {"exam": exam_id(game), "score": score, "outputs": [-1, 1]})
+    gate = Gate(game, Rival(1, "sha256:1", graded(game, active)), [], [])
+    verdict = gate.judge("sha256:0", graded(game, score))
     assert [reason["code"] for reason in verdict["reasons"]] == reasons
     assert verdict["passed"] == (not reasons)
 
@@ -40,12 +41,13 @@ def test_the_floor_and_the_tolerance_are_as_the_manual_states(game, score, activ
 def test_two_players_need_outputs_from_minus_1_to_1(game, times, plus, wrong):
     shipped = starter(game).grade
     scaled = shipped | {"outputs": [times * end + plus for end in shipped["outputs"]]}
-    reasons = Gate(game, Rival(1, "sha256:1", shipped), [], []).judge("sha256:0", scaled)["reasons"]
+    reasons = Gate(game, None, [], []).judge("sha256:0", scaled)["reasons"]
     assert [reason["code"] for reason in reasons] == ["wrong_scale"] * wrong
 
 
 def graded(game, score, strength=None):
     grade = {"exam": exam_id(game), "score": score, "outputs": [-1, 1]}
+    grade |= {"positions": 400, "alone": score, "with_search": score}
     return grade | ({"strength": strength} if strength else {})
 
 
@@ -70,11 +72,52 @@ def test_small_losses_do_not_add_up(score, reasons):
     [
         (TIC_TAC_TOE, [0.951, 0.87], ["worse_than_active"]),
         (TIC_TAC_TOE, [0.9556, 0.953], []),
-        (CHESS, [0.8, 0.7], []),
-        (CHESS, [0.8, 0.6], ["worse_than_active"]),
-        (CHECKERS, [0.8, 0.7, 0.6], ["worse_than_best"]),
+        (TIC_TAC_TOE, [0.95, 0.942, 0.935], ["worse_than_best"]),
     ],
 )
 def test_a_clear_fall_in_strength_is_refused_and_noise_is_not(game, strengths, reasons):
     *earlier, grade = (graded(game, 1, each) for each in strengths)
     assert reasons_against(game, earlier, grade) == reasons
+
+
+@pytest.mark.parametrize(
+    ("game", "active", "ours", "gain"),
+    [
+        (SOLITAIRE, (0.9,), (0.92,), False),  # the standard error of the difference is 0.023
+        (SOLITAIRE, (0.9,), (0.95,), True),
+        (SOLITAIRE, (1,), (1,), False),
+        (SOLITAIRE, (0.1,), (0.4,), False),  # it is below the floor
+        (TIC_TAC_TOE, (0.999, 0.95), (1, 0.95), True),
+        (TIC_TAC_TOE, (1, 0.95), (1, 0.955), False),
+        (TIC_TAC_TOE, (1, 0.9), (1, 0.955), True),
+    ],
+)
+def test_without_a_match_a_gain_is_a_rise_beyond_noise(game, active, ours, gain):
+    gate = Gate(game, Rival(1, "sha256:1", graded(game, *active)), [], [])
+    verdict = gate.judge("sha256:0", graded(game, *ours))
+    assert (verdict["gain"], verdict["match"]) == (gain, None)
+
+
+WON, LEVEL, LOST = (result_of(pair * 30) for pair in ([1, 1], [1, 0], [0, 0]))
+
+
+@pytest.mark.parametrize(
+    ("results", "reasons", "gain", "next_rival"),
+    [
+        ([], ["unplayed"], False, 2),
+        ([LOST], ["worse_than_active"], False, None),
+        ([WON], ["unplayed"], False, 1),
+        ([WON, LOST], ["worse_than_best"], False, None),
+        ([WON, LEVEL], [], True, None),
+        ([LEVEL, WON], [], False, None),
+    ],
+)
+def test_with_matches_a_lower_score_on_the_exam_is_no_matter(results, reasons, gain, next_rival):
+    active, best = (Rival(at, f"sha256:{at}", graded(CHESS, 0.9)) for at in (2, 1))
+    played = {
+        ("ours", rival.digest): each for rival, each in zip((active, best), results, strict=False)
+    }
+    gate, grade = Gate(CHESS, active, [best], [], played), graded(CHESS, 0.6)
+    verdict, rival = gate.judge("ours", grade), gate.unplayed("ours", grade)
+    assert ([each["code"] for each in verdict["reasons"]], verdict["gain"]) == (reasons, gain)
+    assert (rival and rival.version) == next_rival

@@ -7,11 +7,13 @@ from pathlib import Path
 import pytest
 
 from bestmove.games.built_in import GAMES
+from bestmove.starters import starter
 from bestmove_registry.errors import GateFailed, Unauthorized
-from tests.databases import both_databases, open_registry
-from tests.onnx_models import perfect
+from bestmove_registry.records import digest_of
+from tests.databases import both_databases, open_registry, sql
+from tests.onnx_models import clamped, perfect
+from tests.positions import CHECKERS, TRIANGLE
 from tests.positions import TIC_TAC_TOE as GAME
-from tests.positions import TRIANGLE
 from tests.processes import RELEASED, eventually, serving
 from tests.training.runs import finished, resumed
 
@@ -126,3 +128,18 @@ def test_a_registry_of_schema_0006_opens_whole(registry_file):
 def test_a_checkpoint_of_format_2_is_resumed_with_its_parent():
     run = resumed(FORMATS / "checkpoint-2")
     assert (run.plan.parent.version, finished(run).progress.rounds) == (1, 3)
+
+
+def test_its_checkers_starter_gives_way_to_todays_which_then_admits_its_like(
+    bestmove, released_registry, registry_file
+):
+    """Today's starter scores less on the exam, so no later model may be held to that score."""
+    earlier = (RELEASED / "checkers-starter.onnx").read_bytes()
+    stored = {"model": earlier, "digest": digest_of(earlier)}
+    stored["grade"] = json.dumps({"exam": "checkers/exam-2/search-2", "score": 0.827})
+    change = "UPDATE versions SET model = :model, digest = :digest, grade = :grade"
+    sql(registry_file, f"{change} WHERE game = 'checkers'", **stored)
+    assert "is now active" in bestmove("models", "upgrade", "checkers", "--activate").stdout
+    Path("next.onnx").write_bytes(clamped(starter(CHECKERS).model))
+    assert bestmove("models", "push", "checkers", "next.onnx", "--activate").exit_code == 0
+    assert released_registry.record(CHECKERS, "active").rating["low"] > 0

@@ -13,6 +13,8 @@ from typing import Any, TypeVar, cast
 import torch
 from torch import Tensor, distributed
 
+from bestmove.cores import allowed_cores
+
 T = TypeVar("T")
 
 
@@ -56,8 +58,7 @@ SINGLE_PROCESS = ProcessGroup()
 
 def own_cores() -> int:
     """This process's share of the cores that it may run on."""
-    allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return max(1, (allowed or 1) // int(os.environ.get("LOCAL_WORLD_SIZE", "1")))
+    return max(1, allowed_cores() // int(os.environ.get("LOCAL_WORLD_SIZE", "1")))
 
 
 @contextmanager

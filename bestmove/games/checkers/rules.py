@@ -30,7 +30,7 @@ class Checkers(CompiledGame):
     features = 128
     material = tuple(np.repeat([1, 1.5, -1.5, -1], 32).tolist())
     length = 30
-    budget = Budget(default=150_000, max=5_000_000)
+    budget = Budget(default=150_000, max=5_000_000, match_share=0.01)
     pruning = Pruning(reductions=True)
     pass_mark = PassMark(floor=0.7, tolerance=0.03)
 

@@ -31,7 +31,7 @@ class Chess(CompiledGame, UciGame[State]):
     material = tuple(np.repeat([1, 3, 3, 5, 9, 0, -1, -3, -3, -5, -9, 0], 64).tolist())
     piece_kinds = 6
     length = 40
-    budget = Budget(default=100_000, max=5_000_000)
+    budget = Budget(default=100_000, max=5_000_000, match_share=0.01)
     lines = 1
     pruning = Pruning(reductions=True, extensions=True, margin=0.3)
     pass_mark = PassMark(floor=0.55, tolerance=0.03)

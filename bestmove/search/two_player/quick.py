@@ -1,4 +1,4 @@
-"""A search to a fixed depth, for the many quick games of training and grading."""
+"""A search to a fixed depth, for the many quick games of training."""
 
 import math
 from typing import Generic, NamedTuple

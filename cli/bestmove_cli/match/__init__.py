@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import click
+from click.core import ParameterSource
 from rich.console import Console
 from rich.progress import track
 
@@ -14,11 +15,19 @@ from bestmove import search
 from bestmove.games.interface import AnyGame
 from bestmove.matches.play import GameRecord, play_game
 from bestmove.matches.records import write_record
-from bestmove_cli.arguments import game_argument, json_option
+from bestmove.matches.statistics import Sprt, Tally
+from bestmove_cli.arguments import Number, game_argument, json_option
 from bestmove_cli.files import named
 from bestmove_cli.match.checkpoint import MatchCheckpoint, refuse_other_searches
 from bestmove_cli.match.players import find_contender
-from bestmove_cli.match.results import games_option, seed_option, summarise
+from bestmove_cli.match.results import (
+    MOST_GAMES,
+    games_option,
+    read_sprt,
+    seed_option,
+    summarise,
+    summarise_test,
+)
 from bestmove_cli.output import print_result
 from bestmove_cli.registries import chosen_registry
 
@@ -37,6 +46,15 @@ from bestmove_cli.registries import chosen_registry
 )
 @seed_option
 @click.option(
+    "--sprt",
+    "test",
+    type=Number(-1000, 1000),
+    nargs=2,
+    callback=read_sprt,
+    metavar="ELO0 ELO1",
+    help=f"Stop once a test tells these leads apart; --games is then {MOST_GAMES:,} by default.",
+)
+@click.option(
     "--out",
     type=click.Path(dir_okay=False, writable=True, path_type=Path),
     help="Save the games in this .pdn or .pgn file.",
@@ -50,6 +68,7 @@ def match(
     budget: int | None,
     movetime: int,
     seed: int,
+    test: Sprt | None,
     out: Path | None,
     as_json: bool,
 ) -> None:
@@ -61,6 +80,11 @@ def match(
     """
     if not game.players:
         raise click.UsageError(f"{game.id} is for one player. Use `bestmove evaluate`.")
+    if (
+        test
+        and click.get_current_context().get_parameter_source("games") is ParameterSource.DEFAULT
+    ):
+        games = MOST_GAMES
     output = out and named(out, ".pdn", ".pgn")
     given, budget, registry = budget, search.settle_budget(game, budget), cache(chosen_registry)
     found = (find_contender(game, word, budget, movetime, registry) for word in (first, second))
@@ -69,15 +93,23 @@ def match(
     checkpoint = MatchCheckpoint(game.id, identities, budget, seed)
     if done := len(checkpoint.games):
         click.echo(f"Resuming after game {done}, from {checkpoint.path}.", err=True)
-    for number in track(range(done, games), "Playing", console=Console(stderr=True)):
-        checkpoint.add(play_game(game, players, seed, number))
+    scores: list[float] = []
+    for number in track(range(games), "Playing", console=Console(stderr=True)):
+        if number >= done:
+            checkpoint.add(play_game(game, players, seed, number))
+        scores.append(checkpoint.games[number].score)
+        if test and number % 2 and test.decide(Tally(scores)) is not None:
+            break
 
-    played = checkpoint.games[:games]
+    played = checkpoint.games[: len(scores)]
     if output:
         output.write(_records(game, names, played).encode())
-    result, said = summarise(names, budget, [each.score for each in played])
+    result, said = summarise(names, budget, scores)
+    if test:
+        result["sprt"], verdict = summarise_test(test, scores)
+        said.append(verdict)
     print_result(as_json, result, *said)
-    if len(checkpoint.games) == games:  # or else it belongs to a longer match
+    if len(checkpoint.games) == len(scores):  # or else it belongs to a longer match
         checkpoint.path.unlink()
 
 

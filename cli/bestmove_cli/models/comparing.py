@@ -7,8 +7,8 @@ from typing import Any
 import click
 
 from bestmove.games.interface import AnyGame
-from bestmove.grading.grades import SEARCH_BUDGET, Attempt, marked, sit
-from bestmove.matches.play import play_game, searching
+from bestmove.grading.grades import Attempt, marked, sit
+from bestmove.matches.play import match_budget, play_game, searching
 from bestmove.network.contract import check
 from bestmove.search import settle_budget
 from bestmove_cli.arguments import game_argument, json_option
@@ -25,17 +25,20 @@ SHOWN = 10  # positions, unless the result is JSON
 @click.argument("first")
 @click.argument("second")
 @games_option
-@click.option("--budget", default=SEARCH_BUDGET, help="Positions to search, in the match.")
+@click.option(
+    "--budget", type=int, help="Positions to search, for both.  [default: as in the gate]"
+)
 @seed_option
 @json_option
 def compare(
-    game: AnyGame, first: str, second: str, games: int, budget: int, seed: int, as_json: bool
+    game: AnyGame, first: str, second: str, games: int, budget: int | None, seed: int, as_json: bool
 ) -> None:
     """Grade two models, show where only one is right, and with two players play a match.
 
     Each is a version, an alias or an ONNX file.
     """
-    budget, registry = settle_budget(game, budget), cache(chosen_registry)
+    settle_budget(game, budget)
+    registry = cache(chosen_registry)
     sources = [find_source(game, word, registry) for word in (first, second)]
     names = [each.name for each in sources]
     networks = [check(game, each.model) for each in sources]
@@ -46,9 +49,10 @@ def compare(
     lines = [f"{name}: {describe_grade(each)}" for name, each in zip(names, grades, strict=True)]
     lines += _describe(names, differences)
     if game.players:
-        players = [searching(network, budget) for network in networks]
-        scores = [play_game(game, players, seed, number).score for number in range(games)]
-        result["match"], said = summarise(names, budget, scores)
+        budgets = [match_budget(each) if budget is None else budget for each in networks]
+        players = list(map(searching, networks, budgets))
+        played = (play_game(game, players, seed, n, adjudicate=True) for n in range(games))
+        result["match"], said = summarise(names, max(budgets), [each.score for each in played])
         lines += said
     print_result(as_json, result, *lines)
 

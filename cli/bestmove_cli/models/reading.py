@@ -10,6 +10,7 @@ from bestmove.games import all_games
 from bestmove.games.interface import AnyGame
 from bestmove_cli.arguments import GameType, game_argument, json_option, read_version
 from bestmove_cli.output import (
+    describe_elo,
     describe_grade,
     describe_time,
     describe_verdict,
@@ -19,7 +20,7 @@ from bestmove_cli.output import (
 )
 from bestmove_cli.registries import chosen_registry
 from bestmove_registry.interface import Registry
-from bestmove_registry.records import ACTIVE, PAGE, Event, Listing
+from bestmove_registry.records import ACTIVE, PAGE, Event, Listing, Verdict
 
 NAME_CHARACTERS = 100
 
@@ -42,14 +43,15 @@ def list_(game: AnyGame | None, tags: tuple[str, ...], digest: str | None, as_js
         print_json(listings[game.id] if game else listings)
         return
     print_table(
-        ("game", "version", "alias", "score", "gate", "pushed (UTC)", "name"),
+        ("game", "version", "alias", "score", "rating", "gate", "pushed (UTC)", "name"),
         (
             (
                 record.game,
                 record.version,
                 _roles(listing, record.version),
                 f"{record.grade['score']:.2%}",
-                next((reason["code"] for reason in record.gate["reasons"]), "passes"),
+                record.rating and describe_elo(record.rating),
+                _standing(record.gate),
                 describe_time(record.created_at),
                 record.name and record.name[:NAME_CHARACTERS],
             )
@@ -78,6 +80,7 @@ def show(game: AnyGame, version: int | str, as_json: bool) -> None:
         "Pushed": [f"{describe_time(record.created_at)} UTC, {record.size:,} bytes"],
         "Digest": [record.digest],
         "Grade": [describe_grade(record.grade), describe_verdict(record.gate)],
+        "Rating": [f"Elo {describe_elo(record.rating)}" if record.rating else None],
         "Lineage": [", ".join(f"from {each}" for each in ancestors)],
         "Tags": map("=".join, (record.tags or {}).items()),
         "Notes": (record.notes or "").splitlines(),
@@ -114,6 +117,12 @@ def history(game: AnyGame, limit: int | None, as_json: bool) -> None:
             for each in events
         ),
     )
+
+
+def _standing(verdict: Verdict) -> str:
+    if verdict["reasons"]:
+        return verdict["reasons"][0]["code"]
+    return "gain" if verdict["gain"] else "passes"
 
 
 def _roles(listing: Listing, version: int) -> str:

@@ -1,12 +1,14 @@
 """`bestmove models rollout`"""
 
 from contextlib import suppress
+from functools import partial
 
 import click
 
 from bestmove.errors import InvalidRequest, quote
 from bestmove.games.interface import AnyGame
 from bestmove_cli.arguments import game_argument, json_option, read_by, read_version
+from bestmove_cli.models.judging import through_gate
 from bestmove_cli.models.switching import (
     BARRED,
     check_force,
@@ -61,7 +63,10 @@ def rollout(
     check_force(force, reason)
     registry = chosen_registry()
     number = version_number(registry, game, version)
-    begun = registry.roll_out(game, number, percent, expect=expect, reason=reason, force=force)
+    change = partial(
+        registry.roll_out, game, number, percent, expect=expect, reason=reason, force=force
+    )
+    begun = through_gate(registry, game, number, change)
     said = f"Version {number} of {game.id} now has {percent:g}% of the players."
     print_result(as_json, begun, said)
 

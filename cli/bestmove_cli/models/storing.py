@@ -10,7 +10,8 @@ from bestmove.loading import read_model
 from bestmove_cli.arguments import game_argument, json_option, read_version
 from bestmove_cli.cards import card_beside, card_file, own_card
 from bestmove_cli.files import named_or_default
-from bestmove_cli.models.switching import describe_switch, expect_option, reason_option
+from bestmove_cli.models.judging import judged, with_verdict
+from bestmove_cli.models.switching import describe_switch, expect_option, make_active, reason_option
 from bestmove_cli.models.waiting import wait_for_workers, wait_option
 from bestmove_cli.output import (
     describe_grade,
@@ -41,6 +42,9 @@ def describe_push(record: Record, new: bool) -> str:
 @click.option(
     "--activate", is_flag=True, help="Then switch to it; exit with 3 if the gate refuses."
 )
+@click.option(
+    "--if-gain", is_flag=True, help="Switch only if it is clearly better; else exit with 0."
+)
 @reason_option
 @expect_option
 @wait_option
@@ -50,6 +54,7 @@ def push(
     file: Path,
     card: Path | None,
     activate: bool,
+    if_gain: bool,
     reason: str | None,
     expect: int | None,
     wait: bool,
@@ -59,32 +64,43 @@ def push(
 
     NAME.json beside NAME.onnx goes along as its card if `train` or `pull` wrote it.
     """
-    if (reason or wait or expect is not None) and not activate:
-        raise click.UsageError("--reason, --expect and --wait describe a switch. Add --activate.")
+    if (reason or wait or if_gain or expect is not None) and not activate:
+        raise click.UsageError(
+            "--if-gain, --reason, --expect and --wait describe a switch. Add --activate."
+        )
     registry = chosen_registry()
     sent = read_card(card) if card else _card_beside(file)
     record, new = registry.push(game, read_model(file), sent)
-    if warning := card_warning(sent, record):
-        click.echo(warning["warning"], err=True)
-    elif sent and not new:
-        click.echo("Its card is the one that was sent.", err=True)
-    if not as_json:
-        verdict = [] if activate else [describe_verdict(record.gate)]
-        print_lines(describe_push(record, new), describe_grade(record.grade), *verdict)
+    if (warning := card_warning(sent, record)) or (sent and not new):
+        click.echo(warning.get("warning", "Its card is the one that was sent."), err=True)
+    say = (lambda *lines: None) if as_json else print_lines
+    say(describe_push(record, new), describe_grade(record.grade))
 
     switch: Switch | None = None
     try:
-        if activate:
+        record = _judge(registry, game, record, needed=activate)
+        wanted = activate and (record.gate["gain"] or not if_gain)
+        if record.gate["passed"] or not wanted:  # or else the refusal says why
+            say(describe_verdict(record.gate))
+        if wanted:
             if not new and expect is None:
                 _check_not_superseded(registry, game, record)
-            switch = registry.switch(game, ACTIVE, record.version, expect=expect, reason=reason)
+            if if_gain and expect is None and record.gate["match"]:
+                expect = record.gate["match"]["against"]  # it is a gain over that one alone
+            switch = make_active(registry, game, record.version, expect=expect, reason=reason)
     finally:
         if as_json:  # a job that the gate fails still needs to know what was stored
             print_json(vars(record) | warning | ({"switch": switch} if activate else {}))
-    if switch and not as_json:
-        print_lines(describe_switch(game, switch))
+    if activate:
+        say(describe_switch(game, switch) if switch else "It is no gain, so nothing was switched.")
     if switch and wait:
         wait_for_workers(registry, game, switch)
+
+
+def _judge(registry: Registry, game: AnyGame, record: Record, *, needed: bool) -> Record:
+    if needed and game.judged_by_match:
+        return judged(registry, game, record.version)
+    return with_verdict(registry, game, record)
 
 
 def _card_beside(model: Path) -> dict[str, Any]:

@@ -1,9 +1,13 @@
 """The commands that move aliases."""
 
+from functools import partial
+from typing import Any
+
 import click
 
 from bestmove.games.interface import AnyGame
 from bestmove_cli.arguments import game_argument, json_option, read_by, read_version
+from bestmove_cli.models.judging import through_gate
 from bestmove_cli.models.waiting import wait_for_workers, wait_option
 from bestmove_cli.output import print_result
 from bestmove_cli.registries import chosen_registry
@@ -25,6 +29,12 @@ force_option = click.option("--force", is_flag=True, help="Pass over the gate. I
 def check_force(force: bool, reason: str | None) -> None:
     if force and not reason:
         raise click.UsageError("--force needs --reason, for the history.")
+
+
+def make_active(registry: Registry, game: AnyGame, version: int, **options: Any) -> Switch:
+    """`options` are those of `Registry.switch`."""
+    change = partial(registry.switch, game, ACTIVE, version, **options)
+    return through_gate(registry, game, version, change)
 
 
 def describe_switch(game: AnyGame, switch: Switch) -> str:
@@ -59,7 +69,7 @@ def activate(
     check_force(force, reason)
     registry = chosen_registry()
     number = version_number(registry, game, version)
-    switch = registry.switch(game, ACTIVE, number, expect=expect, reason=reason, force=force)
+    switch = make_active(registry, game, number, expect=expect, reason=reason, force=force)
     print_result(as_json, switch, describe_switch(game, switch))
     if wait:
         wait_for_workers(registry, game, switch)
@@ -90,7 +100,8 @@ def alias(
         switch = registry.remove_alias(game, name)
     else:
         number = version_number(registry, game, version)
-        switch = registry.switch(game, name, number, expect=expect, reason=reason)
+        change = partial(registry.switch, game, name, number, expect=expect, reason=reason)
+        switch = through_gate(registry, game, number, change)  # the name may be `active`
     print_result(as_json, switch, describe_switch(game, switch))
 
 

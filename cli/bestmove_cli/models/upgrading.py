@@ -9,8 +9,9 @@ from bestmove.games import all_games
 from bestmove.games.interface import AnyGame
 from bestmove.starters import starter
 from bestmove_cli.arguments import GameType, json_option
+from bestmove_cli.models.judging import with_verdict
 from bestmove_cli.models.storing import describe_push
-from bestmove_cli.models.switching import describe_switch
+from bestmove_cli.models.switching import describe_switch, make_active
 from bestmove_cli.output import describe_verdict, print_json, print_lines
 from bestmove_cli.registries import chosen_registry
 from bestmove_registry.errors import GateFailed
@@ -44,7 +45,10 @@ def upgrade(game: AnyGame | None, activate: bool, as_json: bool) -> None:
 def _upgrade(registry: Registry, game: AnyGame, activate: bool) -> tuple[dict[str, Any], str]:
     shipped = starter(game)
     record, new = registry.push(game, shipped.model, shipped.card)
-    active, gate, switch = registry.record(game, ACTIVE).version, record.gate, None
+    active = registry.record(game, ACTIVE).version
+    if active < record.version:
+        record = with_verdict(registry, game, record)
+    gate, switch = record.gate, None
     rollout = registry.listing(game, limit=1).rollout
     if active >= record.version:  # someone has moved on from it on purpose
         said = "It is active." if active == record.version else f"The newer version {active} stays."
@@ -53,10 +57,10 @@ def _upgrade(registry: Registry, game: AnyGame, activate: bool) -> tuple[dict[st
     elif activate:
         reason = f"the starter of bestmove {__version__}"
         try:
-            switch = registry.switch(game, ACTIVE, record.version, expect=active, reason=reason)
+            switch = make_active(registry, game, record.version, expect=active, reason=reason)
             said = describe_switch(game, switch)
         except GateFailed as refusal:
-            gate = {"passed": False, "reasons": refusal.findings["reasons"]}
+            gate = {**gate, "passed": False, "gain": False, "reasons": refusal.findings["reasons"]}
             said = describe_verdict(gate)
     else:
         said = describe_verdict(gate)

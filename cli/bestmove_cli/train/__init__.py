@@ -13,6 +13,7 @@ from bestmove.errors import BestmoveError
 from bestmove.games.interface import AnyGame
 from bestmove_cli.arguments import game_argument, json_option
 from bestmove_cli.extras import require_train_extra
+from bestmove_cli.models.judging import with_verdict
 from bestmove_cli.models.storing import describe_push
 from bestmove_cli.output import describe_verdict, print_result
 from bestmove_cli.registries import chosen_registry
@@ -122,6 +123,7 @@ def train(
     if registry and not run.failed:
         click.echo(said[0], err=True)  # whatever becomes of the push
         record, new = registry.push(game, model, card)
+        record = with_verdict(registry, game, record)
         result |= {"grade": record.grade, "version": record.version, "gate": record.gate}
         result |= (warning := card_warning(card, record))
         said = [describe_push(record, new), *warning.values()]

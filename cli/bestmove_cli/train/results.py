@@ -67,7 +67,7 @@ def describe_grades(ours: Grade | None, parents: Grade | None) -> list[str]:
         return [describe_grade(ours)] if ours else []
     lines = [f"This model: {describe_grade(ours)}", f"Its parent: {describe_grade(parents)}"]
     if ours["score"] < parents["score"]:
-        lines.append("It scores less than its parent.")
+        lines.append("It scores less than its parent on the exam.")
     return lines
 
 

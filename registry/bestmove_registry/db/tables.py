@@ -133,6 +133,22 @@ events = Table(
     Column("reason", Text),
     Column("forced", Boolean, nullable=False, default=False),
     Column("percent", Float),  # of a rollout
+    Column("gain", Boolean),  # of a switch: the gate's word, which release 0.7 did not give
+)
+
+# The gate's matches. By digest, so that they outlive a prune and keep the ratings connected.
+matches = Table(
+    "matches",
+    metadata,
+    Column("game", String(64), primary_key=True),
+    Column("newer", String(71), primary_key=True),
+    Column("older", String(71), primary_key=True),
+    Column("contest", String(64), primary_key=True),  # the revisions of the match and the search
+    Column("rules", String(16), primary_key=True),  # empty in a built-in game
+    Column("older_version", Integer, nullable=False),
+    Column("scores", JSON, nullable=False),  # of the newer one, in each game so far
+    Column("result", JSON(none_as_null=True)),  # once it is over
+    Column("seen_at", Moment),  # while someone is playing it
 )
 
 # A rollout holds only until the next event of `active`, which an older replica may have written.

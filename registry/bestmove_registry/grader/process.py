@@ -1,63 +1,90 @@
-"""The grader's process: `JOB GAME CPU_SECONDS MEMORY_MIB PARENT`, with a line of JSON on stdout.
+"""The grader's process: `JOB GAME CPU_SECONDS MEMORY_MIB WALL_SECONDS PARENT`.
 
-The job `exam` makes one. `grade` reads an exam or null, as a line of JSON, and then a model.
+It reads a line of JSON with the job's details and the models' `sizes`, and then the models. It
+prints a line of JSON for each result: an `exam`, a `grade`, or in a `match` one for each pair.
 """
 
 import json
 import os
 import re
 import resource
+import signal
 import sys
+from collections.abc import Iterator
 from contextlib import suppress
+from itertools import count
 from threading import Thread
-from time import sleep
+from time import process_time, sleep
+from typing import Any
 
 from bestmove import find_game
 from bestmove.errors import InvalidModel, InvalidRequest, UnknownGame
 from bestmove.games.interface import AnyGame
 from bestmove.grading.exams import adopt_exam, questions, write_exam
 from bestmove.grading.grades import grade
-from bestmove.network.contract import check
+from bestmove.matches.contest import play_pair
+from bestmove.network.runtime import Network
+from bestmove_registry.grader import RESULT
 
-NICENESS = 5  # play comes first, but a busy service must still get through its pushes
+# Play comes first, but a busy service must still get through its pushes.
+NICENESS = {"exam": 5, "grade": 5, "match": 10}
 WATCH_SECONDS = 0.5
 OUT_OF_MEMORY = re.compile(r"bad_alloc|[Ff]ailed to allocate|memory exceeded|overflow")
 REFUSAL_CHARACTERS = 1000  # the runtime quotes the model's own names, which may be of any length
 
 
-def main(job: str, game_id: str, cpu_seconds: int, memory_mib: int) -> dict[str, object]:
-    os.nice(NICENESS)
+def main(job: str, game_id: str, cpu_seconds: int, memory_mib: int, wall_seconds: int) -> None:
+    os.nice(NICENESS[job])
     _limit(resource.RLIMIT_CORE, 0)
     _limit(resource.RLIMIT_CPU, cpu_seconds)
     with suppress(ValueError):  # macOS refuses this limit
         _limit(resource.RLIMIT_DATA, memory_mib * 2**20)
+    signal.alarm(wall_seconds)
+    details = json.loads(sys.stdin.buffer.readline())
+    models = [sys.stdin.buffer.read(size) for size in details["sizes"]]
     try:
         game = find_game(game_id)
     except UnknownGame:
-        return {"rules": "gone"}
+        _report(rules="gone")
+        return
     try:
-        if job == "grade" and (exam := json.loads(sys.stdin.buffer.readline())):
-            adopt_exam(game, exam)
-        asked = questions(game)
-    except InvalidRequest as error:
-        return {"rules": game.fingerprint, "refusal": str(error)}
-    result = _grade(game, memory_mib) if job == "grade" else {"exam": write_exam(game, asked)}
-    return {"rules": game.fingerprint, **result}
-
-
-def _grade(game: AnyGame, memory_mib: int) -> dict[str, object]:
-    try:
-        return {"grade": grade(check(game, sys.stdin.buffer.read()))}
+        for result in _results(job, game, details, models):
+            _report(rules=game.fingerprint, result=result)
+            signal.alarm(wall_seconds)
     except (OSError, ImportError):
         raise  # the machine's trouble
-    except Exception as error:  # the model is all that differs from one exam to the next
-        refusal = str(error) if isinstance(error, InvalidModel) else f"The model fails: {error!r}"
-        if isinstance(error, MemoryError) or OUT_OF_MEMORY.search(str(error.__cause__)):
-            refusal = (
-                f"The model is too large to evaluate: it needs more than {memory_mib} MiB of "
-                "memory. Use a smaller network."
-            )
-        return {"refusal": refusal[:REFUSAL_CHARACTERS]}
+    except Exception as error:  # the model is all that differs from one job to the next
+        _report(rules=game.fingerprint, refusal=_refusal(error, memory_mib)[:REFUSAL_CHARACTERS])
+
+
+def _results(job: str, game: AnyGame, details: Any, models: list[bytes]) -> Iterator[object]:
+    if job == "exam":
+        yield write_exam(game, questions(game))
+    elif job == "grade":
+        from bestmove.network.contract import check  # it imports onnx, which a match can spare
+
+        if details["exam"]:
+            adopt_exam(game, details["exam"])
+        yield grade(check(game, *models))
+    else:
+        networks = [Network(game, model) for model in models]
+        for pair in count(details["first"], details["step"]):
+            yield play_pair(networks, pair), process_time()
+
+
+def _refusal(error: Exception, memory_mib: int) -> str:
+    if isinstance(error, MemoryError) or OUT_OF_MEMORY.search(str(error.__cause__)):
+        return (
+            f"The model is too large to evaluate: it needs more than {memory_mib} MiB of memory. "
+            "Use a smaller network."
+        )
+    if isinstance(error, InvalidModel | InvalidRequest):
+        return str(error)
+    return f"The model fails: {error!r}"
+
+
+def _report(**message: object) -> None:
+    print(f"\n{RESULT.decode()}{json.dumps(message)}", flush=True)
 
 
 def _end_with(parent: int) -> None:
@@ -76,7 +103,6 @@ def _limit(kind: int, amount: int) -> None:
 
 
 if __name__ == "__main__":
-    Thread(target=_end_with, args=[int(sys.argv[5])], daemon=True).start()
-    print(
-        "", json.dumps(main(sys.argv[1], sys.argv[2], int(sys.argv[3]), int(sys.argv[4]))), sep="\n"
-    )
+    *limits, parent_id = map(int, sys.argv[3:])
+    Thread(target=_end_with, args=[parent_id], daemon=True).start()
+    main(sys.argv[1], sys.argv[2], *limits)

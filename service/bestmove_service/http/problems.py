@@ -8,7 +8,7 @@ from flask import Flask, Response, request
 from werkzeug.exceptions import HTTPException, MethodNotAllowed, NotFound
 
 from bestmove.errors import BestmoveError, IllegalAction, quote
-from bestmove_registry.errors import GateFailed, explain
+from bestmove_registry.errors import GateFailed, MatchPending, explain
 
 log = logging.getLogger(__name__)
 
@@ -36,6 +36,7 @@ STATUS = {
     "internal_error": 500,
     "overloaded": 503,
     "registry_unavailable": 503,
+    "match_pending": 503,
 }
 
 
@@ -57,6 +58,8 @@ def handle_errors(app: Flask) -> None:
             log.error(explain(error))
         if isinstance(error, GateFailed):
             return problem(error.code, str(error), **error.findings)
+        if isinstance(error, MatchPending):
+            return problem(error.code, str(error), games=error.games)
         if isinstance(error, IllegalAction):
             return problem(error.code, str(error), actions=error.actions)
         return problem(error.code, str(error))

@@ -20,7 +20,7 @@ class Version(Strict):
 
 
 class NoFields(StrictSchema):
-    pass
+    may_be_empty = True
 
 
 class PageSchema(StrictSchema):

@@ -5,7 +5,6 @@ has run, or is expected to. Every few milliseconds it offers its turn to any tha
 A review is many searches, so it also goes to the back of its class after each slice of time.
 """
 
-import os
 from bisect import bisect
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -15,6 +14,7 @@ from threading import Event, Lock
 from time import monotonic
 from typing import NamedTuple, TypeVar
 
+from bestmove.cores import allowed_cores
 from bestmove_registry.errors import Overloaded
 from bestmove_service.executors import Executor
 from bestmove_service.telemetry import metrics
@@ -22,7 +22,7 @@ from bestmove_service.telemetry import metrics
 T = TypeVar("T")
 
 MAX_SEARCHES = 128  # running or waiting
-TURNS = min(4, len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else 4)
+TURNS = min(4, allowed_cores())
 CLASSES = (0.03, 0.4, 2)  # seconds, which part short, ordinary, slow and long searches
 FAIR_SHARE = 0.5  # of its budget: a search that is cut off before that gives no move
 RECHECK_SECONDS = 0.25  # how often a waiting search's chances are worked out again

@@ -1,11 +1,15 @@
 """The registry's routes that need a token. Each view asks for it before anything else."""
 
+from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from http import HTTPStatus
 
 from flask import Blueprint, Response, request
 
+from bestmove.errors import BestmoveError
 from bestmove.games import find_game
+from bestmove.games.interface import AnyGame
 from bestmove_registry.auth.scopes import Scope
 from bestmove_registry.cards import card_warning
 from bestmove_registry.records import ACTIVE, lowers
@@ -24,6 +28,7 @@ from bestmove_service.http.registry_schemas import (
 from bestmove_service.http.requests import read_request
 from bestmove_service.http.uploads import read_upload
 from bestmove_service.inference.models import Models
+from bestmove_service.matches import Matches, deadline_of
 from bestmove_service.routes.models import reply
 
 WAITING_PUSHES = 64
@@ -36,17 +41,39 @@ def routes(registry: SqlRegistry, models: Models) -> Blueprint:  # noqa: C901
     pushes = Executor("pushes", threads=1, capacity=WAITING_PUSHES)
     gates = Executor("switches", threads=1, capacity=64)  # a stale grade is measured again
     uploads = Executor("uploads", threads=2, capacity=WAITING_PUSHES)
+    matches = Matches(registry)
     authenticated = partial(authenticate, registry.tokens, quick)
+
+    async def through_gate(
+        game: AnyGame, version: int, executor: Executor, change: Callable[[], object]
+    ) -> Response:
+        attempt = partial(executor.run, change)
+        return reply(await matches.around(game, version, deadline_of(request), attempt))
 
     @admin.post("/models/<game>")
     async def push(game: str) -> Response:
+        deadline = deadline_of(request)
         acting = registry.acting_for(await authenticated(Scope.PUBLISH))
         found, upload = find_game(game), await read_upload(request, uploads)
         record, new = await pushes.run(lambda: acting.push(found, upload.model(), upload.card))
+        if found.judged_by_match:
+            with suppress(BestmoveError):  # it is stored, and its `gate` says what is left to do
+                await matches.wait(found, record.version, deadline)
+                record = await quick.run(partial(registry.record, found, record.version))
         pushed = vars(record) | card_warning(upload.card, record)
         response = reply(pushed, HTTPStatus.CREATED if new else HTTPStatus.OK)
         response.location = f"{found.id}/{record.version}"
         return response
+
+    @admin.post("/models/<game>/<model:version>/match")
+    async def judge(game: str, version: int | str) -> Response:
+        deadline = deadline_of(request)
+        await authenticated()
+        await read_request(request, NO_FIELDS)
+        record = partial(registry.record, found := find_game(game))
+        number = (await quick.run(partial(record, version))).version
+        await matches.wait(found, number, deadline)
+        return reply(await quick.run(partial(record, number)))
 
     @admin.patch("/models/<game>/<model:version>")
     async def edit(game: str, version: int | str) -> Response:
@@ -61,9 +88,8 @@ def routes(registry: SqlRegistry, models: Models) -> Blueprint:  # noqa: C901
         if force := asked.get("force"):
             bearer.require(Scope.OPERATE)
         executor = gates if alias.lower() == ACTIVE and not force else quick
-        return reply(
-            await executor.run(partial(registry.acting_for(bearer).switch, found, alias, **asked))
-        )
+        change = partial(registry.acting_for(bearer).switch, found, alias, **asked)
+        return await through_gate(found, asked["version"], executor, change)
 
     @admin.delete("/models/<game>/aliases/<alias>")
     async def remove_alias(game: str, alias: str) -> Response:
@@ -80,9 +106,8 @@ def routes(registry: SqlRegistry, models: Models) -> Blueprint:  # noqa: C901
         current = models.serving.pointers.rollouts.get(found.id)
         ungated = asked.get("force") or lowers(current, asked["version"], asked["percent"])
         executor = quick if ungated else gates
-        return reply(
-            await executor.run(partial(registry.acting_for(bearer).roll_out, found, **asked))
-        )
+        change = partial(registry.acting_for(bearer).roll_out, found, **asked)
+        return await through_gate(found, asked["version"], executor, change)
 
     @admin.delete("/models/<game>/rollout")
     async def end_rollout(game: str) -> Response:

@@ -2,6 +2,7 @@
 
 import atexit
 import logging
+from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Event, Thread
@@ -71,6 +72,9 @@ class Supervisor:
         card |= {"parent": self._run.parent} if self._run.parent else {}  # with its version
         game = find_game(self._run.game)
         record, new = self._registry.push(game, model_file.read_bytes(), card)
+        if game.judged_by_match:
+            with suppress(BestmoveError):  # it is saved, and a switch tries again
+                record = self._registry.judge(game, record.version)
         verdict = "passes" if record.gate["passed"] else "fails"
         detail = f"Saved as version {record.version}. It {verdict} the gate."
         if parent := record.lineage and record.lineage[0]["version"]:

@@ -1,44 +1,50 @@
-import math
 from itertools import islice
+from statistics import fmean
 
 import pytest
 
 from bestmove import best_move
 from bestmove.grading import tactics
-from bestmove.grading.grades import grade
 from bestmove.grading.relabel import right_moves
 from bestmove.matches.baselines import Material
-from bestmove.matches.play import at_random, play_game, rate
+from bestmove.matches.contest import MOST_PAIRS
+from bestmove.matches.openings import openings
+from bestmove.matches.play import Move, at_random, play_game
 from bestmove.matches.uci import Engine
-from bestmove.starters import starter
 from tests.positions import CHECKERS as GAME
 from tests.positions import CHESS
 
 
-def test_a_pair_of_games_shares_its_opening_and_swaps_sides():
-    def first(state, history, seed):
-        return GAME.actions(state)[0]
+def first(state, history, seed):
+    return Move(GAME.actions(state)[0])
 
+
+def test_a_pair_of_games_shares_its_opening_and_swaps_sides():
     games = [play_game(GAME, (first, first), 5, number) for number in range(20)]
     for one, other in zip(games[::2], games[1::2], strict=True):
         assert (one.actions, one.score) == (other.actions, 1 - other.score)
-    assert len({tuple(each.actions[:3]) for each in games}) > 7
-    assert play_game(GAME, (first, at_random(GAME)), 5, 0).actions[:3] == games[0].actions[:3]
+    assert play_game(GAME, (first, at_random(GAME)), 5, 0).actions[:4] == games[0].actions[:4]
 
 
-def test_three_points_in_four_are_191_elo_and_more_games_narrow_the_interval():
-    few, many = (rate([1, 1, 1, 0] * times) for times in (5, 500))
-    assert few.elo == many.elo == pytest.approx(190.85, abs=0.01)
-    assert few.low < many.low < many.elo < many.high < few.high
-    # 1,000 pairs with a deviation of 0.25 give 0.75 ± 0.0155.
-    assert (many.low, many.high) == pytest.approx((176, 205), abs=1.5)
+@pytest.mark.parametrize("game", [GAME, CHESS], ids=lambda game: game.id)
+def test_the_longest_match_has_no_opening_twice_and_few_that_lose_material(game):
+    states = [game.replay(game.opening, openings(game, 0)[pair]) for pair in range(MOST_PAIRS)]
+    assert len(set(map(game.position, states))) == MOST_PAIRS
+    deeper = [best_move(Material(game), state, budget=2000, lines=1) for state in states[::3]]
+    assert fmean(each.chosen.value == 0 for each in deeper) > 0.85
 
 
-def test_a_sweep_has_only_a_lower_bound():
-    elo, low, high = rate([1] * 100)
-    assert (elo, high) == (math.inf, math.inf)
-    assert 400 < low < 500
-    assert rate([0] * 100) == pytest.approx((-elo, -high, -low))
+@pytest.mark.parametrize(
+    ("ours", "theirs", "score"),
+    [(0.9, -0.6, 1), (-0.6, 0.9, 0), (0.9, 0.9, None), (0.9, None, None)],
+)
+def test_a_game_ends_early_only_where_both_players_agree(ours, theirs, score):
+    def saying(value):
+        return lambda *position: first(*position)._replace(value=value)
+
+    players = saying(ours), saying(theirs)
+    whole, judged = (play_game(GAME, players, 0, 1, adjudicate=each) for each in (False, True))
+    assert judged == (whole if score is None else (whole.actions[:8], score))
 
 
 def test_the_exams_generator_asks_where_at_least_half_of_the_moves_lose_material():
@@ -53,9 +59,3 @@ def test_stockfish_finds_the_one_right_move_and_asks_nothing_where_most_will_do(
     engine = Engine(stockfish, {"MultiPV": "256"})
     assert right_moves(engine, "4k3/7p/8/3q4/4P3/8/7P/4K3 w - - 0 1") == ["e4d5"]
     assert right_moves(engine, "4k3/7p/8/8/8/8/7P/4K3 w - - 0 1") == []
-
-
-def test_in_chess_the_gate_would_not_take_a_material_count_for_the_starter():
-    assert (
-        grade(Material(CHESS))["score"] < starter(CHESS).grade["score"] - CHESS.pass_mark.tolerance
-    )

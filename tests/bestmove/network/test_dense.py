@@ -13,6 +13,7 @@ from bestmove import best_move, load_network
 from bestmove.errors import InvalidModel
 from bestmove.network import runtime
 from bestmove.network.dense import Dense
+from bestmove.network.layers import Activation, Layers, Output
 from bestmove.network.runtime import Network, random_play
 from tests.onnx_models import build, nan_where
 from tests.positions import CHECKERS, CHESS
@@ -59,23 +60,23 @@ def test_layers_of_any_width_run_on_it(widths, last, gemm):
 
 
 @pytest.mark.parametrize(
-    "model",
+    ("model", "cause"),
     [
-        layered([8], hidden="Tanh"),
-        layered([8], hidden="Elu"),
-        layered([2049]),
-        nan_where(CHECKERS, 9),
+        (layered([8], hidden="Tanh"), "tanh before the last layer"),
+        (layered([8], hidden="Elu"), "the operator 'Elu'"),
+        (layered([2049]), "wider than 2,048"),
+        (nan_where(CHECKERS, 9), "the operator 'Sqrt'"),
     ],
     ids=["tanh", "elu", "too wide", "not finite"],
 )
-def test_any_other_model_is_searched_through_onnx_runtime(model):
+def test_any_other_model_is_searched_through_onnx_runtime(model, cause):
     network = Network(CHECKERS, model)
-    assert network.dense is None
+    assert (network.dense, cause in network.not_dense) == (None, True)
     assert best_move(network, CHECKERS.read("B:W18:B9,10"), budget=3000).nodes > 100
 
 
 def test_layers_that_are_misread_are_not_used(monkeypatch):
-    wrong = Dense([(np.ones((CHECKERS.features, 1)), np.zeros(1))], False, 1, 0)
+    wrong = Layers([(np.ones((CHECKERS.features, 1)), np.zeros(1))])
     monkeypatch.setattr(runtime, "read_layers", lambda *arguments: wrong)
     assert Network(CHECKERS, layered([8])).dense is None
 
@@ -86,7 +87,8 @@ def test_a_processor_without_avx2_gives_the_same_bits_in_any_order_of_positions(
         (rng.normal(0, 0.1, size), rng.normal(0, 0.1, size[1]))
         for size in pairwise([768, 96, 70, 1])
     ]
-    fastest, baseline = (Dense(layers, True, 2, -1, baseline=each) for each in (False, True))
+    network = Layers(layers, [Activation(0.5, squared=True), Activation()], Output(True, 2, -1))
+    fastest, baseline = (Dense(network, baseline=each) for each in (False, True))
     assert fastest.evaluate(positions).tolist() == baseline.evaluate(positions[::-1]).tolist()[::-1]
 
 
@@ -114,7 +116,7 @@ def test_what_would_be_a_denormal_counts_as_nothing(weights):
     layers = [(np.full((CHECKERS.features, 1), weights[0]), np.zeros(1))]
     layers += [(np.full((1, 1), weight / 2), np.zeros(1)) for weight in weights[1:]]
     opening = CHECKERS.searchable(CHECKERS.opening)
-    assert Dense(layers, False, 1, 0).evaluate([opening]).tolist() == [0]
+    assert Dense(Layers(layers, [Activation()] * len(layers))).evaluate([opening]).tolist() == [0]
 
 
 def test_the_kernel_needs_no_builtin_that_gcc_8_lacks():

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from bestmove import load_network
 from bestmove.games.interface import A, Game, S
-from bestmove.matches.play import Player, at_random, play_game, searching
+from bestmove.matches.play import Move, Player, at_random, play_game, searching
 from bestmove_training.learners import RoundReport, game_figures
 from bestmove_training.settings import Exploring
 
@@ -34,7 +34,7 @@ class QTable(Generic[S, A]):
         figures = game_figures(lengths, outcomes)
         figures["entries"] = len(self.worths)
         number = round(progress * self.settings.rounds + 0.5)
-        rated = rating(self.game, lambda state, history, seed: self._choose(state, chance), number)
+        rated = rating(self.game, lambda state, *_: Move(self._choose(state, chance)), number)
         return RoundReport(figures | rated, len(games))
 
     def save(self) -> dict[str, Any]:

@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 from bestmove.games.compiled import CompiledGame
 from bestmove.games.interface import DRAW, LONGEST_GAME, A, Game, S
 from bestmove.network.dense import Dense
+from bestmove.network.layers import Activation, Layers, Output
 from bestmove.network.runtime import Evaluator
 from bestmove.search.two_player.quick import QuickSearch
 from bestmove_training.distributed import own_cores
@@ -53,7 +54,8 @@ class SelfPlay(Generic[S, A]):
         self.pool = GamePool(self.game, own_cores() if self.compiled else 1)
 
     def __call__(self, rng: np.random.Generator, progress: float) -> TrainingData:
-        dense = Dense(self.network.dense_layers(), True, 2, -1) if self.compiled else None
+        relus, squash = [Activation()] * len(self.network.hidden), Output(True, 2, -1)
+        dense = Dense(Layers(self.network.dense_layers(), relus, squash)) if self.compiled else None
         snapshot: Any = Snapshot(self.game, self.network.evaluate, dense)
         play = partial(self.play, snapshot, self.settings.exploring(progress))
         return self.pool.play(play, self.settings.games, rng)

@@ -2,11 +2,12 @@
 
 import { html } from "../dom.js";
 import { brief, count, figure, label, moment, percent } from "../words.js";
+import { standing } from "./gate.js";
 
 const MOST_SETTINGS = 24;
 
 const MEASURES = [
-  { key: "score", name: "Score", meaning: "The mean of the next two, by which the gate goes." },
+  { key: "score", name: "Score", meaning: "The mean of the next two." },
   {
     key: "alone",
     name: "Network alone",
@@ -20,7 +21,7 @@ const MEASURES = [
   {
     key: "strength",
     name: "Strength",
-    meaning: "How it scores in whole games against a fixed, simple opponent.",
+    meaning: "The share of games that it wins against a random player.",
   },
 ];
 
@@ -29,6 +30,20 @@ export const measuresOf = (grade) => MEASURES.filter(({ key }) => key in grade);
 /** Pairs of a label and a text, as are those below. */
 export const gradeFacts = ({ grade }) =>
   measuresOf(grade).map(({ key, name }) => [name, percent(grade[key])]);
+
+export function matchFacts({ rating, gate: { match }, grade }) {
+  const signed = (elo) => (elo > 0 ? `+${elo}` : `${elo}`);
+  const lead = ({ elo, low, high }) => `${signed(elo)} Elo (${signed(low)} to ${signed(high)})`;
+  const games = match && `won ${match.wins}, drew ${match.draws} and lost ${match.losses}`;
+  return [
+    ["Rating", rating && lead(rating)],
+    ["Match", match && `Against v${match.against} it ${games}: ${lead(match)}`],
+    [
+      "Search",
+      grade.slowed_by && `Only ${count(grade.budget, "position")}, for ${grade.slowed_by}`,
+    ],
+  ].filter(([, text]) => text);
+}
 
 /** Notes and tags come only with a token. */
 export function labelFacts({ lineage, notes, tags }) {
@@ -58,9 +73,10 @@ export function trainingFacts({ card: { method, seed, hyperparameters } }) {
 export const allFacts = (record) => [
   ["Stored", moment(record.created_at)],
   ["Size", `${figure(record.size / 1000)} KB`],
-  ["Gate", record.gate.passed ? "passes" : "fails"],
+  ["Gate", standing(record.gate)],
   ["Exam", `${record.grade.exam}, ${count(record.grade.positions, "position")}`],
   ...gradeFacts(record),
+  ...matchFacts(record),
   ...labelFacts(record),
   ...trainingFacts(record),
 ];

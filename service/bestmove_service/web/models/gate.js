@@ -11,8 +11,15 @@ const ADVICE = {
   rules_changed: "Train a new model for the game as it is now.",
 };
 
-/** A stale grade is measured again by the switch, and may then pass. */
-export const refusals = ({ reasons }) => reasons.filter(({ code }) => code !== "stale_grade");
+/** A switch measures a stale grade again, and plays a missing match. The version may then pass. */
+export const refusals = ({ reasons }) =>
+  reasons.filter(({ code }) => !["stale_grade", "unplayed"].includes(code));
+
+/** As it follows "It". */
+export function standing(gate) {
+  if (gate.passed) return gate.gain ? "passes the gate, and is a gain" : "passes the gate";
+  return refusals(gate).length ? "fails the gate" : "has no verdict yet";
+}
 
 export const mayForce = (game, reasons) =>
   may(game, "operate") && !reasons.some(({ code }) => code === "rules_changed");

@@ -5,7 +5,7 @@ import { call, Problem } from "../api.js";
 import { enable, fill, find, html, onPress, onSubmit, prose } from "../dom.js";
 import { tell, withdraw } from "../notice.js";
 import { callWithToken } from "../token.js";
-import { versionName } from "../words.js";
+import { count, versionName } from "../words.js";
 import { explainGate, mayForce, refusals } from "./gate.js";
 
 const SECONDS = 120; // a stale grade is measured again first
@@ -152,7 +152,13 @@ async function send(body) {
     const detail = "Someone else has changed the rollout meanwhile. Nothing was changed.";
     throw new Problem({ status: 409, code: "conflict", detail });
   }
-  await callWithToken(method, `models/${game}/${path}`, { body, seconds: SECONDS });
+  try {
+    await callWithToken(method, `models/${game}/${path}`, { body, seconds: SECONDS });
+  } catch (problem) {
+    if (problem.code !== "match_pending") throw problem;
+    report(`It is playing its match, and has had ${count(problem.games, "game")}…`);
+    await send(body);
+  }
 }
 
 onSubmit(form, async () => {

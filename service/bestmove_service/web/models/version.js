@@ -4,8 +4,8 @@ import { addressOf } from "../address.js";
 import { drawCurves } from "../curves.js";
 import { html } from "../dom.js";
 import { moment, versionName } from "../words.js";
-import { factList, gradeFacts, labelFacts, trainingFacts } from "./facts.js";
-import { explainGate } from "./gate.js";
+import { factList, gradeFacts, labelFacts, matchFacts, trainingFacts } from "./facts.js";
+import { explainGate, refusals, standing } from "./gate.js";
 
 /** The last argument has what each button does; without that, it is left out. */
 export function versionCard(record, { aliases, rollout }, { compare, activate, rollOut }) {
@@ -14,9 +14,8 @@ export function versionCard(record, { aliases, rollout }, { compare, activate, r
   const badges = Object.keys(aliases)
     .filter((alias) => aliases[alias] === version)
     .map((alias) => badge(alias, alias === "active" ? "live" : ""));
-  const verdict = gate.passed
-    ? badge("passes the gate", "passed")
-    : badge("fails the gate", "failed");
+  const tone = refusals(gate).length ? "failed" : "";
+  const verdict = badge(standing(gate), gate.passed ? "passed" : tone);
   const button = (text, click) => click && html("button", { type: "button", click }, text);
   return html(
     "article",
@@ -34,6 +33,7 @@ export function versionCard(record, { aliases, rollout }, { compare, activate, r
       "div",
       { class: "stack" },
       factList(gradeFacts(record), "grades"),
+      factList(matchFacts(record), "labels"),
       explainGate(game, gate.reasons),
       factList(labelFacts(record), "labels"),
       factList(trainingFacts(record), "settings"),

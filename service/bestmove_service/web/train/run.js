@@ -3,7 +3,7 @@
 import { call } from "../api.js";
 import { drawCurves } from "../curves.js";
 import { enable, fill, find, onPress, prose, say } from "../dom.js";
-import { explainGate } from "../models/gate.js";
+import { explainGate, standing } from "../models/gate.js";
 import { trialLinks } from "../models/version.js";
 import { LatestRequest, Poll } from "../requests.js";
 import { callWithToken } from "../token.js";
@@ -93,7 +93,7 @@ function followGate({ game, version, started_at, detail }) {
   const heard = ({ gate, created_at }) => {
     const known = new Date(created_at) < new Date(started_at);
     const saved = known ? detail : `Saved as version ${version}.`;
-    report(`${saved} It ${gate.passed ? "passes" : "fails"} the gate.`);
+    report(`${saved} It ${standing(gate)}.`);
     if (said !== JSON.stringify(gate)) fill(find("#run-verdict"), explainGate(game, gate.reasons));
     said = JSON.stringify(gate);
   };

@@ -107,7 +107,7 @@ def test_the_starter_finishes_a_won_endgame(piece):
     while not GAME.outcome(state):
         state = GAME.apply(state, best_move(network, state).action)
         if not GAME.outcome(state):
-            state = GAME.apply(state, at_random(GAME)(state, [], 0))
+            state = GAME.apply(state, at_random(GAME)(state, [], 0).action)
     assert GAME.outcome(state) == "white"
 
 
