@@ -113,16 +113,18 @@ class Gate:
         """The rival of the next match that a verdict needs, if any."""
         if self.game.judged_by_match and fits(self.game, grade):
             for rival in self._rivals(digest):
-                if not (result := self.results.get((digest, rival.digest))):
+                if (digest, rival.digest) not in self.results:
                     return rival
-                if result.worse:
-                    break
         return None
 
     def _rivals(self, digest: str) -> list[Rival]:
-        """The active version first. That one has nothing to prove."""
+        """The active version, and then the best, unless the first match has been decisive."""
         if not self.active or digest == self.active.digest:
             return []
+        if (result := self.results.get((digest, self.active.digest))) and (
+            result.better or result.worse
+        ):
+            return [self.active]
         others = (each for each in self.best if each.digest not in (digest, self.active.digest))
         return [self.active, *others]
 

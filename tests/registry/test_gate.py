@@ -106,9 +106,9 @@ WON, LEVEL, LOST = (result_of(pair * 30) for pair in ([1, 1], [1, 0], [0, 0]))
     [
         ([], ["unplayed"], False, 2),
         ([LOST], ["worse_than_active"], False, None),
-        ([WON], ["unplayed"], False, 1),
-        ([WON, LOST], ["worse_than_best"], False, None),
-        ([WON, LEVEL], [], True, None),
+        ([WON], [], True, None),
+        ([LEVEL], ["unplayed"], False, 1),
+        ([LEVEL, LOST], ["worse_than_best"], False, None),
         ([LEVEL, WON], [], False, None),
     ],
 )
