@@ -7,7 +7,7 @@ CORE := $(shell find bestmove -name '*.pyx' -o -name '*.px[di]' -o -name '*.h')
 
 .DEFAULT_GOAL := help
 .DELETE_ON_ERROR:
-.PHONY: help run test test-lowest sanitize lint train-setup dev-setup starters results bench lock
+.PHONY: help run test test-deep test-lowest sanitize lint train-setup dev-setup starters results bench lock
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-12s %s\n", $$1, $$2 }' Makefile
@@ -18,10 +18,14 @@ run: $(VENV)/.$(if $(filter --training,$(ARGS)),train,serve) ## Serve on port 80
 test: $(VENV)/.dev $(if $(shell command -v npm),node_modules/.installed) ## Run the tests; pytest's flags go in ARGS
 	$(BIN)/pytest --numprocesses 3 --dist worksteal $(ARGS)
 
+test-deep: sanitize ## Run the tests with five times the samples, and the sanitizers
+	TEST_DEPTH=$(or $(TEST_DEPTH),5) $(MAKE) test ARGS="--timeout 1800 $(ARGS)"
+
 # A copy is compiled, so that the checkout's own modules stay as they are.
 sanitize: $(VENV)/.dev ## Run the core's tests under AddressSanitizer and UndefinedBehaviorSanitizer
 	rm -rf build/sanitize && mkdir -p build/sanitize
 	cp -r bestmove tests hatch_build.py pyproject.toml build/sanitize
+	ln -sfn $(abspath ../shared) build/shared
 	find build/sanitize -name '*.so' -delete
 	CC=gcc CFLAGS='-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all' $(BIN)/python build/sanitize/hatch_build.py
 	cd build/sanitize && ASAN_OPTIONS=detect_leaks=0 PYTHONMALLOC=malloc \
@@ -56,10 +60,10 @@ starter-%: $(VENV)/.train
 	$(BIN)/bestmove train $* --config "$(FOLDER)/starter.toml" --seed 1000 --name starter --out "$(FOLDER)/starter.onnx" $(ARGS)
 	$(BIN)/bestmove evaluate $* "$(FOLDER)/starter.onnx" --json > "$(FOLDER)/starter.grade.json"
 
-results: $(VENV)/.train ## Measure docs/results.md again; name some of its tables in ARGS
+results: $(VENV)/.train ## Measure benchmarks/results.md again; name some of its tables in ARGS
 	$(BIN)/python -m benchmarks.results $(ARGS)
 
-bench: $(VENV)/.dev ## Measure docs/speed.md again; name some of its tables in ARGS
+bench: $(VENV)/.dev ## Measure benchmarks/speed.md again; name some of its tables in ARGS
 	$(BIN)/python -m benchmarks.speed $(ARGS)
 
 lock: ## Pin the newest dependencies that pyproject.toml allows, in constraints.txt

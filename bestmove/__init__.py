@@ -14,7 +14,7 @@ The names in `__all__` are public, as docs/python.md describes them. Everything 
 from bestmove.errors import BestmoveError, InvalidState
 from bestmove.games import find_game
 from bestmove.games.checks import check_game
-from bestmove.games.interface import Cell
+from bestmove.games.interface.looks import Cell
 from bestmove.games.two_player import TwoPlayerGame
 from bestmove.loading import load_network
 from bestmove.search import best_move

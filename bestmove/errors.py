@@ -10,7 +10,7 @@ QUOTED_CHARACTERS = 40
 def quote(value: object) -> str:
     """Show the start of a user's value in a message, with control characters escaped."""
     if isinstance(value, str):
-        return repr(value[:QUOTED_CHARACTERS] + "…" * (len(value) > QUOTED_CHARACTERS))
+        return repr(f"{value[:QUOTED_CHARACTERS]}…" if len(value) > QUOTED_CHARACTERS else value)
     if value is None or isinstance(value, bool):
         return json.dumps(value)
     return reprlib.Repr().repr1(value, level=1)

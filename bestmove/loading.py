@@ -4,7 +4,8 @@ from os import PathLike
 from pathlib import Path
 
 from bestmove.errors import TooLarge
-from bestmove.games.interface import A, Game, S
+from bestmove.games.game import Game
+from bestmove.games.interface.rules import A, S
 from bestmove.network.runtime import Network
 from bestmove.starters import starter
 
@@ -27,6 +28,6 @@ def load_network(game: Game[S, A], path: str | PathLike[str] | None = None) -> N
     """The ONNX file at `path`, checked against the model contract, or else the game's starter."""
     if path is None:
         return Network(game, starter(game).model)
-    from bestmove.network.contract import check
+    from bestmove.grading.contract import check
 
     return check(game, read_model(Path(path)))

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from bestmove.errors import UnknownModel
-from bestmove.games.interface import AnyGame
+from bestmove.games.game import AnyGame
 from bestmove.grading.grades import Grade
 
 

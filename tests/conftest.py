@@ -8,11 +8,14 @@ from bestmove.matches.uci import find_engine
 from bestmove_registry import grader
 from bestmove_registry.records import digest_of
 from tests.databases import new_registry, postgres_server
+from tests.depth import scaled
 from tests.processes import program, serving
 
 LONGEST = ("tests/browser/test_models.py", "tests/test_manual.py", "tests/cli/test_torchrun.py")
 
-settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=30)
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, max_examples=scaled(30)
+)
 settings.load_profile("seeded")
 
 

@@ -1,6 +1,6 @@
 """Seeded games at the levels of one network. Each begins at the opening, as a person's would."""
 
-from bestmove.games.interface import DRAW, SOLVED
+from bestmove.games.interface.rules import DRAW, SOLVED
 from bestmove.search import best_move
 
 

@@ -8,6 +8,7 @@ import pytest
 from hypothesis import strategies as st
 
 from bestmove import find_game
+from tests.processes import lacking
 
 SOLITAIRE, TIC_TAC_TOE = find_game("solitaire"), find_game("tic-tac-toe")
 TRIANGLE, CHECKERS = find_game("solitaire-triangle"), find_game("checkers")
@@ -20,9 +21,9 @@ OPENING = "111111111111111101111111111111111"
 
 
 def shared_lines(name):
-    """Public data that the project may not hold. Without it the test skips."""
+    """Public data that the project may not hold. Without it the test skips, or in CI fails."""
     if not (path := Path(__file__).parents[2] / "shared/data" / name).exists():
-        pytest.skip(f"{name} is not in ../shared/data")
+        lacking(f"{name} is not in ../shared/data")
     return path.read_text().splitlines()
 
 

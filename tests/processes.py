@@ -21,10 +21,15 @@ BIN = Path(sys.executable).parent
 SERVE = (BIN / "bestmove", "serve")
 
 
+def lacking(what):
+    """Skip the test, or in CI fail it."""
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(what)
+
+
 def program(name, find=shutil.which):
     """A system program's path. Without it the test skips, or in CI fails."""
     if not (path := find(name)):
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{name} is not installed")
+        lacking(f"{name} is not installed")
     return path
 
 

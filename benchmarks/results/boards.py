@@ -13,17 +13,17 @@ from numpy.typing import NDArray
 
 from benchmarks.page import Row, count
 from bestmove import best_move, load_network
-from bestmove.games.interface import AnyGame, Floats
+from bestmove.games.game import AnyGame
+from bestmove.games.interface.encoding import Floats
 from bestmove.games.solitaire.boards import BOARDS
 from bestmove.games.solitaire.rules import Solitaire
-from bestmove.grading.backward import sample
 from bestmove.grading.grades import grade
+from bestmove.grading.making.backward import sample
 from bestmove.starters import starter
-from bestmove_training.fitting import NetworkLearner
 from bestmove_training.learners import RoundReport, TrainingData
-from bestmove_training.networks import CanonicalImage, ValueNetwork
-from bestmove_training.settings import SolitaireSelfPlay
-from bestmove_training.solitaire.td import SelfPlay
+from bestmove_training.network.fitting import NetworkLearner
+from bestmove_training.network.model import CanonicalImage, ValueNetwork
+from bestmove_training.solitaire.td import BeamPlayer, SolitaireSelfPlay
 
 GAMES = [Solitaire(board) for board in BOARDS]
 SIDE = 9  # of a grid that holds any of the square boards
@@ -68,6 +68,8 @@ class OnGrid:
     def predict(self, positions: Floats) -> Floats:
         return self.network.predict_logits(self.place(positions))
 
+    dense = None
+
     def evaluate(self, states: Sequence[int]) -> NDArray[np.float64]:
         return self.predict(self.game.encode(states)).astype(np.float64)
 
@@ -81,7 +83,7 @@ def train_together(games: Sequence[Solitaire]) -> list[OnGrid]:
     )
     network = ValueNetwork(grid, SETTINGS.hidden, symmetry=False)
     views = {
-        (view := OnGrid(game, network)): SelfPlay(game, SETTINGS, view.predict) for game in games
+        (view := OnGrid(game, network)): BeamPlayer(game, SETTINGS, view.predict) for game in games
     }
 
     def make_data(rng: np.random.Generator, progress: float) -> TrainingData:

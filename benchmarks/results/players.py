@@ -5,14 +5,14 @@ from typing import Any
 
 import torch
 
-from bestmove.games.interface import AnyGame
+from bestmove.games.game import AnyGame
 from bestmove.network.runtime import Network
-from bestmove_training.export import export
-from bestmove_training.fitting import NetworkLearner
 from bestmove_training.loop import Run
-from bestmove_training.methods import start_run
-from bestmove_training.networks import ValueNetwork
+from bestmove_training.network.export import export
+from bestmove_training.network.fitting import NetworkLearner
+from bestmove_training.network.model import ValueNetwork
 from bestmove_training.settings import Method, Plan, Until, methods
+from bestmove_training.starting import start_run
 
 SEEDS = range(10)
 

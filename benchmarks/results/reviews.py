@@ -6,8 +6,8 @@ from time import process_time
 
 from benchmarks.page import Row
 from bestmove import best_move, load_network
-from bestmove.games.moves import play_through
-from bestmove.games.moves.records import Record
+from bestmove.games.reading.moves import play_through
+from bestmove.games.reading.records import GameRecord
 from bestmove.grading.exams import questions
 from bestmove.search.review import review
 from tests.oracles import result
@@ -34,7 +34,7 @@ def proofs() -> Iterator[Row]:
 def _check(game, cases) -> Row:
     network, proven, wrong = load_network(game), 0, 0
     for state, action, ours, best in cases:
-        [move] = review(network, play_through(game, state, Record([action]))).moves
+        [move] = review(network, play_through(game, state, GameRecord([action]))).moves
         whole = bool(move.played.proven and move.best.proven)
         proven += whole
         wrong += (
@@ -52,7 +52,7 @@ def time_taken() -> Iterator[Row]:
     while len(actions) < PLIES:
         actions.append(best_move(network, state, level="medium", seed=2).action)
         state = CHESS.apply(state, actions[-1])
-    history, started = play_through(CHESS, CHESS.opening, Record(actions)), process_time()
+    history, started = play_through(CHESS, CHESS.opening, GameRecord(actions)), process_time()
     review(network, history)
     ours, started = process_time() - started, process_time()
     for state in history.states[:-1]:

@@ -14,9 +14,9 @@ from benchmarks.page import count as count_of
 from benchmarks.results.matches import tally
 from benchmarks.results.release import RELEASE, released_answer, timed_answer
 from bestmove import best_move, find_game, load_network
-from bestmove.games.interface import AnyGame
+from bestmove.games.game import AnyGame
 from bestmove.grading.exams import questions
-from bestmove.matches.play import Move, Player, play_game
+from bestmove.matches.play import PlayedMove, Player, play_game
 from bestmove.matches.uci import Engine, thinking
 from tests.positions import CHECKERS, CHESS, SOLITAIRE, shared_lines
 
@@ -74,10 +74,10 @@ def against_stockfish() -> Iterator[Row]:
 def _player(game: AnyGame, search: Search, seconds: list[float]) -> Player[Any, Any]:
     def choose(state: Any, history: Any, seed: int) -> Any:
         if len(actions := game.actions(state)) == 1:
-            return Move(actions[0])
+            return PlayedMove(actions[0])
         answer = search(game.id, game.write(game.opening), history, seed=seed)
         seconds.append(answer["seconds"])
-        return Move(answer["line"][0])
+        return PlayedMove(answer["line"][0])
 
     return choose
 

@@ -2,7 +2,7 @@
 
 from bestmove.errors import UnknownGame, quote
 from bestmove.games.catalogue import fold, installed
-from bestmove.games.interface import AnyGame
+from bestmove.games.game import AnyGame
 
 
 def all_games() -> tuple[AnyGame, ...]:

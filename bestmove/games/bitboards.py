@@ -7,7 +7,7 @@ from struct import Struct
 import numpy as np
 from numpy.typing import ArrayLike
 
-from bestmove.games.interface import Floats
+from bestmove.games.interface.encoding import Floats
 
 
 def mask(cells: Iterable[int]) -> int:
@@ -29,7 +29,7 @@ def pack(numbers: Iterable[int], bits: int) -> int:
     return sum(number << bits * lane for lane, number in enumerate(numbers))
 
 
-class Tally:
+class WeightSum:
     """Adds the weights of a board's cells to `start`, with one look-up for each eight cells."""
 
     def __init__(self, weights: Sequence[int], start: int = 0) -> None:
@@ -51,7 +51,9 @@ class Images:
     def __init__(self, permutations: Sequence[Sequence[int]]) -> None:
         self._lanes = Struct(f"<{len(permutations)}Q")
         cells = zip(*permutations, strict=True)
-        self._tally = Tally([pack((1 << target for target in targets), 64) for targets in cells])
+        self._tally = WeightSum(
+            [pack((1 << target for target in targets), 64) for targets in cells]
+        )
 
     def __call__(self, board: int) -> tuple[int, ...]:
         return self._lanes.unpack(self._tally(board).to_bytes(self._lanes.size, "little"))

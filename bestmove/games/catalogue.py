@@ -17,7 +17,7 @@ from typing import NamedTuple
 
 from bestmove.errors import InvalidGame
 from bestmove.games.checks import check_game
-from bestmove.games.interface import AnyGame
+from bestmove.games.game import AnyGame
 from bestmove.games.solitaire.board_files import read_board_file
 from bestmove.games.solitaire.rules import Solitaire
 

@@ -7,7 +7,9 @@ from typing import Any
 import numpy as np
 
 from bestmove.errors import BestmoveError, InvalidGame, quote
-from bestmove.games.interface import DRAW, LONGEST_GAME, SOLVED, STUCK, AnyGame, Cell, Game
+from bestmove.games.game import AnyGame, Game
+from bestmove.games.interface.looks import Cell
+from bestmove.games.interface.rules import DRAW, LONGEST_GAME, SOLVED, STUCK
 
 ID = re.compile(r"[a-z0-9][a-z0-9_-]{0,63}")
 WORD = re.compile(r"[^\s,]+")  # an action or a player, as a query or an exam holds it

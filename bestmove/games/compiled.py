@@ -4,25 +4,29 @@ from abc import abstractmethod
 from collections.abc import Hashable, Sequence
 from copy import copy
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 
-from bestmove.games.interface import DRAW, Floats, Game
+from bestmove.games.game import Game
+from bestmove.games.interface.encoding import Floats
+from bestmove.games.interface.rules import DRAW
 from bestmove.games.position import Position, Status
 from bestmove.games.state import State
 
 
 class CompiledGame(Game[State, str]):
+    compiled = True
     claims = True  # whether a draw that a player may claim ends the game
 
     @abstractmethod
     def searchable(self, state: State) -> Position: ...
 
-    def without_claims(self) -> "CompiledGame":
+    def without_claims(self) -> Self:
         return self._unclaimed if self.claims else self
 
     @cached_property
-    def _unclaimed(self) -> "CompiledGame":
+    def _unclaimed(self) -> Self:
         twin = copy(self)
         twin.claims, twin.variant = False, "unclaimed"
         return twin

@@ -11,19 +11,13 @@ from statistics import fmean
 import numpy as np
 
 from bestmove.errors import InvalidState, quote
-from bestmove.games.interface import (
-    DRAW,
-    LONGEST_GAME,
-    A,
-    Budget,
-    Floats,
-    Game,
-    Mark,
-    Marks,
-    PassMark,
-    S,
-)
-from bestmove.games.reading import read_board, unpack
+from bestmove.games.game import Game
+from bestmove.games.interface.encoding import Floats
+from bestmove.games.interface.looks import Mark
+from bestmove.games.interface.notation import Marks
+from bestmove.games.interface.rules import DRAW, LONGEST_GAME, A, S
+from bestmove.games.interface.settings import SMALL_TUNING, Budget, Exam, Questions, Tuning
+from bestmove.games.reading.boards import read_board, unpack
 from bestmove.games.reading.marks import by_glyphs
 
 SMALL_POSITIONS, SMALL_PLIES = 10_000, 100  # the most in a game that is solved whole
@@ -38,7 +32,6 @@ class TwoPlayerGame(Game[S, A]):
     """
 
     budget = Budget(default=3_000, max=100_000)
-    pass_mark = PassMark(floor=0, tolerance=0.03)
 
     @abstractmethod
     def turn(self, state: S) -> str:
@@ -101,6 +94,16 @@ class TwoPlayerGame(Game[S, A]):
         return {"to": changed[0]} if len(changed) == 1 and not before[changed[0]] else {}
 
     @cached_property
+    def tuning(self) -> Tuning:  # type: ignore[override]
+        return SMALL_TUNING if self.small else Tuning()
+
+    @cached_property
+    def exam(self) -> Exam:  # type: ignore[override]
+        if self.small:  # it can be learned by heart, so its floor is high
+            return Exam(Questions.WHOLE_GAME, tolerance=0.03, lead=0.75, slow=True)
+        return Exam(Questions.FORWARD, tolerance=None, lead=0.25, slow=True)
+
+    @cached_property
     def features(self) -> int:  # type: ignore[override]
         return int(self.encode([self.opening]).shape[1])
 
@@ -150,9 +153,8 @@ class TwoPlayerGame(Game[S, A]):
         """The board, and the last word if that is a player's name and no cell."""
         sent, reader = unpack(sent), by_glyphs(self)
         *before, last = sent.rsplit(None, 1) if isinstance(sent, str) and sent.strip() else [""]
-        if isinstance(sent, str) and not re.search(
-            r"[^\s/;|,]", sent.removesuffix(last * (last in self.players))
-        ):
+        player = last if last in self.players else ""
+        if isinstance(sent, str) and not re.search(r"[^\s/;|,]", sent.removesuffix(player)):
             raise InvalidState("This has only separators, and no cell.")
         if before and last.lower() in map(str.lower, self.players):
             try:

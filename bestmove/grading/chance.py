@@ -3,18 +3,17 @@
 from random import Random
 from statistics import fmean
 
-from bestmove.games.interface import SOLVED, A, Game, S
+from bestmove.games.game import Game
+from bestmove.games.interface.rules import SOLVED, A, S
 from bestmove.grading.exams import questions
 from bestmove.grading.question import Question
 
-# How much of the way from chance to a full score. A small game can be learned by heart.
-LEAD, SMALL_LEAD = 0.25, 0.75
 
-
-def floor(game: Game[S, A]) -> float:
+def floor(game: Game[S, A], lead: float) -> float:
+    """This share of the way from what random moves score to a full score."""
     rng = Random(0)
     chance = fmean(_chance(game, question, rng) for question in questions(game))
-    return round(chance + (SMALL_LEAD if game.small else LEAD) * (1 - chance), 3)
+    return round(chance + lead * (1 - chance), 3)
 
 
 def _chance(game: Game[S, A], question: Question[S, A], rng: Random) -> float:

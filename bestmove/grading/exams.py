@@ -5,28 +5,36 @@ A built-in game ships its exam. Any other's is made from its rules, and a regist
 
 import csv
 import io
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
 from typing import Any
 
 from bestmove.errors import InvalidRequest
 from bestmove.games import find_game
-from bestmove.games.interface import A, AnyGame, Game, Puzzle, S
-from bestmove.grading import backward, forward
+from bestmove.games.game import AnyGame, Game
+from bestmove.games.interface.rules import A, S
+from bestmove.games.interface.settings import Questions
+from bestmove.grading.making import backward, forward
 from bestmove.grading.question import Question
 from bestmove.grading.solver import Solution
+
+MAKERS: dict[Questions, Callable[[Any], Iterable[Question[Any, Any]]]] = {
+    Questions.WHOLE_GAME: lambda game: Solution(game).questions(),
+    Questions.BACKWARD: backward.make_exam,
+    Questions.FORWARD: forward.make_exam,
+}
 
 _known: dict[tuple[str, str | None], tuple[Question[Any, Any], ...]] = {}
 
 
 def questions(game: Game[S, A]) -> tuple[Question[S, A], ...]:
-    """A small game's exam is the whole game."""
+    """The game's exam, which is read or made once."""
     if (game.id, game.fingerprint) not in _known:
-        if game.folder and not game.small:
-            adopt_exam(game, (game.folder / "exam.csv").read_text("utf-8"))
+        if isinstance(source := game.exam.questions, Path):
+            adopt_exam(game, source.read_text("utf-8"))
         else:
-            _known[game.id, game.fingerprint] = tuple(
-                _make(find_game(game.id) if game.variant else game)
-            )
+            usual = find_game(game.id) if game.variant else game
+            _known[game.id, game.fingerprint] = tuple(_make(usual, source))
     return _known[game.id, game.fingerprint]
 
 
@@ -37,7 +45,7 @@ def adopt_exam(game: AnyGame, text: str) -> None:
 
 def held_out(game: Game[S, A]) -> list[S]:
     """What training must leave out: the exam, and the positions of the game's other tests."""
-    if game.small:
+    if game.exam.whole:
         return []
     others = game.folder and game.folder / "held_out.txt"
     lines = others.read_text("utf-8").splitlines() if others and others.exists() else []
@@ -57,11 +65,8 @@ def _read(game: Game[S, A], text: str) -> Iterator[Question[S, A]]:
         yield Question(state, frozenset(a for a in game.actions(state) if str(a) in winning))
 
 
-def _make(game: Game[S, A]) -> list[Question[S, A]]:
-    if game.small:
-        return list(Solution(game).questions())
-    made = backward.make_exam(game) if isinstance(game, Puzzle) else forward.make_exam(game)
-    if not made:
+def _make(game: Game[S, A], how: Questions) -> list[Question[S, A]]:
+    if not (made := list(MAKERS[how](game))):
         raise InvalidRequest(
             f"No exam can be made for {game.id}: too few of its positions can be proven to be won."
         )

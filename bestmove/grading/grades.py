@@ -8,7 +8,8 @@ from typing import Generic, NamedTuple, NotRequired, TypedDict
 import numpy as np
 
 from bestmove import search
-from bestmove.games.interface import SOLVED, A, AnyGame, Game, S
+from bestmove.games.game import AnyGame, Game
+from bestmove.games.interface.rules import SOLVED, A, S
 from bestmove.grading import chance
 from bestmove.grading.exams import questions
 from bestmove.grading.question import Question
@@ -71,7 +72,7 @@ def marked(network: Evaluator[S, A], attempts: list[Attempt[S, A]]) -> Grade:
     shares = [_share([each.passed for each in part]) for part in (alone, attempts[len(alone) :])]
     wrong = [a for a in attempts if not (a.passed or a.action in a.question.right)]
     states = [each.question.state for each in alone]
-    if not game.built_in:
+    if game.exam.generated:
         states += [state for each in alone for state in _from_both_sides(network, each.question)]
     outputs = network.evaluate(states)
     result = Grade(
@@ -86,10 +87,12 @@ def marked(network: Evaluator[S, A], attempts: list[Attempt[S, A]]) -> Grade:
     )
     if isinstance(network, Network) and network.not_dense:
         result["slowed_by"] = network.not_dense
-    if game.small:
+    if game.exam.whole:
         result["strength"] = round(strength(network), 5)
     if game.fingerprint:
-        result["rules"], result["floor"] = game.fingerprint, chance.floor(game)
+        result["rules"] = game.fingerprint
+    if game.exam.lead:
+        result["floor"] = chance.floor(game, game.exam.lead)
     return result
 
 

@@ -5,7 +5,8 @@ from functools import cache
 from statistics import fmean
 from typing import NamedTuple
 
-from bestmove.games.interface import DRAW, A, Game, S
+from bestmove.games.game import Game
+from bestmove.games.interface.rules import DRAW, A, S
 from bestmove.network.runtime import Evaluator
 from bestmove.search import best_move
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Generic
 
-from bestmove.games.interface import A, S
+from bestmove.games.interface.rules import A, S
 
 
 @dataclass(frozen=True)

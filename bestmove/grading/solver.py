@@ -8,7 +8,8 @@ from typing import Generic
 
 import numpy as np
 
-from bestmove.games.interface import A, Game, S
+from bestmove.games.game import Game
+from bestmove.games.interface.rules import A, S
 from bestmove.grading.question import Question
 
 DISCOUNT = 0.9  # a ply, so that a quick win is worth more than a slow one

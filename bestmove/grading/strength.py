@@ -2,7 +2,7 @@
 
 from statistics import fmean
 
-from bestmove.games.interface import A, S
+from bestmove.games.interface.rules import A, S
 from bestmove.grading.odds import against_random, alone
 from bestmove.network.runtime import Evaluator
 

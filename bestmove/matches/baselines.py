@@ -6,8 +6,8 @@ from typing import Generic
 import numpy as np
 from numpy.typing import NDArray
 
-from bestmove.games.compiled import CompiledGame
-from bestmove.games.interface import A, Game, S
+from bestmove.games.game import Game
+from bestmove.games.interface.rules import A, S
 from bestmove.network.dense import Dense
 from bestmove.network.layers import Layers
 
@@ -20,7 +20,7 @@ class Material(Generic[S, A]):
     def __init__(self, game: Game[S, A]) -> None:
         self.game, self._worths = game, self.UNIT * np.array(game.material, np.float32)
         layer = self._worths[:, None].astype(np.float64), np.zeros(1)
-        compiled = isinstance(game, CompiledGame) or not game.material  # then it has no input
+        compiled = game.compiled or not game.material  # then it has no input
         self.dense = Dense(Layers([layer])) if compiled else None
 
     def evaluate(self, states: Sequence[S]) -> NDArray[np.float64]:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from bestmove import search
-from bestmove.games.interface import A, S
+from bestmove.games.interface.rules import A, S
 from bestmove.matches.play import match_budget, play_game, searching
 from bestmove.matches.statistics import Sprt, Tally
 from bestmove.network.runtime import Evaluator

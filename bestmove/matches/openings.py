@@ -5,7 +5,8 @@ from functools import lru_cache
 from random import Random
 from typing import Any, Generic
 
-from bestmove.games.interface import A, AnyGame, Game, S
+from bestmove.games.game import AnyGame, Game
+from bestmove.games.interface.rules import A, S
 from bestmove.matches.baselines import Material
 from bestmove.search import best_move
 

@@ -4,7 +4,8 @@ from collections.abc import Callable, Sequence
 from random import Random
 from typing import Generic, NamedTuple, TypeAlias
 
-from bestmove.games.interface import DRAW, LONGEST_GAME, A, Game, S
+from bestmove.games.game import Game
+from bestmove.games.interface.rules import DRAW, LONGEST_GAME, A, S
 from bestmove.matches.openings import openings
 from bestmove.network.runtime import Evaluator
 from bestmove.search import best_move, default_budget
@@ -14,28 +15,28 @@ WON_VALUE, WON_PLIES = 0.55, 4
 DRAWN_VALUE, DRAWN_PLIES = 0.1, 16
 
 
-class Move(NamedTuple, Generic[A]):
+class PlayedMove(NamedTuple, Generic[A]):
     action: A
     value: float | None = None  # for the mover, from -1 to 1, where the player gives one
 
 
-Player: TypeAlias = Callable[[S, Sequence[A], int], Move[A]]
+Player: TypeAlias = Callable[[S, Sequence[A], int], PlayedMove[A]]
 """Picks a move, given an open position, the actions that led there, and a seed."""
 
 
-class GameRecord(NamedTuple, Generic[A]):
+class PlayedGame(NamedTuple, Generic[A]):
     actions: list[A]
     score: float  # for the first of the two players, whichever side it had: 1, 0.5 or 0
 
 
 def searching(evaluator: Evaluator[S, A], budget: int | None = None) -> Player[S, A]:
-    def choose(state: S, history: Sequence[A], seed: int) -> Move[A]:
+    def choose(state: S, history: Sequence[A], seed: int) -> PlayedMove[A]:
         only, *others = evaluator.game.actions(state)
         if not others:
-            return Move(only)
+            return PlayedMove(only)
         chosen = best_move(evaluator, state, budget=budget, seed=seed).chosen
         assert chosen
-        return Move(chosen.action, chosen.value)
+        return PlayedMove(chosen.action, chosen.value)
 
     return choose
 
@@ -46,8 +47,8 @@ def match_budget(network: Evaluator[S, A]) -> int:
 
 
 def at_random(game: Game[S, A]) -> Player[S, A]:
-    def choose(state: S, history: Sequence[A], seed: int) -> Move[A]:
-        return Move(Random(f"{seed}:{game.key(state)}").choice(game.actions(state)))
+    def choose(state: S, history: Sequence[A], seed: int) -> PlayedMove[A]:
+        return PlayedMove(Random(f"{seed}:{game.key(state)}").choice(game.actions(state)))
 
     return choose
 
@@ -59,7 +60,7 @@ def play_game(
     number: int,
     *,
     adjudicate: bool = False,
-) -> GameRecord[A]:
+) -> PlayedGame[A]:
     """One game of a match. Games 0 and 1 share an opening and swap sides, and so on."""
     pair, swapped = divmod(number, 2)
     ours, players_seed = game.players[swapped], Random(f"{seed}:{pair}").getrandbits(62)
@@ -76,8 +77,8 @@ def play_game(
             values[turn].append(-value if turn else value)
         late = len(actions) > 2 * game.length
         if adjudicate and not game.outcome(state) and (score := _agreed(values, late)) is not None:
-            return GameRecord(actions, score)
-    return GameRecord(actions, {ours: 1, DRAW: 0.5, None: 0.5}.get(outcome, 0))
+            return PlayedGame(actions, score)
+    return PlayedGame(actions, {ours: 1, DRAW: 0.5, None: 0.5}.get(outcome, 0))
 
 
 def _agreed(values: Sequence[list[float]], late: bool) -> float | None:

@@ -18,12 +18,20 @@ def ratings_from(anchor: str, results: Mapping[tuple[str, str], Result]) -> dict
     for (candidate, rival), result in results.items():
         rivals[rival].append((candidate, result))
     ratings: dict[str, Rating] = {}
-    waiting = [(0.0, 0.0, anchor)]  # the squared half-width of an interval, an Elo and a model
+    waiting = [(0.0, Rating(0, 0, 0), anchor)]  # by the width of the interval
     while waiting:
-        doubt, elo, model = heapq.heappop(waiting)
+        _, rating, model = heapq.heappop(waiting)
         if model not in ratings:
-            ratings[model] = Rating(elo, elo - math.sqrt(doubt), elo + math.sqrt(doubt))
+            ratings[model] = rating
             for other, result in rivals[model]:
-                more = ((result.high - result.low) / 2) ** 2
-                heapq.heappush(waiting, (doubt + more, elo + result.elo, other))
+                theirs = _add(rating, result)
+                heapq.heappush(waiting, (theirs.high - theirs.low, theirs, other))
     return ratings
+
+
+def _add(rating: Rating, lead: Result) -> Rating:
+    """The two errors are independent, so they add in quadrature."""
+    below = math.hypot(rating.elo - rating.low, lead.elo - lead.low)
+    above = math.hypot(rating.high - rating.elo, lead.high - lead.elo)
+    elo = rating.elo + lead.elo
+    return Rating(elo, elo - below, elo + above)

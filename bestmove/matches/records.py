@@ -3,14 +3,17 @@
 import textwrap
 from collections.abc import Mapping, Sequence
 
-from bestmove.games.interface import A, Game, S
+from bestmove.games.game import Game
+from bestmove.games.interface.rules import A, S
 
 
 def write_record(game: Game[S, A], actions: Sequence[A], tags: Mapping[str, str]) -> str:
     """A whole game from the opening. In its result, the side that moved first stands first."""
     state, words = game.opening, []
     for ply, action in enumerate(actions):
-        words += [f"{ply // 2 + 1}."] * (ply % 2 == 0) + [game.name(state, action)]
+        if ply % 2 == 0:
+            words.append(f"{ply // 2 + 1}.")
+        words.append(game.name(state, action))
         state = game.apply(state, action)
     first, second = game.players
     result = {first: "1-0", second: "0-1"}.get(str(game.outcome(state)), "1/2-1/2")

@@ -11,8 +11,9 @@ from threading import Timer
 from typing import NamedTuple
 
 from bestmove.errors import InvalidRequest, quote
-from bestmove.games.interface import Game, S
-from bestmove.matches.play import Move, Player
+from bestmove.games.game import Game
+from bestmove.games.interface.rules import S
+from bestmove.matches.play import PlayedMove, Player
 
 DEBIAN_GAMES = "/usr/games"  # where Debian keeps Stockfish, off most people's PATH
 GREETING_SECONDS = 10
@@ -53,7 +54,9 @@ class Engine:
 
     def think(self, start: str, moves: Sequence[str], limit: str) -> tuple[str, list[str]]:
         """Its move after these from a FEN, and what it said on the way."""
-        position = " ".join(["position fen", start, *["moves"] * bool(moves), *moves])
+        position = f"position fen {start}"
+        if moves:
+            position += f" moves {' '.join(moves)}"
         *said, last = self._ask(f"{position}\ngo {limit}", "bestmove")
         return [*last.split(), ""][1], said
 
@@ -113,7 +116,7 @@ def thinking(game: Game[S, str], engine: Engine, milliseconds: int) -> Player[S,
     """Unlike other players, it may choose differently each time."""
     plies = 0  # when it last moved
 
-    def choose(state: S, history: Sequence[str], seed: int) -> Move[str]:
+    def choose(state: S, history: Sequence[str], seed: int) -> PlayedMove[str]:
         nonlocal plies
         if len(history) <= plies:
             engine.new_game()
@@ -121,7 +124,7 @@ def thinking(game: Game[S, str], engine: Engine, milliseconds: int) -> Player[S,
         action, _ = engine.think(game.write(game.opening), history, f"movetime {milliseconds}")
         if action not in game.actions(state):
             raise InvalidRequest(f"{engine.name} played {quote(action)} in {game.write(state)}.")
-        return Move(action)
+        return PlayedMove(action)
 
     return choose
 

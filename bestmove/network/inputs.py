@@ -9,7 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bestmove.errors import InvalidModel, quote
-from bestmove.games.interface import AnyGame, Floats
+from bestmove.games.game import AnyGame
+from bestmove.games.interface.encoding import Floats
 
 LAYOUT_KEY = "bestmove.layout"  # in a file's metadata
 FIRST, LAST = "channels_first", "channels_last"
@@ -20,7 +21,7 @@ TYPES = {"float": "float32", "double": "float64"} | {
 MAX_FIXED_BATCH = 4096
 
 
-class Layout(NamedTuple):
+class TensorLayout(NamedTuple):
     name: str
     shape: tuple[int, ...]  # of one position
     places: tuple[int, ...]  # where each number of a row goes, once that shape is flattened
@@ -63,7 +64,7 @@ def read_input(game: AnyGame, inputs: Sequence[Any], chosen: str | None) -> Inpu
 
 def _find_layout(
     game: AnyGame, batch: int | None, wanted: list[int | None], chosen: str | None
-) -> Layout:
+) -> TensorLayout:
     if chosen not in (None, FIRST, LAST):
         raise InvalidModel(f"`{LAYOUT_KEY}` is {FIRST} or {LAST}, not {quote(chosen)}.")
     fitting = [
@@ -77,8 +78,8 @@ def _find_layout(
     if not fitting:
         shapes = dict.fromkeys(_describe(None, *layout.shape) for layout in _layouts(game))
         flat, *others = shapes
-        as_board = f" Shaped like the board, it may be {' or '.join(others)}." * bool(others)
-        as_named = f", as {chosen}" * bool(chosen)
+        as_board = f" Shaped like the board, it may be {' or '.join(others)}." if others else ""
+        as_named = f", as {chosen}" if chosen else ""
         raise InvalidModel(
             f"A {game.id} model takes an input of shape {flat}; this one takes {found}{as_named}. "
             f"Is it for another game?{as_board}"
@@ -93,9 +94,9 @@ def _find_layout(
     return fitting[0]
 
 
-def _layouts(game: AnyGame) -> Iterator[Layout]:
+def _layouts(game: AnyGame) -> Iterator[TensorLayout]:
     """A row as it is, and as planes over the cells or over the grid that holds them."""
-    yield Layout(FIRST, (game.features,), tuple(range(game.features)))
+    yield TensorLayout(FIRST, (game.features,), tuple(range(game.features)))
     planes, spare = divmod(game.features, cells := len(game.cells))
     if spare:
         return
@@ -110,9 +111,9 @@ def _layouts(game: AnyGame) -> Iterator[Layout]:
         first = tuple(plane * prod(board) + each for plane in range(planes) for each in at)
         last = tuple(plane + planes * each for plane in range(planes) for each in at)
         if planes == 1:
-            yield Layout(FIRST, board, first)
-        yield Layout(FIRST, (planes, *board), first)
-        yield Layout(LAST, (*board, planes), last)
+            yield TensorLayout(FIRST, board, first)
+        yield TensorLayout(FIRST, (planes, *board), first)
+        yield TensorLayout(LAST, (*board, planes), last)
 
 
 def _describe(batch: int | None, *sizes: int | None) -> str:

@@ -17,7 +17,7 @@ Array: TypeAlias = NDArray[np.float64]
 
 RESHAPES = ("Identity", "Cast", "Flatten", "Reshape", "Squeeze", "Unsqueeze", "Dropout")
 LINEAR = ("Gemm", "MatMul", "Add", "Sub", "Mul", "Div", "Neg", "BatchNormalization")
-SELECTIONS = ("Slice", "Gather")
+SELECTIONS = ("Slice", "Gather", "Split")
 ACTIVATIONS = ("Relu", "Clip", "Max", "Min", "Pow", "Sigmoid", "Tanh")
 MAX_WIDTH = 2048
 
@@ -65,8 +65,9 @@ def read_chain(nodes: list[Node], source: str, output: str) -> Chain:
                 raise ValueError(f"the operator {quote(node.operator)}")
             if carried != {flowing[-1]}:
                 raise ValueError(f"a branch that leads to {node.operator}")
-            chain.append(node)
-            flowing.append(node.outputs[0])
+            part = next(at for at, name in enumerate(node.outputs) if name in needed)
+            chain.append(node._replace(attributes={**node.attributes, "part": part}))
+            flowing.append(node.outputs[part])
     taken = {name for node in chain for name in node.inputs if name}
     return Chain(chain, sorted(taken - set(flowing)))
 
@@ -125,7 +126,9 @@ class _Folder:
                 self._select(columns.astype(int).ravel())
             case "Slice", [starts, ends, *_]:  # any other axis is taken whole, or the check fails
                 self._select(np.arange(len(self.biases))[int(starts[-1]) : int(ends[-1])])
-            case "Relu" | "Clip" | "Max" | "Min", _ if all(x.size == 1 for x in operands):
+            case "Split", _:
+                self._select(_part_of(node, operands, len(self.biases)))
+            case "Relu" | "Clip" | "Max" | "Min", _ if all(np.ptp(x) == 0 for x in operands):
                 self._clip(*_bounds_of(node, operands, later))
             case "Mul", []:
                 self._square()
@@ -219,8 +222,16 @@ class _Folder:
         self.squashed = True
 
 
+def _part_of(split: Node, operands: list[Array], width: int) -> NDArray[np.intp]:
+    """The columns of the one part of a Split that is used."""
+    even = [math.ceil(width / len(split.outputs))] * len(split.outputs)
+    sizes = operands[0] if operands else split.attributes.get("split", even)
+    part: int = split.attributes["part"]
+    return np.split(np.arange(width), np.cumsum(sizes, dtype=int))[part]
+
+
 def _bounds_of(node: Node, operands: list[Array], later: list[Array | None]) -> tuple[float, float]:
-    limits = [each.item() for each in operands]
+    limits = [each.flat[0] for each in operands]
     match node.operator:
         case "Relu":
             return 0, math.inf

@@ -13,8 +13,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bestmove.errors import InvalidModel
-from bestmove.games.compiled import CompiledGame
-from bestmove.games.interface import A, Floats, Game, S
+from bestmove.games.game import Game
+from bestmove.games.interface.encoding import Floats
+from bestmove.games.interface.rules import A, S
 from bestmove.network.dense import Dense
 from bestmove.network.graph import read_nodes, with_outputs, without_output_types
 from bestmove.network.inputs import LAYOUT_KEY, read_input
@@ -33,13 +34,14 @@ _FATAL_ONLY = 4  # failures reach the caller as exceptions, and need no second c
 
 
 class Evaluator(Protocol[S, A]):
-    """What search and grading need of a network. One that is still in training has it too.
-
-    If it also has a `dense`, the search uses that.
-    """
+    """What search and grading need of a network. One that is still in training has it too."""
 
     @property
     def game(self) -> Game[S, A]: ...
+
+    @property
+    def dense(self) -> Dense | None:
+        """The same network in compiled form, which the search then calls in place of `evaluate`."""
 
     def evaluate(self, states: Sequence[S]) -> NDArray[np.float64]: ...
 
@@ -47,7 +49,7 @@ class Evaluator(Protocol[S, A]):
 class Network(Generic[S, A]):
     """One game's ONNX model, loaded.
 
-    `model` is trusted to keep the contract; `bestmove.network.contract` checks one that may not.
+    `model` is trusted to keep the contract; `bestmove.grading.contract` checks one that may not.
     Make a network after a fork, never before.
     """
 
@@ -79,7 +81,7 @@ class Network(Generic[S, A]):
             self._outputs = [find_value(outputs, len(probe), settings.get(OUTPUT_KEY))]
         self.dense: Dense | None = None
         self.not_dense: str | None = None  # what keeps it off the dense evaluator, if there is one
-        if isinstance(game, CompiledGame):
+        if game.compiled:
             try:
                 self.dense = self._as_dense(model)
             except ValueError as error:

@@ -11,7 +11,7 @@ from onnx.external_data_helper import (
 
 from bestmove.errors import InvalidModel, TooLarge, quote
 from bestmove.lfs import refuse_lfs_pointer
-from bestmove.network.contract import parse, parts
+from bestmove.network.graph import parse, parts
 
 
 def fold_in(model: bytes, folder: Path, most: int) -> bytes:

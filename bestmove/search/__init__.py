@@ -4,7 +4,8 @@ import math
 from collections.abc import Callable
 
 from bestmove.errors import InvalidRequest, LimitExceeded, quote
-from bestmove.games.interface import A, AnyGame, Puzzle, S
+from bestmove.games.game import AnyGame, Puzzle
+from bestmove.games.interface.rules import A, S
 from bestmove.network.runtime import Evaluator
 from bestmove.search.answer import Answer
 from bestmove.search.budget import NodeBudget
@@ -12,14 +13,13 @@ from bestmove.search.levels import BEST, LEVELS, choose, margin, settle_level
 from bestmove.search.puzzle import root as puzzle
 from bestmove.search.two_player import root as two_player
 
-REVISION = 4
+REVISION = 5
 """Goes up when a change to rules or search alters an answer at level `best`.
 
 Cache keys, grades and the checkpoints of matches hold it.
 """
 MAX_MOVETIME = 10_000  # milliseconds
 NO_LIMIT = 2**40  # positions
-ONNX_RUNTIME_BUDGET = 10_000
 
 
 def settle_budget(game: AnyGame, budget: int | None, movetime: int | None = None) -> int:
@@ -28,7 +28,7 @@ def settle_budget(game: AnyGame, budget: int | None, movetime: int | None = None
         error = InvalidRequest if movetime < 1 else LimitExceeded
         raise error(f"A `movetime` runs from 1 to {MAX_MOVETIME} ms, not {quote(movetime)}.")
     if budget is None and movetime:  # a puzzle's search keeps every position, so it needs a limit
-        return NO_LIMIT if game.players else game.budget.max
+        return NO_LIMIT if game.tuning.spends_budget else game.budget.max
     if budget is None:
         return game.budget.default
     if not 0 <= budget <= game.budget.max:
@@ -40,8 +40,9 @@ def settle_budget(game: AnyGame, budget: int | None, movetime: int | None = None
 def default_budget(network: Evaluator[S, A]) -> int:
     """The game's, or less where that would take seconds for want of the dense evaluator."""
     game = network.game
-    slow = game.players and not getattr(network, "dense", None)
-    return min(game.budget.default, ONNX_RUNTIME_BUDGET) if slow else game.budget.default
+    if network.dense:
+        return game.budget.default
+    return int(min(game.budget.default, game.tuning.onnx_budget))
 
 
 def budget_for(
@@ -56,7 +57,7 @@ def budget_for(
 def settle_lines(game: AnyGame, lines: int | None) -> int | None:
     if lines is not None and lines < 1:
         raise InvalidRequest(f"`lines` is at least 1, not {quote(lines)}.")
-    return lines or game.lines
+    return lines or game.tuning.lines
 
 
 def best_move(

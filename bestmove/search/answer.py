@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Generic, Literal, TypeAlias
 
-from bestmove.games.interface import A
+from bestmove.games.interface.rules import A
 
 Proof: TypeAlias = Literal["win", "draw", "loss"]
 

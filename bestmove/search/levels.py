@@ -11,7 +11,8 @@ from random import Random
 from typing import NamedTuple
 
 from bestmove.errors import InvalidRequest, quote
-from bestmove.games.interface import A, AnyGame, Game, S
+from bestmove.games.game import AnyGame, Game
+from bestmove.games.interface.rules import A, S
 from bestmove.search.answer import Choice
 from bestmove.search.two_player.root import narrowed
 
@@ -73,7 +74,7 @@ def choose(
     equal, manner = _equals(game, state, ranking), LEVELS[level]
     if level == BEST or _is_clear(game, ranking[0]):
         return rng.choice(equal)
-    if game.players and not game.small:
+    if game.tuning.small_mistakes:
         liked = _by_softmax(ranking, margin(game, state, level), rng)
     else:  # a move either keeps the result or loses it, so there are no small mistakes to make
         others = [each for each in ranking if each not in equal][:RUNNERS_UP]

@@ -1,14 +1,16 @@
 """Judges each move of a game against the best that the search finds in its place."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import reduce
 from time import monotonic
 from typing import Generic, Literal, TypeAlias
 
-from bestmove.games.interface import SOLVED, A, Game, Puzzle, S
-from bestmove.games.moves import History
+from bestmove.games.game import Game, Puzzle
+from bestmove.games.interface.rules import SOLVED, A, S
+from bestmove.games.reading.moves import History
 from bestmove.network.runtime import Evaluator
 from bestmove.search import default_budget, settle_budget
 from bestmove.search.answer import Choice
@@ -19,7 +21,6 @@ from bestmove.search.two_player import root as two_player
 Judgement: TypeAlias = Literal["best", "good", "inaccuracy", "mistake", "blunder"]
 
 MAX_PLIES, MAX_SECONDS = 600, 30
-BUDGET_SHARE = 1 / 3  # of a two-player game's default, for each position
 IN_DOUBT = 8  # after a puzzle's position that was left open, the next gets this much less
 # The least that each loses. Values run from -1 to 1, so 0.1 is 5 points of winning chance.
 LOSSES: dict[Judgement, float] = {"blunder": 0.3, "mistake": 0.2, "inaccuracy": 0.1}
@@ -43,9 +44,9 @@ def review_budget(network: Evaluator[S, A], budget: int | None, movetime: int | 
     game = network.game
     if budget is not None or movetime is not None:
         return settle_budget(game, budget, movetime)
-    if game.small:
+    if (share := game.tuning.review_share) is None:
         return game.budget.max
-    return int(default_budget(network) * (BUDGET_SHARE if game.players else 1))
+    return int(share * default_budget(network))
 
 
 def review(
@@ -58,37 +59,62 @@ def review(
     pause: Callable[[], bool] | None = None,
 ) -> Review[A]:
     """The limits are those of `best_move`. Where time is short, the positions share it."""
-    game, limit = network.game, review_budget(network, budget, movetime)
-    end, truncated = deadline or monotonic() + MAX_SECONDS, False
-    wanted = movetime / 1000 if movetime else math.inf
-    # A puzzle's last move is judged by the position after it.
-    states, rankings = history.states[:-1] if game.players else history.states, []
-    positions = limit
-    for ply, state in enumerate(states):
-        # In a puzzle one position takes most of the time: the first that is lost.
-        share = 2 / (len(states) - ply + 1) if game.players else 1 / 2
-        seconds = min(wanted, share * (end - monotonic()))
-        going = (pause is None or pause()) and seconds > 0
-        spending = NodeBudget(positions if going else 0, seconds, end, pause)
-        rankings.append(ranking := _rank(network, state, spending, history.actions[ply : ply + 1]))
-        truncated |= not going or spending.truncated or (spending.out_of_time and seconds < wanted)
-        if ranking and not game.players:
-            positions = limit if ranking[0].proven else limit // IN_DOUBT
-    if isinstance(game, Puzzle):
-        return Review(_judge_puzzle(game, history, rankings), truncated)
-    return Review(list(map(_judge, rankings, history.actions)), truncated)
-
-
-def _rank(
-    network: Evaluator[S, A], state: S, budget: NodeBudget, played: list[A]
-) -> list[Choice[A]]:
+    limit = review_budget(network, budget, movetime)
+    clock = _Clock(deadline or monotonic() + MAX_SECONDS, movetime, pause)
     if isinstance(game := network.game, Puzzle):
-        return puzzle.rank(game, network, state, budget) if game.actions(state) else []
-    if game.outcome(state):  # the players went on, and did not claim their draw
-        network = _Unclaimed(network)
-    state = network.game.without_harmless_past(state)  # play avoids any repetition
-    focus = two_player.Focus(None if game.small else 1, action=played[0])
-    return two_player.rank(network, state, budget, focus)
+        moves = _judge_puzzle(game, history, _rank_puzzle(game, network, history, limit, clock))
+    else:
+        moves = list(map(_judge, _rank_game(network, history, limit, clock), history.actions))
+    return Review(moves, clock.truncated)
+
+
+@dataclass
+class _Clock:
+    """Shares a review's time among its searches, and notes whether any had too little."""
+
+    end: float
+    movetime: int | None
+    pause: Callable[[], bool] | None
+    truncated: bool = False
+
+    @contextmanager
+    def search(self, positions: int, share: float) -> Iterator[NodeBudget]:
+        """The budget of one search, which may take this share of the time that is left."""
+        wanted = self.movetime / 1000 if self.movetime else math.inf
+        seconds = min(wanted, share * (self.end - monotonic()))
+        going = (self.pause is None or self.pause()) and seconds > 0
+        budget = NodeBudget(positions if going else 0, seconds, self.end, self.pause)
+        yield budget
+        self.truncated |= not going or budget.truncated or (budget.out_of_time and seconds < wanted)
+
+
+def _rank_game(
+    network: Evaluator[S, A], history: History, limit: int, clock: _Clock
+) -> Iterator[list[Choice[A]]]:
+    """The ranking before each move, in which the move that was played has an exact value."""
+    lines = None if network.game.tuning.review_share is None else 1
+    for ply, (state, action) in enumerate(zip(history.states, history.actions, strict=False)):
+        # Where the game was over by a claim, the players went on without one.
+        judge: Evaluator[S, A] = _Unclaimed(network) if network.game.outcome(state) else network
+        state = judge.game.without_harmless_past(state)  # play avoids any repetition
+        with clock.search(limit, 2 / (len(history.actions) - ply + 1)) as budget:
+            ranking = two_player.rank(judge, state, budget, two_player.Focus(lines, action=action))
+        yield ranking
+
+
+def _rank_puzzle(
+    game: Puzzle[S, A], network: Evaluator[S, A], history: History, limit: int, clock: _Clock
+) -> list[list[Choice[A]]]:
+    """The ranking in each position, the last included, by which the last move is judged."""
+    rankings, positions = [], limit
+    for state in history.states:
+        # One position takes most of the time: the first that is lost.
+        with clock.search(positions, 1 / 2) as budget:
+            ranking = puzzle.rank(game, network, state, budget) if game.actions(state) else []
+        rankings.append(ranking)
+        if ranking:
+            positions = limit if ranking[0].proven else limit // IN_DOUBT
+    return rankings
 
 
 class _Unclaimed(Generic[S, A]):
@@ -96,7 +122,7 @@ class _Unclaimed(Generic[S, A]):
 
     def __init__(self, network: Evaluator[S, A]) -> None:
         self.game: Game[S, A] = network.game.without_claims()
-        self.evaluate, self.dense = network.evaluate, getattr(network, "dense", None)
+        self.evaluate, self.dense = network.evaluate, network.dense
 
 
 def _judge(ranking: list[Choice[A]], action: A) -> Judged[A]:

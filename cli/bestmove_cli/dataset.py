@@ -6,10 +6,10 @@ from pathlib import Path
 import click
 import numpy as np
 
-from bestmove.games.interface import AnyGame
-from bestmove_cli.arguments import game_argument, json_option
-from bestmove_cli.files import named_or_default
-from bestmove_cli.output import print_result
+from bestmove.games.game import AnyGame
+from bestmove_cli.shared.arguments import game_argument, json_option
+from bestmove_cli.shared.files import named_or_default
+from bestmove_cli.shared.output import print_result
 
 
 @click.command()

@@ -7,16 +7,16 @@ from pathlib import Path
 import click
 
 from bestmove.errors import BestmoveError
-from bestmove.games.interface import AnyGame
+from bestmove.games.game import AnyGame
 from bestmove.grading.grades import Grade, exam_id
 from bestmove.loading import read_model
 from bestmove.matches.contest import result_of
 from bestmove.starters import starter
-from bestmove_cli.arguments import game_argument, json_option
-from bestmove_cli.models.judging import judged, match_progress
-from bestmove_cli.output import describe_grade, describe_verdict, print_result
-from bestmove_cli.registries import chosen_registry
-from bestmove_cli.sources import registry_reference
+from bestmove_cli.shared.arguments import game_argument, json_option
+from bestmove_cli.shared.judging import judged, match_progress
+from bestmove_cli.shared.output import describe_grade, describe_verdict, print_result
+from bestmove_cli.shared.registries import chosen_registry
+from bestmove_cli.shared.sources import registry_reference
 from bestmove_registry import grader
 from bestmove_registry.errors import Unauthorized
 from bestmove_registry.gate import Gate, Rival, fits, is_current, require_fit, require_pass
@@ -63,7 +63,7 @@ def evaluate(game: AnyGame, model: str, against: str | None, as_json: bool) -> N
 def _gate(registry: Registry, game: AnyGame) -> Gate:
     def rival(record: Record) -> Rival:
         # A match goes by no grade, so it needs no current one.
-        grade = record.grade if game.judged_by_match else _current_grade(registry, game, record)
+        grade = record.grade if game.exam.by_match else _current_grade(registry, game, record)
         return Rival(record.version, record.digest, grade)
 
     listing = registry.listing(game, limit=1)

@@ -7,14 +7,14 @@ import click
 
 import bestmove
 from bestmove.games.catalogue import installed
-from bestmove_cli.output import describe_refusal, printable
+from bestmove_cli.shared.output import describe_refusal, printable
 from bestmove_registry.errors import GateFailed, explain
 
-OWN_MODULES = (
-    *("dataset", "evaluate", "match", "models", "move"),
-    *("review", "serve", "tokens", "train", "uci"),
+COMMANDS = (
+    *("backup", "dataset", "evaluate", "init", "match", "models"),
+    *("move", "review", "serve", "tokens", "train", "uci"),
 )
-MODULES = dict.fromkeys(("init", "backup", "restore"), "database") | {x: x for x in OWN_MODULES}
+MODULES = {name: name for name in COMMANDS} | {"restore": "backup"}
 EXIT_CODES = {
     "unknown_game": 2,
     "invalid_setting": 2,

@@ -7,16 +7,17 @@ import click
 
 from bestmove import best_move
 from bestmove.errors import BestmoveError, InvalidRequest, UnknownModel, quote
-from bestmove.games.drawing import draw
-from bestmove.games.interface import AnyGame, Marks
-from bestmove.games.reading import MAX_SIZE
+from bestmove.games.game import AnyGame
+from bestmove.games.interface.looks import draw
+from bestmove.games.interface.notation import Marks
+from bestmove.games.reading.boards import MAX_SIZE
 from bestmove.games.reading.marks import check_marks
 from bestmove.network.runtime import Network
 from bestmove.search.levels import BEST, LEVELS, settle_seed
 from bestmove.strict_json import read_json
-from bestmove_cli.arguments import game_argument, goal_option, json_option, read_by
-from bestmove_cli.output import print_json
-from bestmove_cli.registries import chosen_registry
+from bestmove_cli.shared.arguments import game_argument, goal_option, json_option, read_by
+from bestmove_cli.shared.output import print_json
+from bestmove_cli.shared.registries import chosen_registry
 from bestmove_registry.gate import require_fit
 from bestmove_registry.records import ACTIVE, read_reference
 from bestmove_service.http.bodies import Body, describe_answer

@@ -7,14 +7,14 @@ import click
 
 from bestmove import find_game
 from bestmove.errors import InvalidRequest, LimitExceeded
-from bestmove.games.interface import AnyGame
-from bestmove.games.moves import play_through, start_of
-from bestmove.games.moves.records import Record, read_records
+from bestmove.games.game import AnyGame
+from bestmove.games.reading.moves import play_through, start_of
+from bestmove.games.reading.records import GameRecord, read_records
 from bestmove.network.runtime import Network
 from bestmove.search import review as reviews
-from bestmove_cli.arguments import game_argument, goal_option, json_option
-from bestmove_cli.output import print_json, print_lines, print_table
-from bestmove_cli.registries import chosen_registry
+from bestmove_cli.shared.arguments import game_argument, goal_option, json_option
+from bestmove_cli.shared.output import print_json, print_lines, print_table
+from bestmove_cli.shared.registries import chosen_registry
 from bestmove_registry.gate import require_fit
 from bestmove_registry.records import ACTIVE, read_reference
 from bestmove_service.http.bodies import Body, describe_review
@@ -68,14 +68,14 @@ def review(
     print_lines("", *_summary(game, body))
 
 
-def _read_game(file: TextIO, number: int | None) -> Record:
+def _read_game(file: TextIO, number: int | None) -> GameRecord:
     if len(text := file.read(MAX_CHARACTERS + 1)) > MAX_CHARACTERS:
         raise LimitExceeded(f"{file.name} is past {MAX_CHARACTERS:,} characters. Split it.")
     records = list(read_records(text))
     if (number or 0) > len(records) or (not number and len(records) > 1):
+        held = f"{len(records)} games" if len(records) > 1 else "1 game"
         raise InvalidRequest(
-            f"{file.name} holds {len(records)} game{'s' * (len(records) > 1)}. Pick one with "
-            f"--number, from 1 to {len(records)}."
+            f"{file.name} holds {held}. Pick one with --number, from 1 to {len(records)}."
         )
     return records[(number or 1) - 1].checked()
 
@@ -83,7 +83,7 @@ def _read_game(file: TextIO, number: int | None) -> Record:
 def _row(ply: int, move: Body) -> list[object]:
     best, fault = move["best"], move["judgement"] in reviews.LOSSES
     line = best["line_names"]
-    shown = " ".join(line[:SHOWN_PLIES] + ["…"] * (len(line) > SHOWN_PLIES))
+    shown = " ".join([*line[:SHOWN_PLIES], "…"] if len(line) > SHOWN_PLIES else line)
     better = [f"{best['name']} ({_worth(best)})", shown] if fault else []
     return [ply, move["player"], move["name"], _worth(move), move["judgement"], *better]
 
@@ -101,5 +101,5 @@ def _summary(game: AnyGame, body: Body) -> list[str]:
     for ply, move in enumerate(() if game.players else body["moves"], 1):
         if move["judgement"] == "blunder":
             lines.append(f"Move {ply}, {move['name']}, lost the game.")
-    short = ", which had too little time for some moves" * body["truncated"]
+    short = ", which had too little time for some moves" if body["truncated"] else ""
     return [*lines, f"Judged by version {body['model']['version']}{short}."]

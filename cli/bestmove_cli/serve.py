@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import click
 
-from bestmove_cli.extras import require_train_extra
+from bestmove_cli.shared.extras import require_train_extra
 from bestmove_service.settings import Settings
 
 

@@ -4,10 +4,10 @@ from datetime import timedelta
 
 import click
 
-from bestmove.games.interface import AnyGame
-from bestmove_cli.arguments import GameType, Number, json_option, read_by
-from bestmove_cli.output import describe_time, print_json, print_result, print_table
-from bestmove_cli.registries import local_registry
+from bestmove.games.game import AnyGame
+from bestmove_cli.shared.arguments import GameType, Number, json_option, read_by
+from bestmove_cli.shared.output import describe_time, print_json, print_result, print_table
+from bestmove_cli.shared.registries import local_registry
 from bestmove_registry.arguments import check_token_name
 from bestmove_registry.auth.scopes import Scope
 

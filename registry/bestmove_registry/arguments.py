@@ -1,6 +1,7 @@
 """Checks the text that callers hand to a registry, before it reaches an address or a database."""
 
 import re
+from collections.abc import Mapping
 
 from bestmove.errors import InvalidRequest, LimitExceeded, quote
 
@@ -9,6 +10,9 @@ ALIAS = re.compile(r"[A-Za-z][A-Za-z0-9-]{0,31}")
 MISLEADING = re.compile(r"latest|newest|null|none|nil|undefined|v(ersion)?-?[0-9]+|random|material")
 SENDABLE = re.compile(r"[!-~]{1,1024}")  # a token that a header can carry
 BOOTSTRAP = "bootstrap"  # the name of the token that comes from a mounted secret
+DIGEST = re.compile(r"(?:sha256:)?([0-9a-f]{8,64})")
+TAG_NAME = re.compile(r"\w[\w./-]{0,63}")
+MAX_NOTES, MAX_TAG = 10_000, 256
 MAX_REASON = 4000  # characters: room for a commit's message
 
 
@@ -50,6 +54,36 @@ def check_reason(reason: str | None, force: bool = False) -> str | None:
             raise InvalidRequest("`force` needs a `reason`, for the history.")
         return None
     return check_text("A reason", reason, MAX_REASON)
+
+
+def check_digest_filter(digest: str) -> str:
+    """The start of a digest as it is stored, from what `sha256sum` or a record shows."""
+    if not (found := DIGEST.fullmatch(digest.strip().lower())):
+        raise InvalidRequest(
+            f"A digest is `sha256:` and 64 hexadecimal digits, or at least the first 8 of those, "
+            f"not {quote(digest)}."
+        )
+    return f"sha256:{found[1]}"
+
+
+def check_tag_name(name: str) -> None:
+    if not TAG_NAME.fullmatch(name):
+        raise InvalidRequest(
+            f"A tag's name is up to 64 letters, digits and _./- and not {quote(name)}."
+        )
+
+
+def check_edit(notes: str | None, tags: Mapping[str, object] | None) -> None:
+    if notes is None and tags is None:
+        raise InvalidRequest("There is nothing to change. Give `notes`, `tags` or both.")
+    check_text("A version's notes", notes or "", MAX_NOTES)
+    for name, value in (tags or {}).items():
+        check_tag_name(name)
+        if not isinstance(value, str | None):
+            raise InvalidRequest(
+                f"The tag {quote(name)} must be text, or null to remove it, not {quote(value)}."
+            )
+        check_text(f"The tag {quote(name)}", value or "", MAX_TAG)
 
 
 def check_text(subject: str, text: str, most: int) -> str:

@@ -35,8 +35,8 @@ from bestmove_registry.db.tables import (
     versions,
 )
 from bestmove_registry.errors import Conflict, RegistryUnavailable, explain
+from bestmove_registry.ledger.versions import RECORD, check_digest
 from bestmove_registry.store import SqlRegistry
-from bestmove_registry.versions import RECORD, check_digest
 
 Row: TypeAlias = dict[str, Any]
 

@@ -3,7 +3,7 @@
 from typing import Any
 
 from bestmove.errors import BestmoveError, UnknownModel, quote
-from bestmove.games.interface import AnyGame
+from bestmove.games.game import AnyGame
 
 
 class InvalidSetting(BestmoveError):

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from bestmove.errors import UnknownModel
-from bestmove.games.interface import AnyGame
+from bestmove.games.game import AnyGame
 from bestmove.grading import strength
 from bestmove.grading.grades import SEARCHES, Grade, exam_id
 from bestmove.matches.contest import Result
@@ -73,12 +73,10 @@ def best_of(game: AnyGame, rivals: Iterable[Rival]) -> list[Rival]:
 
 def stale_contenders(game: AnyGame, rivals: Sequence[Rival]) -> list[Rival]:
     """Those that an earlier exam put near the top. The highest, and then the oldest, come first."""
-    if game.judged_by_match:
+    if (tolerance := game.exam.tolerance) is None:  # matches decide
         return []
     ranked = sorted(rivals, key=lambda each: (-each.grade["score"], each.version))
-    near = (
-        x for x in ranked if x.grade["score"] >= ranked[0].grade["score"] - game.pass_mark.tolerance
-    )
+    near = (x for x in ranked if x.grade["score"] >= ranked[0].grade["score"] - tolerance)
     return [each for each in near if not is_current(game, each.grade)]
 
 
@@ -111,7 +109,7 @@ class Gate:
 
     def unplayed(self, digest: str, grade: Grade) -> Rival | None:
         """The rival of the next match that a verdict needs, if any."""
-        if self.game.judged_by_match and fits(self.game, grade):
+        if self.game.exam.by_match and fits(self.game, grade):
             for rival in self._rivals(digest):
                 if (digest, rival.digest) not in self.results:
                     return rival
@@ -145,8 +143,8 @@ class Gate:
             yield from self._against_rivals(digest, grade)
 
     def _by_itself(self, grade: Grade) -> Iterator[Reason]:
-        score, floor = grade["score"], self.game.pass_mark.floor
-        if self.game.players and not _on_scale(*grade["outputs"]):
+        score, floor = grade["score"], self.game.exam.floor
+        if self.game.lowest_value < 0 and not _on_scale(*grade["outputs"]):
             lowest, highest = grade["outputs"]
             yield Reason(
                 code="wrong_scale",
@@ -171,10 +169,10 @@ class Gate:
             if rival != self.active:
                 code = "worse_than_best"
                 name = f"version {rival.version}, the best that has been active,"
-            if self.game.judged_by_match:
+            if (tolerance := self.game.exam.tolerance) is None:
                 detail = _defeat(self.results.get((digest, rival.digest)), name)
             elif is_current(self.game, rival.grade):
-                detail = self._shortfall(grade, rival.grade, name)
+                detail = self._shortfall(grade, rival.grade, tolerance, name)
             else:
                 detail = None
                 yield self._stale(f"The grade of {name}", rival.grade)
@@ -183,8 +181,8 @@ class Gate:
                 if rival != self.active:  # one of the best is enough
                     return
 
-    def _shortfall(self, ours: Grade, theirs: Grade, name: str) -> str | None:
-        if round(theirs["score"] - ours["score"], 5) > (allowed := self.game.pass_mark.tolerance):
+    def _shortfall(self, ours: Grade, theirs: Grade, allowed: float, name: str) -> str | None:
+        if round(theirs["score"] - ours["score"], 5) > allowed:
             return (
                 f"It scores {ours['score']:.2%} and {name} scores {theirs['score']:.2%}; the "
                 f"tolerance is {allowed:.0%}."
@@ -200,11 +198,11 @@ class Gate:
         """Than the active version, given that it passes. Any model is better than none."""
         if not self.active:
             return True
-        if self.game.judged_by_match:
+        if self.game.exam.by_match:
             return bool(result and result.better)
         theirs = self.active.grade
         rise = grade["score"] - theirs["score"]
-        if self.game.small:  # its exam is the whole game, and has no noise
+        if self.game.exam.whole:  # its exam is the whole game, and has no noise
             return rise > 0 or (rise == 0 and _lead_in_strength(grade, theirs) > strength.TOLERANCE)
         return rise > Z * math.sqrt(_variance(grade) + _variance(theirs))
 

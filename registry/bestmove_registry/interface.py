@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import Any, Protocol
 
-from bestmove.games.interface import AnyGame
+from bestmove.games.game import AnyGame
 from bestmove_registry.records import PAGE, Event, Listing, Record, Rollout, Switch, Worker
 
 

@@ -3,7 +3,7 @@
 import hashlib
 import re
 from dataclasses import dataclass, field, replace
-from typing import Any, NotRequired, TypedDict
+from typing import Any, TypedDict
 
 from bestmove.grading.grades import Grade
 
@@ -73,12 +73,12 @@ class Record:
     card: dict[str, Any]  # what the pusher says
     grade: Grade  # what the registry measured
     gate: Verdict  # against the version that is active now
-    lineage: list[Ancestor] = field(default_factory=list)  # its parent, then that one's, and so on
-    rating: Elo | None = None  # from the game's first version, where matches lead there
+    lineage: list[Ancestor]  # its parent, then that one's, and so on
+    rating: Elo | None  # from the game's first version, where matches lead there
     # These three are None for a caller with no token.
-    notes: str | None = None
-    tags: dict[str, str] | None = None
-    metadata: dict[str, str] | None = None  # what the ONNX file says of itself
+    notes: str | None
+    tags: dict[str, str] | None
+    metadata: dict[str, str] | None  # what the ONNX file says of itself
 
     def public(self) -> "Record":
         return replace(self, notes=None, tags=None, metadata=None)
@@ -87,6 +87,11 @@ class Record:
 class Rollout(TypedDict):
     version: int
     percent: float  # of the requests for `active`
+
+
+def plain_percent(percent: float) -> float:
+    """10 rather than 10.0."""
+    return percent if percent % 1 else int(percent)
 
 
 def lowers(current: Rollout | None, version: int, percent: float) -> bool:
@@ -99,9 +104,9 @@ class Listing:
     aliases: dict[str, int]
     versions: list[Record]  # one page, newest first
     rolled_back: list[str]  # the digests that fail the gate until forced, even if pruned
-    best: list[int] = field(default_factory=list)  # the versions that `worse_than_best` looks at
-    rollout: Rollout | None = None
-    rollback_to: int | None = None  # the version that serves everyone after a rollback
+    best: list[int]  # the versions that `worse_than_best` looks at
+    rollout: Rollout | None
+    rollback_to: int | None  # the version that serves everyone after a rollback
 
     def public(self) -> "Listing":
         return replace(self, versions=[each.public() for each in self.versions])
@@ -126,7 +131,7 @@ Event = TypedDict(
         "to": int | None,
         "reason": str | None,
         "forced": bool,
-        "percent": NotRequired[float | None],  # of a rollout; an older server leaves it out
+        "percent": float | None,  # of a rollout
     },
 )
 

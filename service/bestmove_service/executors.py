@@ -17,7 +17,7 @@ REGISTRY_SECONDS = LOCK_SECONDS + 2
 
 
 @dataclass
-class Job:
+class Task:
     future: Future[Any]
     abandoned: Event | None
     callers: int = 0
@@ -32,7 +32,7 @@ class Executor:
     def __init__(self, name: str, *, threads: int, capacity: int) -> None:
         self._name, self._capacity = name, capacity
         self._threads = ThreadPoolExecutor(threads, thread_name_prefix=name)
-        self._jobs: dict[Hashable, Job] = {}
+        self._jobs: dict[Hashable, Task] = {}
         self._lock = RLock()  # a future may call `_forget` while the lock is held
 
     async def run(
@@ -62,14 +62,14 @@ class Executor:
                         job.abandoned.set()
                         self._forget(key, job)
 
-    def _submit(self, key: Hashable, work: Callable[[], object], abandoned: Event | None) -> Job:
+    def _submit(self, key: Hashable, work: Callable[[], object], abandoned: Event | None) -> Task:
         if len(self._jobs) >= self._capacity:
             raise Overloaded(f"Too many {self._name} are waiting. Try again shortly.")
-        job = self._jobs[key] = Job(self._threads.submit(copy_context().run, work), abandoned)
+        job = self._jobs[key] = Task(self._threads.submit(copy_context().run, work), abandoned)
         job.future.add_done_callback(lambda _: self._forget(key, job))
         return job
 
-    def _forget(self, key: Hashable, job: Job) -> None:
+    def _forget(self, key: Hashable, job: Task) -> None:
         with self._lock:
             if self._jobs.get(key) is job:
                 del self._jobs[key]

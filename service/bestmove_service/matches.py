@@ -12,7 +12,7 @@ from typing import TypeVar
 from flask import Request
 
 from bestmove.errors import BestmoveError
-from bestmove.games.interface import AnyGame
+from bestmove.games.game import AnyGame
 from bestmove_registry.errors import MatchPending, Overloaded, explain
 from bestmove_registry.store import SqlRegistry
 

@@ -12,9 +12,9 @@ from time import time
 import httpx
 from socksio import SOCKSError
 
+from bestmove_registry.coordination.outbox import Outbox, Parcel
 from bestmove_registry.errors import InvalidSetting, RegistryUnavailable
-from bestmove_registry.outbox import Outbox, Parcel
-from bestmove_registry.proxies import proxy_for, transport_to
+from bestmove_registry.remote.proxies import proxy_for, transport_to
 from bestmove_registry.store import SqlRegistry
 from bestmove_service.settings import Settings
 from bestmove_service.telemetry.metrics import WEBHOOK_TRIES

@@ -9,12 +9,13 @@ from bestmove.errors import UnknownModel
 from bestmove.games.built_in import GAMES
 from bestmove.games.solitaire.boards import Board
 from bestmove.games.solitaire.rules import Solitaire
-from bestmove.grading.backward import sample
+from bestmove.grading.contract import check
 from bestmove.grading.exams import questions
 from bestmove.grading.grades import grade, play_out
+from bestmove.grading.making.backward import sample
 from bestmove.grading.odds import against_random, alone
-from bestmove.network.contract import check
 from bestmove.starters import starter
+from tests.depth import one_in
 from tests.oracles import minimax
 from tests.positions import (
     GOAL,
@@ -33,7 +34,7 @@ def test_a_starter_keeps_the_contract_and_earns_its_shipped_grade(game):
     # Another processor rounds differently, and may tip a near tie.
     for name in measured.keys() - {"mistakes"}:
         assert measured[name] == pytest.approx(shipped.grade[name], abs=0.005)
-    assert measured["score"] >= game.pass_mark.floor
+    assert measured["score"] >= game.exam.floor
     assert len(shipped.model) < 2_000_000
     assert not re.search(rb"\.py\b|site-packages", shipped.model)
 
@@ -64,7 +65,7 @@ def test_solitaire_alone_solves_the_in_game_and_the_set_up_positions(part, targe
 
 def test_solitaire_solves_its_exam_at_the_default_budget_and_proves_nothing_false():
     network, exam, losses = load_network(SOLITAIRE), questions(SOLITAIRE), []
-    for question in exam[:2000:5] + exam[2000::10]:
+    for question in one_in(5, exam[:2000]) + one_in(10, exam[2000:]):
         answer = best_move(network, question.state)
         for choice in answer.ranking:
             assert choice.proven in (None, "win" if choice.action in question.right else "loss")

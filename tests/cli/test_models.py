@@ -3,8 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from bestmove_cli.models import waiting
-from bestmove_registry.ledger import Ledger
+from bestmove_cli.shared import waiting
+from bestmove_registry.ledger.ledger import Ledger
 from bestmove_registry.records import Worker
 from tests.onnx_models import perfect, untrained
 from tests.positions import TIC_TAC_TOE as GAME
@@ -83,7 +83,7 @@ def test_list_and_history_go_past_one_page_and_keep_reasons_as_text(bestmove, re
     grade = registry.record(GAME, 1).grade
     with registry.database.transaction(write=True) as connection:
         for number in range(120):
-            Ledger(connection, GAME, "ci").store(str(number).encode(), {}, grade)
+            Ledger(connection, GAME, "ci").versions.store(str(number).encode(), {}, grade)
     bestmove("models", "alias", "tictactoe", "canary", "7", "--reason", "[/b]\x1b[2J\n")
     listing = json.loads(bestmove("models", "list", "tictactoe", "--json").stdout)
     assert [record["version"] for record in listing["versions"]] == list(range(121, 0, -1))
@@ -109,11 +109,10 @@ def test_wait_listens_for_a_while_before_it_says_that_no_worker_runs(
     assert "1 of 1" in bestmove("models", "activate", "tictactoe", "1", "--wait").stderr
 
 
-def test_wait_fails_where_no_worker_serves_the_registry(bestmove, model, monkeypatch):
+@pytest.mark.parametrize("flags", [["--wait"], ["--wait", "--if-gain"]])
+def test_wait_fails_where_no_worker_serves_the_registry(bestmove, model, monkeypatch, flags):
     monkeypatch.setattr(waiting, "ROLL_CALL_SECONDS", 0)
-    run = bestmove(
-        "models", "push", "tictactoe", model, "--activate", "--wait", BESTMOVE_HOME="typo"
-    )
+    run = bestmove("models", "push", "tictactoe", model, "--activate", *flags, BESTMOVE_HOME="typo")
     assert (run.exit_code, "no worker serves this registry" in run.stderr) == (1, True)
 
 
@@ -172,6 +171,8 @@ def test_a_rollout_is_started_listed_and_stopped(bestmove):
     Path("nightly.onnx").write_bytes(perfect(3))
     nightly = bestmove("models", "push", "tic-tac-toe", "nightly.onnx", "--activate", "--expect=1")
     assert (nightly.exit_code, "is being rolled out" in nightly.stderr) == (1, True)
+    retried = bestmove("models", "push", "tic-tac-toe", "next.onnx", "--activate", "--expect=1")
+    assert (retried.exit_code, "To complete that on purpose" in retried.stderr) == (1, True)
     assert bestmove(*rollout, "--stop", "--expect=3").exit_code == 1
     assert (
         "Stopped the rollout of version 2" in bestmove(*rollout, "--stop", "--reason=slow").stdout

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from bestmove import BestmoveError, best_move, find_game, load_network
 from bestmove.games import all_games
 from bestmove.games.catalogue import installed
-from bestmove.games.drawing import draw
+from bestmove.games.interface.looks import draw
 from bestmove.network.runtime import Network
 from tests.onnx_models import untrained
 from tests.oracles import solvable

@@ -10,9 +10,9 @@ import pytest
 from bestmove import BestmoveError, check_game, find_game
 from bestmove.games import all_games
 from bestmove.grading.exams import questions, write_exam
-from bestmove.grading.forward import make_exam
 from bestmove.grading.grades import grade
-from bestmove.matches.play import Move, play_game
+from bestmove.grading.making.forward import make_exam
+from bestmove.matches.play import PlayedMove, play_game
 from bestmove_registry.gate import Gate
 from tests.databases import open_registry, sql
 from tests.onnx_models import linear, untrained
@@ -140,6 +140,7 @@ def test_a_scale_is_judged_rightly_where_nearly_every_position_is_won(site, lost
     )
     perfect = SimpleNamespace(
         game=(game := find_game("stones")),
+        dense=None,
         evaluate=lambda states: np.array([1.0 if left % 60 else lost for left, _ in states]),
     )
     verdict = Gate(game, None, [], []).judge("sha256:0", grade(perfect))
@@ -178,7 +179,7 @@ def test_an_exam_from_the_rules_never_changes(connect_four):
 
 
 def test_no_answer_in_an_exam_from_the_rules_is_worse_than_another_move(monkeypatch):
-    monkeypatch.setattr("bestmove.grading.forward.WORK", 30_000)
+    monkeypatch.setattr("bestmove.grading.making.forward.WORK", 30_000)
     game = find_game("tic-tac-toe")
 
     @cache
@@ -198,6 +199,6 @@ def test_no_answer_in_an_exam_from_the_rules_is_worse_than_another_move(monkeypa
 
 
 def test_the_games_of_a_match_differ_though_the_players_never_vary(connect_four):
-    players = [lambda state, history, seed: Move(connect_four.actions(state)[0])] * 2
+    players = [lambda state, history, seed: PlayedMove(connect_four.actions(state)[0])] * 2
     games = {tuple(play_game(connect_four, players, 0, number).actions) for number in range(100)}
     assert len(games) == 50

@@ -12,6 +12,7 @@ from bestmove_registry.auth.scopes import Scope
 from bestmove_registry.backups import InvalidBackup, back_up
 from bestmove_registry.errors import Conflict, Unauthorized
 from tests.databases import both_databases, damage, new_registry, open_registry, roll_back
+from tests.depth import scaled
 from tests.onnx_models import perfect
 from tests.positions import TIC_TAC_TOE as GAME
 
@@ -80,14 +81,14 @@ def test_a_backup_taken_during_switches_is_of_one_moment(registry, tmp_path):
     registry.push(GAME, perfect(2), {})
     with ThreadPoolExecutor(1) as pool:
         switching = pool.map(
-            lambda to: registry.switch(GAME, "active", to), islice(cycle([2, 1]), 40)
+            lambda to: registry.switch(GAME, "active", to), islice(cycle([2, 1]), scaled(40))
         )
         for number in range(3):
             back_up(registry, file := tmp_path / f"{number}.backup")
             restore(new := new_registry(file.with_suffix(".sqlite")), file)
             latest = next(event for event in new.history(GAME) if event["alias"])
             assert latest["to"] == new.record(GAME, "active").version
-        assert len(list(switching)) == 40
+        assert len(list(switching)) == scaled(40)
 
 
 @pytest.mark.parametrize(

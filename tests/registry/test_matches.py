@@ -7,11 +7,12 @@ import pytest
 
 from bestmove.matches import contest
 from bestmove.starters import starter
-from bestmove_registry import grader, matches
+from bestmove_registry import grader
 from bestmove_registry.backups import back_up, restore
-from bestmove_registry.client import RemoteRegistry
+from bestmove_registry.coordination import matches
 from bestmove_registry.db import find_database
 from bestmove_registry.errors import GateFailed, MatchPending, Overloaded
+from bestmove_registry.remote.client import RemoteRegistry
 from bestmove_service.app import create_app
 from bestmove_service.inference.models import Models
 from bestmove_service.settings import Settings

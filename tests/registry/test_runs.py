@@ -3,9 +3,9 @@ from datetime import timedelta
 
 import pytest
 
-from bestmove_registry import runs
+from bestmove_registry.coordination import runs
+from bestmove_registry.coordination.runs import RunState, UnknownRun
 from bestmove_registry.errors import Conflict
-from bestmove_registry.runs import State, UnknownRun
 from tests.databases import both_databases
 
 PLAN = {"game": "solitaire", "name": "é", "method": "td", "seed": 2**62, "hyperparameters": {}}
@@ -17,11 +17,11 @@ def test_of_many_starts_at_once_one_gets_the_lock_until_it_ends(registry):
         tries = [pool.submit(registry.runs.start, PLAN, "ci") for _ in range(6)]
     assert sorted(isinstance(each.exception(), Conflict) for each in tries) == [False] + [True] * 5
 
-    assert registry.runs.advance(1, State.STOPPING).state is State.STOPPING
-    assert registry.runs.advance(1, State.SAVING).state is State.STOPPING
+    assert registry.runs.advance(1, RunState.STOPPING).state is RunState.STOPPING
+    assert registry.runs.advance(1, RunState.SAVING).state is RunState.STOPPING
     with pytest.raises(Conflict, match="run 1 is stopping"):
         registry.runs.start(PLAN, "ci")
-    registry.runs.report(1, state=State.STOPPED, round=3, curve=[{"round": 3, "loss": None}])
+    registry.runs.report(1, state=RunState.STOPPED, round=3, curve=[{"round": 3, "loss": None}])
     registry.runs.start(PLAN, "ops")
     assert [(run.id, run.actor, run.round, run.seed) for run in registry.runs.recent()] == [
         (2, "ops", 0, 2**62),
@@ -34,7 +34,7 @@ def test_a_silent_worker_loses_the_lock_and_only_the_latest_runs_are_kept(regist
     monkeypatch.setattr(runs, "SILENCE", timedelta(seconds=-5))
     for _ in range(22):
         latest = registry.runs.start(PLAN, "ci")
-    assert registry.runs.report(latest.id, round=9) is State.FAILED
+    assert registry.runs.report(latest.id, round=9) is RunState.FAILED
     assert (registry.runs.find(22).round, latest.detail) == (0, runs.ABANDONED)
     assert [run.id for run in registry.runs.recent()] == list(range(22, 2, -1))
     for unknown in (2, 2**40, "x"):

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from bestmove_registry.errors import Conflict, GateFailed, RegistryUnavailable
 from tests.databases import both_databases, new_registry, open_registry, roll_back, sql
+from tests.depth import scaled
 from tests.onnx_models import perfect
 from tests.positions import TIC_TAC_TOE as GAME
 
@@ -52,7 +53,7 @@ def test_a_pruned_model_that_is_pushed_again_gets_a_new_number_and_is_still_barr
         registry.switch(GAME, "active", 4)
 
 
-@settings(max_examples=15, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@settings(max_examples=scaled(15), suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(st.lists(st.sampled_from([1, 2, 3, 4, "rollback", "prune"]), max_size=12))
 def test_rollbacks_retrace_the_switches_whatever_is_pruned(
     remembered_exams, tmp_path_factory, steps

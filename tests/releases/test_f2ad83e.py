@@ -2,13 +2,15 @@
 
 import gzip
 import json
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 
 from bestmove import find_game
+from bestmove_registry.coordination.outbox import Outbox
 from bestmove_registry.errors import Unauthorized
-from bestmove_registry.outbox import Outbox
 from bestmove_service.inference.models import Models
 from tests.databases import both_databases, open_registry, sql
 from tests.onnx_models import perfect
@@ -99,10 +101,12 @@ def test_so_is_one_of_an_own_game():
     assert (run.plan.game, finished(run).progress.rounds) == (find_game("heaps"), 3)
 
 
-def test_a_match_goes_on_from_its_checkpoint(bestmove):
+def test_a_match_begun_under_its_search_is_refused_by_name_and_else_goes_on(bestmove, monkeypatch):
     [saved] = FILES.glob("*-match-*")
     Path(saved.stem).write_bytes(saved.read_bytes())
     words = "match checkers material random --games=4 --budget=20 --seed=5 --json"
+    assert f"{saved.stem} holds this match as search 4" in bestmove(*words.split()).stderr
+    monkeypatch.setattr("bestmove.search.REVISION", 4)
     run = bestmove(*words.split())
     assert "Resuming after game 3" in run.stderr
     assert json.loads(run.stdout)["wins"] >= 3
@@ -119,3 +123,14 @@ def test_a_small_games_stored_model_is_tied_to_the_whole_rules_once_it_is_graded
     assert changed.has_fingerprint(STORED_FINGERPRINT)  # play misses it
     reasons = released_registry.record(changed, 1).gate["reasons"]
     assert [each["code"] for each in reasons] == ["rules_changed"]
+
+
+def test_what_a_replica_of_an_earlier_release_left_half_done_is_settled(registry_file):
+    registry_file.write_bytes(gzip.decompress((FILES / "registry.sqlite.gz").read_bytes()))
+    with closing(sqlite3.connect(registry_file)) as old, old:
+        old.execute("DELETE FROM labels WHERE game = 'tic-tac-toe' AND version = 5")
+        old.execute("UPDATE rollouts SET since = 0")  # `active` has moved since it began
+    registry = open_registry(registry_file)
+    assert registry.listing(GAME).rollout is None
+    assert [each["version"] for each in registry.record(GAME, 5).lineage] == [4, 3, 2, 1]
+    assert sql(registry_file, "SELECT oldest_release FROM about") == [("0.8.0",)]

@@ -12,12 +12,13 @@ import numpy as np
 
 from bestmove_registry.records import digest_of
 from tests.databases import both_databases
+from tests.depth import scaled
 from tests.onnx_models import linear
 from tests.positions import TIC_TAC_TOE as GAME
 from tests.processes import eventually
 
 AT = "/models/tic-tac-toe"
-KILLS = 3
+KILLS = scaled(3)
 
 # An exam writes nothing and takes nearly all of a push's time. Without it, kills land in writes.
 NO_EXAM = """

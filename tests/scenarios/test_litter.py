@@ -1,4 +1,5 @@
 import errno
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -52,3 +53,22 @@ def test_a_restore_that_runs_out_of_room_names_the_folder(tmp_path, monkeypatch)
         pytest.raises(BestmoveError, match=f"room in {gettempdir()}, which TMPDIR"),
     ):
         backups.restore(find_database(tmp_path / "new.sqlite"), file)
+
+
+def test_a_server_deletes_its_folder_in_shared_memory_and_those_of_killed_servers(deploy):
+    def folder_of(service):
+        [worker] = service.workers()
+        return Path(
+            re.search(r"/dev/shm/\w+\.bestmove", Path(f"/proc/{worker}/maps").read_text())[0]
+        )
+
+    making = "from bestmove_service.server.folder import *; print(make_private_folder(), end='')"
+    left = Path(subprocess.check_output([sys.executable, "-c", making], text=True))
+    with deploy() as service:
+        assert (left.exists(), (ours := folder_of(service)).stat().st_mode & 0o777) == (
+            False,
+            0o700,
+        )
+        subprocess.run([sys.executable, "-c", making], check=True, capture_output=True)
+        assert ours.exists()
+    assert not ours.exists()

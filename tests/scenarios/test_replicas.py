@@ -7,6 +7,7 @@ import pytest
 from bestmove import best_move
 from bestmove.network.runtime import Network
 from bestmove_registry.records import digest_of
+from tests.depth import scaled
 from tests.onnx_models import perfect
 from tests.positions import TIC_TAC_TOE as GAME
 from tests.processes import eventually, free_port, redis_server
@@ -36,7 +37,9 @@ def test_switches_under_load_fail_no_request_and_mix_no_versions(registry, repli
     for number in (2, 3, 4):
         registry.push(GAME, perfect(number), {})
     with load(*replicas) as answers:
-        for version, service in islice(zip(cycle([2, 3, 4]), cycle(replicas), strict=False), 8):
+        for version, service in islice(
+            zip(cycle([2, 3, 4]), cycle(replicas), strict=False), scaled(8)
+        ):
             service.put(f"{AT}/aliases/active", json={"version": version}).raise_for_status()
             eventually(lambda version=version: served(replicas[0]) == [version] * 4)
             for each in replicas:

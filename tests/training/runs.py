@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from bestmove_training.checkpoints import read_checkpoint
-from bestmove_training.methods import start_run
 from bestmove_training.settings import Plan, methods
+from bestmove_training.starting import start_run
 
 
 def started(game, method, seed=0, until=None, **tuning):

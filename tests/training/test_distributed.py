@@ -9,8 +9,8 @@ SCRIPT = """
 import sys, torch
 from bestmove import find_game
 from bestmove_training.distributed import joined_group
-from bestmove_training.methods import start_run
-from bestmove_training.fields import make_plan
+from bestmove_training.starting import start_run
+from bestmove_training.plans import make_plan
 
 plan = make_plan(find_game("checkers"), {"rounds": 1, "games": 8, "hidden": (8,)}, str)
 with joined_group() as group:

@@ -7,7 +7,9 @@ import numpy as np
 
 from bestmove import best_move, load_network
 from bestmove.errors import InvalidRequest
-from bestmove.games.interface import A, AnyGame, Floats, Game, S
+from bestmove.games.game import AnyGame, Game
+from bestmove.games.interface.encoding import Floats
+from bestmove.games.interface.rules import A, S
 from bestmove.games.solitaire.rules import Solitaire
 from bestmove.grading.exams import held_out
 from bestmove.grading.solver import Solution

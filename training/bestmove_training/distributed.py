@@ -4,7 +4,6 @@ Each gathers its own part of each round's data, and all take the same step along
 gradients. The first one leads: it alone reads and writes files.
 """
 
-import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -12,8 +11,6 @@ from typing import Any, TypeVar, cast
 
 import torch
 from torch import Tensor, distributed
-
-from bestmove.cores import allowed_cores
 
 T = TypeVar("T")
 
@@ -54,11 +51,6 @@ class ProcessGroup:
 
 
 SINGLE_PROCESS = ProcessGroup()
-
-
-def own_cores() -> int:
-    """This process's share of the cores that it may run on."""
-    return max(1, allowed_cores() // int(os.environ.get("LOCAL_WORLD_SIZE", "1")))
 
 
 @contextmanager

@@ -1,6 +1,6 @@
 """What a run is meant to reach, with the network alone, and how far off it is."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 from statistics import fmean
 from typing import Any, Generic, NamedTuple
@@ -8,7 +8,9 @@ from typing import Any, Generic, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from bestmove.games.interface import SOLVED, A, AnyGame, S
+from bestmove.games.game import AnyGame
+from bestmove.games.interface.rules import SOLVED, A, S
+from bestmove.games.interface.settings import GameKind
 from bestmove.grading.grades import play_out
 from bestmove.grading.odds import against_random, alone
 from bestmove.grading.solver import Solution
@@ -21,20 +23,6 @@ GAMES = 30  # where the odds cannot be worked out
 class GoalCheck(NamedTuple):
     reached: bool
     figures: dict[str, float]  # for the learning curve
-
-
-def describe_goal(game: AnyGame) -> str:
-    if not game.players:
-        return "solve the opening"
-    if not game.small:
-        return "win nine games in ten against a random player"
-    return "never lose from the winning side" if _opening_value(game) else "never lose"
-
-
-def measure(evaluator: Evaluator[S, A]) -> GoalCheck:
-    if not evaluator.game.players:
-        return _measure_puzzle(evaluator)
-    return _measure_whole(evaluator) if evaluator.game.small else _measure_sample(evaluator)
 
 
 def _measure_sample(evaluator: Evaluator[S, A]) -> GoalCheck:
@@ -53,11 +41,15 @@ def _measure_whole(evaluator: Evaluator[S, A]) -> GoalCheck:
     losses = (first.losses + second.losses) / 2
     figures = {"wins_first": first.wins, "wins_second": second.wins, "losses": losses}
     lead = _opening_value(game)
-    return GoalCheck(not (first.losses * (lead >= 0) + second.losses * (lead <= 0)), figures)
+    # A side that loses under perfect play is excused.
+    lost = (lead >= 0 and first.losses > 0) or (lead <= 0 and second.losses > 0)
+    return GoalCheck(not lost, figures)
 
 
 class _RatedAtOnce(Generic[S, A]):
     """One batch of a small game's every position takes less time than the few that play needs."""
+
+    dense = None
 
     def __init__(self, evaluator: Evaluator[S, A]) -> None:
         self.game, states = evaluator.game, list(_solution(evaluator.game))
@@ -89,3 +81,29 @@ def _measure_puzzle(evaluator: Evaluator[S, A]) -> GoalCheck:
     )
     pegs = max(game.board(ending).count(1) for ending in endings)
     return GoalCheck(all(game.outcome(each) == SOLVED for each in endings), {"pegs_left": pegs})
+
+
+def _describe_whole(game: AnyGame) -> str:
+    return "never lose from the winning side" if _opening_value(game) else "never lose"
+
+
+class Goal(NamedTuple):
+    describe: Callable[[AnyGame], str]
+    measure: Callable[[Evaluator[Any, Any]], GoalCheck]
+
+
+GOALS = {
+    GameKind.PUZZLE: Goal(lambda game: "solve the opening", _measure_puzzle),
+    GameKind.SMALL: Goal(_describe_whole, _measure_whole),
+    GameKind.LARGE: Goal(
+        lambda game: "win nine games in ten against a random player", _measure_sample
+    ),
+}
+
+
+def describe_goal(game: AnyGame) -> str:
+    return GOALS[game.kind].describe(game)
+
+
+def measure(evaluator: Evaluator[S, A]) -> GoalCheck:
+    return GOALS[evaluator.game.kind].measure(evaluator)

@@ -1,5 +1,6 @@
 """What the methods have in common: a learner that the loop drives, and its training data."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from statistics import fmean
 from typing import Any, NamedTuple, Protocol, TypeAlias
@@ -7,7 +8,9 @@ from typing import Any, NamedTuple, Protocol, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from bestmove.games.interface import DRAW, Floats
+from bestmove.games.game import AnyGame
+from bestmove.games.interface.encoding import Floats
+from bestmove.games.interface.rules import DRAW
 from bestmove.network.runtime import Evaluator
 
 
@@ -45,11 +48,36 @@ DataSource: TypeAlias = Callable[[np.random.Generator, float], TrainingData]
 nothing between rounds, so a checkpoint need not hold it."""
 
 
-class Learner(Evaluator[Any, Any], Protocol):
+class Student(Evaluator[Any, Any], Protocol):
+    """The network that is being trained, as a data source sees it."""
+
+    def predict_logits(self, positions: Floats) -> Floats:
+        """Its outputs before the last sigmoid, for encoded positions."""
+
+    def snapshot(self) -> Evaluator[Any, Any]:
+        """Itself as it is now, in the form that searches fastest."""
+
+
+class Learner(ABC):
+    """What the loop drives. It is also an `Evaluator`, so that it can be measured and graded."""
+
+    game: AnyGame
+    dense = None
+
+    @abstractmethod
+    def evaluate(self, states: Sequence[Any]) -> NDArray[np.float64]: ...
+
+    @abstractmethod
     def learn(self, rng: np.random.Generator, progress: float) -> RoundReport:
         """Do one round."""
 
+    @abstractmethod
     def save(self) -> dict[str, Any]:
         """A copy of all that it has learned, in tensors and plain values."""
 
+    @abstractmethod
     def load(self, saved: dict[str, Any]) -> None: ...
+
+    def reference_curves(self, rounds: int) -> dict[str, list[dict[str, float]]]:
+        """Other players' curves, by name, to plot beside its own."""
+        return {}

@@ -14,7 +14,7 @@ import torch
 from bestmove_training import goals
 from bestmove_training.distributed import SINGLE_PROCESS, ProcessGroup
 from bestmove_training.learners import Learner
-from bestmove_training.settings import Plan, QLearning, methods
+from bestmove_training.settings import Plan, methods
 
 CURVE_POINTS = 40
 
@@ -53,15 +53,10 @@ class Run:
     def failed(self) -> bool:
         """Without `until`, only a built-in game's defaults can fail. The gate judges the rest."""
         plan = self.plan
-        usual = plan.settings == methods(plan.game)[plan.method] and not self._baseline
+        usual = plan.settings == methods(plan.game)[plan.method] and not plan.settings.baseline
         return (
             (usual and plan.game.built_in and not plan.parent) or plan.until is not None
         ) and not self.reached
-
-    @property
-    def _baseline(self) -> bool:
-        """A table in a large game is run for its curve, and is not expected to get anywhere."""
-        return isinstance(self.plan.settings, QLearning)
 
     @property
     def over(self) -> bool:
@@ -95,7 +90,7 @@ class Run:
             progress.episodes += part.episodes
             progress.solution = progress.solution or part.solution
         if (total - progress.rounds) % math.ceil(total / CURVE_POINTS) and not self.over:
-            if self._baseline:
+            if plan.settings.baseline:
                 progress.curve.append({"round": progress.rounds, **played.figures})
             return
         check = self.group.from_leader(lambda: goals.measure(self.learner))

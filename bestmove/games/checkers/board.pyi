@@ -1,4 +1,4 @@
-from bestmove.games.interface import Mark
+from bestmove.games.interface.looks import Mark
 from bestmove.games.position import Position
 from bestmove.games.state import State
 

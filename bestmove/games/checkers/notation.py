@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 
 from bestmove.errors import InvalidState, quote
-from bestmove.games.interface import Mark
-from bestmove.games.text import bare_move
+from bestmove.games.interface.looks import Mark
+from bestmove.games.interface.text import bare_move
 
 SIDES = {"B": "black", "W": "white"}
 EXAMPLE = "such as 'B:W21,22:B1,K5'"

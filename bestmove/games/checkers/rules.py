@@ -9,8 +9,10 @@ import numpy as np
 from bestmove.errors import InvalidState, quote
 from bestmove.games.checkers import board, notation
 from bestmove.games.compiled import CompiledGame
-from bestmove.games.interface import Budget, Cell, Mark, Marks, PassMark, Pruning
-from bestmove.games.reading import unpack
+from bestmove.games.interface.looks import Cell, Mark
+from bestmove.games.interface.notation import Marks
+from bestmove.games.interface.settings import Budget, Exam, Tuning
+from bestmove.games.reading.boards import unpack
 from bestmove.games.reading.marks import check_marks
 from bestmove.games.reading.turns import check_turn
 from bestmove.games.state import State
@@ -31,8 +33,8 @@ class Checkers(CompiledGame):
     material = tuple(np.repeat([1, 1.5, -1.5, -1], 32).tolist())
     length = 30
     budget = Budget(default=150_000, max=5_000_000, match_share=0.01)
-    pruning = Pruning(reductions=True)
-    pass_mark = PassMark(floor=0.7, tolerance=0.03)
+    tuning = Tuning(reductions=True)
+    exam = Exam(folder / "exam.csv", tolerance=None, floor=0.7)
 
     variant_tag = (
         rf"{CompiledGame.variant_tag}|english|american"
@@ -40,7 +42,7 @@ class Checkers(CompiledGame):
     )
     game_type_tag = r"21\b.*"
     record_tags = MappingProxyType({"GameType": "21"})  # PDN's default is international draughts
-    later_moves_settle = True
+    resigns = later_moves_settle = True
 
     def searchable(self, state: State) -> board.CheckersPosition:
         return board.CheckersPosition(state, self.claims)
@@ -76,11 +78,12 @@ class Checkers(CompiledGame):
         return len(sent) == len(self.cells) and all(mark in known for mark in sent)
 
     def write(self, state: State) -> str:
-        pieces = list(enumerate(board.marks(state), 1))
-        white, black = (
-            ",".join("K" * (mark == king) + str(n) for n, mark in pieces if mark in (man, king))
-            for man, king in ("wW", "bB")
-        )
+        pieces = [
+            (mark.lower(), f"K{cell}" if mark.isupper() else str(cell))
+            for cell, mark in enumerate(board.marks(state), 1)
+            if isinstance(mark, str)
+        ]
+        white, black = (",".join(name for owner, name in pieces if owner == side) for side in "wb")
         return f"{'BW'[state.turn]}:W{white}:B{black}"
 
     def board(self, state: State) -> list[Mark]:

@@ -10,8 +10,11 @@ from bestmove.errors import IllegalAction, InvalidState, quote
 from bestmove.games.chess import fen, san
 from bestmove.games.chess.board import NAMES, ChessPosition, squares
 from bestmove.games.compiled import CompiledGame
-from bestmove.games.interface import Budget, Cell, Mark, Marks, PassMark, Pruning, UciGame
-from bestmove.games.reading import unpack
+from bestmove.games.game import UciGame
+from bestmove.games.interface.looks import Cell, Mark
+from bestmove.games.interface.notation import Marks
+from bestmove.games.interface.settings import Budget, Exam, Tuning
+from bestmove.games.reading.boards import unpack
 from bestmove.games.reading.marks import check_marks
 from bestmove.games.reading.turns import check_turn
 from bestmove.games.state import State
@@ -32,10 +35,10 @@ class Chess(CompiledGame, UciGame[State]):
     piece_kinds = 6
     length = 40
     budget = Budget(default=100_000, max=5_000_000, match_share=0.01)
-    lines = 1
-    pruning = Pruning(reductions=True, extensions=True, margin=0.3)
-    pass_mark = PassMark(floor=0.55, tolerance=0.03)
+    tuning = Tuning(lines=1, reductions=True, extensions=True, futility_margin=0.3)
+    exam = Exam(folder / "exam.csv", tolerance=None, floor=0.55)
 
+    resigns = True
     variant_tag = rf"{CompiledGame.variant_tag}|orthodox|(standard )?chess"
     game_type_tag = r"0\b.*"
 
@@ -103,4 +106,5 @@ class Chess(CompiledGame, UciGame[State]):
         return [move for move in found if not letter or move[4:] in ("", letter)]
 
     def highlights(self, state: State) -> dict[str, list[int]]:
-        return {"check": [squares(state).index("Kk"[state.turn])] * self.unsettled(state)}
+        king = squares(state).index("Kk"[state.turn])
+        return {"check": [king] if self.unsettled(state) else []}

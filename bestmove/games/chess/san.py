@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from bestmove.errors import IllegalAction, quote
 from bestmove.games.chess.board import ChessPosition, squares
 from bestmove.games.chess.fen import INDEX
+from bestmove.games.interface.text import bare_move
 from bestmove.games.state import State
-from bestmove.games.text import bare_move
 
 FIGURINES = str.maketrans("♔♕♖♗♘♙♚♛♜♝♞♟×", "KQRBNPKQRBNPx")  # noqa: RUF001
 CHECKS = re.compile(r" ?(?:e\.?p\.?)?[+#!? ]{0,5}(?:e\.?p)?$")
@@ -26,13 +26,15 @@ ONTO_ROOK = {"e1h1": "e1g1", "e1a1": "e1c1", "e8h8": "e8g8", "e8a8": "e8c8"}  # 
 def write_move(state: State, action: str) -> str:
     source, target, promotion = action[:2], action[2:4], action[4:].upper()
     piece, after = _piece(state, action), ChessPosition(ChessPosition(state).after(action))
-    check = ("+" if after.actions() else "#") * after.unsettled()
+    check = ""
+    if after.unsettled():
+        check = "+" if after.actions() else "#"
     if _castles(state, action):
         return ("O-O" if target[0] == "g" else "O-O-O") + check
     if piece == "P":
-        taking = f"{source[0]}x" * (source[0] != target[0])
-        return taking + target + f"={promotion}" * bool(promotion) + check
-    taking = "x" * (squares(state)[INDEX[target]] != ".")
+        taking = f"{source[0]}x" if source[0] != target[0] else ""
+        return taking + target + (f"={promotion}" if promotion else "") + check
+    taking = "x" if squares(state)[INDEX[target]] != "." else ""
     return piece + _telling_apart(state, action) + taking + target + check
 
 

@@ -4,7 +4,8 @@ import json
 from collections.abc import Callable, Sequence
 
 from bestmove.errors import InvalidRequest, InvalidState, quote
-from bestmove.games.interface import AnyGame, Mark, Marks
+from bestmove.games.interface.looks import Mark
+from bestmove.games.interface.notation import AnyNotation, Marks
 from bestmove.games.reading.shapes import Layout
 from bestmove.games.reading.tokens import spelling, token
 
@@ -12,7 +13,7 @@ Reader = Callable[[Layout], list[Mark]]
 LIKENESSES = (repr, spelling, token)  # the closest decides, so `O` and `o` may be two marks
 
 
-def check_marks(game: AnyGame, marks: Marks | None) -> None:
+def check_marks(game: AnyNotation, marks: Marks | None) -> None:
     if marks is None:
         return
     values = {repr(mark) for mark in marks.values() if isinstance(mark, str | float | int | None)}
@@ -21,7 +22,7 @@ def check_marks(game: AnyGame, marks: Marks | None) -> None:
         raise InvalidRequest(f"In {game.id}, `marks` has {wanted or 'no use'}.")
 
 
-def read_marks(game: AnyGame, marks: Marks) -> Reader:
+def read_marks(game: AnyNotation, marks: Marks) -> Reader:
     check_marks(game, marks)
     meanings = {name.lower(): mark for name, mark in marks.items()}
 
@@ -38,7 +39,7 @@ def read_marks(game: AnyGame, marks: Marks) -> Reader:
     return interpret
 
 
-def by_glyphs(game: AnyGame) -> Reader:
+def by_glyphs(game: AnyNotation) -> Reader:
     """For a game with no customs of its own: each cell holds a mark, or the glyph of one."""
     spellings = [
         *((glyph, mark) for mark, glyph in game.glyphs.items()),

@@ -6,7 +6,8 @@ from itertools import groupby
 from typing import NamedTuple, TypeAlias
 
 from bestmove.errors import InvalidState, quote
-from bestmove.games.interface import AnyGame, Cell
+from bestmove.games.interface.looks import Cell
+from bestmove.games.interface.notation import AnyNotation
 from bestmove.games.reading.tokens import BLANK, SPACE, token
 
 Rows: TypeAlias = Sequence[Sequence[object]]
@@ -57,7 +58,7 @@ class Grid(NamedTuple):
 
 
 class Shape:
-    def __init__(self, game: AnyGame) -> None:
+    def __init__(self, game: AnyNotation) -> None:
         self._game = game
         rows = [[cell.column for cell in row] for _, row in groupby(game.cells, lambda c: c.row)]
         self._lengths = [len(row) for row in rows]

@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from bestmove.errors import InvalidState, quote
-from bestmove.games.text import plain
+from bestmove.games.interface.text import plain
 
 BLANK = ""
 SPACE = "␣"  # a blank where each character is a cell; it may have been meant as a gap

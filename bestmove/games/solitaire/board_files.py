@@ -10,9 +10,9 @@ from typing import Any, TypeAlias
 from bestmove.errors import InvalidGame, quote
 from bestmove.games import grids
 from bestmove.games.checks import ID
-from bestmove.games.interface import Cell
+from bestmove.games.interface.looks import Cell
+from bestmove.games.interface.text import plain
 from bestmove.games.solitaire.boards import ANYWHERE, Board
-from bestmove.games.text import plain
 
 KEYS = ("title", "drawing", "goal", "grid")
 GRIDS = {"square": grids.SQUARE, "triangular": grids.TRIANGULAR}
@@ -72,7 +72,10 @@ def _line_of(text: str, key: str, row: int | None) -> int:
     if not found:
         return 1
     line = 1 + text.count("\n", 0, found.start())
-    return line if row is None else line + row + found[0].rstrip().endswith(('"""', "'''"))
+    if row is None:
+        return line
+    starts_below = found[0].rstrip().endswith(('"""', "'''"))
+    return line + row + (1 if starts_below else 0)
 
 
 def _read_drawing(drawing: str, blame: Blame) -> tuple[tuple[str, ...], int]:

@@ -3,11 +3,11 @@
 import re
 from itertools import pairwise
 
-from bestmove.games.interface import Mark
+from bestmove.games.interface.looks import Mark
+from bestmove.games.interface.text import bare_move
 from bestmove.games.reading.marks import unclear
 from bestmove.games.reading.shapes import Layout
 from bestmove.games.reading.tokens import BLANK
-from bestmove.games.text import bare_move
 
 HOLE, EITHER, PEG = range(3)
 FULLNESS = {

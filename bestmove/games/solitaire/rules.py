@@ -11,24 +11,20 @@ from typing import NamedTuple
 from bestmove.errors import InvalidRequest, InvalidState, quote
 from bestmove.games import grids
 from bestmove.games.bitboards import mask, members, unpack
-from bestmove.games.interface import (
-    SOLVED,
-    STUCK,
-    Budget,
-    Cell,
-    Floats,
-    Mark,
-    Marks,
-    PassMark,
-    Puzzle,
-)
-from bestmove.games.reading import read_board
+from bestmove.games.game import Puzzle
+from bestmove.games.interface.encoding import Floats
+from bestmove.games.interface.looks import Cell, Mark
+from bestmove.games.interface.notation import Marks
+from bestmove.games.interface.rules import SOLVED, STUCK
+from bestmove.games.interface.settings import Budget, Exam, Questions
+from bestmove.games.interface.text import plain
+from bestmove.games.reading.boards import read_board
 from bestmove.games.solitaire import proofs
 from bestmove.games.solitaire.boards import ANYWHERE, Board
 from bestmove.games.solitaire.notation import read_jumps, read_pegs
 from bestmove.games.solitaire.pegs import Invariants, Jumps, PegRules
-from bestmove.games.text import plain
 
+TOLERANCE = 0.01  # of the gate
 OUR_DRAWING = re.compile(r"\ufeff?\s*a(?: +[b-z])* *\r?\n( *[0-9][\s0-9.o\[\]]*)")
 
 
@@ -45,7 +41,9 @@ class Solitaire(Puzzle[int, int]):
 
     def __init__(self, board: Board) -> None:
         self.id, self.other_ids, self.title = board.id, board.other_ids, board.title
-        self.pass_mark = PassMark(board.floor, tolerance=0.01)
+        self.exam = Exam(Questions.BACKWARD, TOLERANCE, lead=0.25)
+        if board.folder:
+            self.exam = Exam(board.folder / "exam.csv", TOLERANCE, board.floor)
         self.folder, self._board = board.folder, board
         self.grid = "triangular" if board.directions == grids.TRIANGULAR else "square"
         self._places = places = board.places
@@ -73,7 +71,7 @@ class Solitaire(Puzzle[int, int]):
         rows, columns = zip(*(places[goal] for goal in goals), strict=True)
         middle = round(fmean(rows)), round(fmean(columns))
         self._distances = [abs(row - middle[0]) + abs(col - middle[1]) for row, col in places]
-        self.compiled = Jumps(len(places), self.jumps, self.symmetries)
+        self.compiled_jumps = Jumps(len(places), self.jumps, self.symmetries)
         self._rules: PegRules | None = None
 
     def with_goal(self, goal: str) -> "Solitaire":
@@ -94,13 +92,13 @@ class Solitaire(Puzzle[int, int]):
         yield repr((self._places, self.jumps, self.opening, self._usual._goal)).encode()
 
     def actions(self, state: int) -> list[int]:
-        return self.compiled.actions(state)
+        return self.compiled_jumps.actions(state)
 
     def apply(self, state: int, action: int) -> int:
-        return self.compiled.apply(state, action)
+        return self.compiled_jumps.apply(state, action)
 
     def outcome(self, state: int) -> str | None:
-        if not self.compiled.stuck(state):
+        if not self.compiled_jumps.stuck(state):
             return None
         return SOLVED if state in self.solutions else STUCK
 
@@ -115,7 +113,7 @@ class Solitaire(Puzzle[int, int]):
         return unpack(states, self.features)
 
     def canonical(self, state: int) -> int:
-        return self.compiled.canonical(state)
+        return self.compiled_jumps.canonical(state)
 
     def earlier(self, state: int) -> list[tuple[int, int]]:
         # A jump that is taken back is a jump with pegs and holes exchanged.
@@ -139,7 +137,7 @@ class Solitaire(Puzzle[int, int]):
                 {jump.target for jump in self.jumps if mask(jump[:2]) not in solving}
             )
             aim = mask(self.goals), wrong_holes, self._distances
-            self._rules = PegRules(self.compiled, self._usual._invariants, *aim)
+            self._rules = PegRules(self.compiled_jumps, self._usual._invariants, *aim)
         return self._rules
 
     @cached_property

@@ -2,7 +2,7 @@
 
 import re
 
-from bestmove.games.interface import Mark
+from bestmove.games.interface.looks import Mark
 from bestmove.games.reading.marks import unclear
 from bestmove.games.reading.shapes import Layout
 from bestmove.games.reading.tokens import BLANK

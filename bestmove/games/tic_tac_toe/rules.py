@@ -10,8 +10,13 @@ from typing import NamedTuple
 from bestmove.errors import InvalidState, quote
 from bestmove.games import grids
 from bestmove.games.bitboards import Images, mask, members, unpack
-from bestmove.games.interface import DRAW, Budget, Cell, Floats, Game, Mark, Marks, PassMark
-from bestmove.games.reading import read_board
+from bestmove.games.game import Game
+from bestmove.games.interface.encoding import Floats
+from bestmove.games.interface.looks import Cell, Mark
+from bestmove.games.interface.notation import Marks
+from bestmove.games.interface.rules import DRAW
+from bestmove.games.interface.settings import SMALL_TUNING, Budget, Exam, Questions
+from bestmove.games.reading.boards import read_board
 from bestmove.games.tic_tac_toe.notation import read_crosses
 
 LINES = [
@@ -35,7 +40,7 @@ SYMMETRIES = [
 IMAGES = Images(SYMMETRIES)
 
 
-class State(NamedTuple):
+class TicTacToeState(NamedTuple):
     mine: int  # the cells of the side whose turn it is
     theirs: int  # the cells of the side that has just moved
     turn: str  # passes on after the last move too, so that a finished game remembers who started
@@ -46,7 +51,7 @@ def lines_in(cells: int) -> tuple[int, ...]:
     return tuple(line for line in LINES if cells & line == line)
 
 
-class TicTacToe(Game[State, int]):
+class TicTacToe(Game[TicTacToeState, int]):
     id = "tic-tac-toe"
     title = "Tic-tac-toe"
     folder = Path(__file__).parent
@@ -54,42 +59,45 @@ class TicTacToe(Game[State, int]):
     cells = tuple(Cell.at(row, column) for row in range(3) for column in range(3))
     glyphs = {mark: character for character, mark in MARKS.items()}  # noqa: RUF012
     mark_names = {"x": "x", "o": "o", "empty": None}  # noqa: RUF012
-    opening = State(0, 0, "x")
+    opening = TicTacToeState(0, 0, "x")
     features = 18
     symmetries = SYMMETRIES
     small = True
     length = 4
     budget = Budget(default=0, max=100_000)
-    pass_mark = PassMark(floor=0.98, tolerance=0)  # the exam is the whole game: it has no noise
+    tuning = SMALL_TUNING
+    exam = Exam(Questions.WHOLE_GAME, tolerance=0, floor=0.98)
 
-    def actions(self, state: State) -> list[int]:
+    def actions(self, state: TicTacToeState) -> list[int]:
         return [] if lines_in(state.theirs) else members(FULL ^ state.mine ^ state.theirs)
 
-    def apply(self, state: State, action: int) -> State:
-        return State(state.theirs, state.mine | 1 << action, OPPONENT[state.turn])
+    def apply(self, state: TicTacToeState, action: int) -> TicTacToeState:
+        return TicTacToeState(state.theirs, state.mine | 1 << action, OPPONENT[state.turn])
 
-    def outcome(self, state: State) -> str | None:
+    def outcome(self, state: TicTacToeState) -> str | None:
         if lines_in(state.theirs):
             return OPPONENT[state.turn]
         return DRAW if state.mine | state.theirs == FULL else None
 
-    def ending(self, state: State) -> str | None:
+    def ending(self, state: TicTacToeState) -> str | None:
         return "line" if lines_in(state.theirs) else super().ending(state)
 
-    def reward(self, state: State) -> int:
+    def reward(self, state: TicTacToeState) -> int:
         return 1 if lines_in(state.theirs) else 0
 
-    def encode(self, states: Sequence[State]) -> Floats:
+    def encode(self, states: Sequence[TicTacToeState]) -> Floats:
         return unpack([state.mine | state.theirs << 9 for state in states], self.features)
 
-    def player(self, state: State) -> str | None:
+    def player(self, state: TicTacToeState) -> str | None:
         return None if self.outcome(state) else state.turn
 
-    def canonical(self, state: State) -> State:
+    def canonical(self, state: TicTacToeState) -> TicTacToeState:
         theirs, mine = divmod(min(IMAGES(state.mine | state.theirs << 9)), 1 << 9)
-        return State(mine, theirs, "x")  # the sides' names make no difference either
+        return TicTacToeState(mine, theirs, "x")  # the sides' names make no difference either
 
-    def read(self, sent: object, player: str | None = None, marks: Marks | None = None) -> State:
+    def read(
+        self, sent: object, player: str | None = None, marks: Marks | None = None
+    ) -> TicTacToeState:
         board, suffix = self._read_board(sent, marks)
         claims = {claim.strip().lower() for claim in (player, suffix) if claim is not None}
         return _settle_turn(board, claims)
@@ -106,26 +114,27 @@ class TicTacToe(Game[State, int]):
                     return read_board(self, found[1], marks, read_crosses, spaces=False), found[2]
             raise
 
-    def write(self, state: State) -> str:
+    def write(self, state: TicTacToeState) -> str:
         o_started = state.turn == "o" and state.mine.bit_count() == state.theirs.bit_count()
-        return "".join(self.glyphs[mark] for mark in self.board(state)) + " o" * o_started
+        cells = "".join(self.glyphs[mark] for mark in self.board(state))
+        return f"{cells} o" if o_started else cells
 
-    def board(self, state: State) -> list[Mark]:
+    def board(self, state: TicTacToeState) -> list[Mark]:
         mine, theirs, turn = state
         return [turn if mine & bit else OPPONENT[turn] if theirs & bit else None for bit in BITS]
 
-    def name(self, state: State, action: int) -> str:
+    def name(self, state: TicTacToeState, action: int) -> str:
         return self.cells[action].name
 
-    def path(self, state: State, action: int) -> dict[str, int]:
+    def path(self, state: TicTacToeState, action: int) -> dict[str, int]:
         return {"to": action}
 
-    def highlights(self, state: State) -> dict[str, list[int]]:
+    def highlights(self, state: TicTacToeState) -> dict[str, list[int]]:
         cells = {cell for line in lines_in(state.theirs) for cell in members(line)}
         return {"winning_cells": sorted(cells)}
 
 
-def _settle_turn(board: list[Mark], claims: set[str]) -> State:
+def _settle_turn(board: list[Mark], claims: set[str]) -> TicTacToeState:
     """The state that a game could have reached with this board, given who is said to be next."""
     held = {side: mask(i for i, mark in enumerate(board) if mark == side) for side in OPPONENT}
     counts = f"x has {board.count('x')} marks and o has {board.count('o')}"
@@ -153,4 +162,4 @@ def _settle_turn(board: list[Mark], claims: set[str]) -> State:
     if turn not in turns:
         why = f"{turn} has won" if winners == [turn] else counts
         raise InvalidState(f"It cannot be {turn}'s turn: {why}.")
-    return State(held[turn], held[OPPONENT[turn]], turn)
+    return TicTacToeState(held[turn], held[OPPONENT[turn]], turn)

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from operator import itemgetter
 from typing import TypeAlias
 
-from bestmove.games.interface import SOLVED, A, Puzzle, S
+from bestmove.games.game import Puzzle
+from bestmove.games.interface.rules import SOLVED, A, S
 from bestmove.network.runtime import Evaluator
 from bestmove.search.answer import Choice
 from bestmove.search.budget import NodeBudget

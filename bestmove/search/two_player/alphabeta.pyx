@@ -1,8 +1,10 @@
-"""Principal variation search: alpha-beta that tries to show each later move worse than the first.
+"""Principal variation search (PVS): alpha-beta that expects the first move to be the best.
 
 Scores are whole numbers, for the side to move. The network's lie within ±`ONE`, and those of a
-finished game beyond ±`PROVEN`. No shortcut ever gives such a score, so what the search proves is
-true. `root.py` drives it.
+finished game beyond ±`PROVEN`. No pruning ever gives such a score, so what the search proves is
+true. `root.py` drives it, and `tuning.pxi` has its numbers.
+
+A position is *unsettled* when the mover is in check, or in checkers must capture.
 """
 
 cimport cython
@@ -25,20 +27,19 @@ cpdef enum Score:
 
 cdef enum:
     FAILED = 1 << 28  # no score: an exception is on its way up
-    UNKNOWN = 1 << 27
-    FUTILE_DEPTH = 6  # futility is judged only this near the horizon
-    QUICK_CAPTURES = 3  # plies, in `play`: an untrained network would follow them without end
+    NO_EVAL = 1 << 27
 
+include "tuning.pxi"
 include "table.pxi"
 include "ordering.pxi"
 
-cdef struct Ply:
+cdef struct Frame:  # what the search keeps for each ply
     Move moves[MAX_MOVES]
     int ranks[MAX_MOVES]
-    Move line[MAX_PLY + 1]  # the play expected from here
-    int line_length
-    int estimate
-    bint improving  # the estimate has not fallen since the mover's last turn
+    Move pv[MAX_PLY + 1]  # the principal variation: the play expected from here
+    int pv_length
+    int static_eval
+    bint improving  # the static evaluation has not fallen since the mover's last turn
 
 cdef double LOGARITHMS[MAX_MOVES + 1]
 for _number in range(1, MAX_MOVES + 1):
@@ -51,203 +52,214 @@ cdef class AlphaBeta:
     cdef NodeBudget budget
     cdef object network
     cdef Accumulator accumulator  # None for a network that has to be called in batches
-    cdef Table table
+    cdef TranspositionTable table
     cdef Ordering ordering
     cdef Zeros memory
-    cdef Ply* plies
-    cdef bint reductions, extensions, stopped, thorough
-    cdef int margin, horizon
+    cdef Frame* stack
+    cdef bint reductions, extensions, stopped
+    cdef bint exhaustive  # no reductions or extensions, for the root's search for short mates
+    cdef int margin, root_depth
     cdef int last_capture  # the ply from which the quiescence search tries none
-    cdef long long guesses  # how often a score has come from anything but the rules
-    cdef dict places  # of the root's actions, among its moves
+    # How many scores have come from the network or from pruning. A result during which this
+    # count stood still follows from the rules alone, which is how a draw is proven.
+    cdef long long inexact_scores
+    cdef dict root_places  # of the root's actions, among its moves
 
     def __init__(self, network, state, NodeBudget budget not None, entries=None):
-        pruning, dense = network.game.pruning, getattr(network, "dense", None)
+        tuning = network.game.tuning
         self.position, self.network = network.game.searchable(state), network
-        self.budget, self.accumulator = budget, Accumulator(dense) if dense else None
-        self.table = Table(entries or min(budget.limit, budget.seconds * ENTRIES_A_SECOND))
+        self.budget = budget
+        self.accumulator = Accumulator(network.dense) if network.dense else None
+        self.table = TranspositionTable(
+            entries or min(budget.limit, budget.seconds * ENTRIES_PER_SECOND)
+        )
         self.ordering = Ordering()
-        self.memory = Zeros(MAX_PLY + 1, sizeof(Ply))
-        self.plies = <Ply*>self.memory.data
-        self.reductions, self.extensions = pruning.reductions, pruning.extensions
-        self.margin, self.last_capture = pruning.margin * ONE, MAX_PLY
-        self.plies[0].estimate = UNKNOWN
-        cdef Move* moves = self.plies[0].moves
+        self.memory = Zeros(MAX_PLY + 1, sizeof(Frame))
+        self.stack = <Frame*>self.memory.data
+        self.reductions, self.extensions = tuning.reductions, tuning.extensions
+        self.margin, self.last_capture = tuning.futility_margin * ONE, MAX_PLY
+        self.stack[0].static_eval = NO_EVAL
+        cdef Move* moves = self.stack[0].moves
         size = self.position.moves(moves, False)
-        self.places = {self.position.action(&moves[at]): at for at in range(size)}
+        self.root_places = {self.position.action(&moves[at]): at for at in range(size)}
 
-    def score(self, action, int depth, int alpha, int beta, bint thorough=False):
-        """What a root action is worth, with `depth` plies after it, and whether that is sure.
+    def score(self, action, int depth, int alpha, int beta, bint exhaustive=False):
+        """A root action's score with `depth` plies after it, and whether the rules alone give it.
 
-        The score is exact between `alpha` and `beta`, and a bound outside them. A `thorough` search
-        reduces and extends nothing. None if the budget ran out.
+        The score is exact between `alpha` and `beta`, and a bound outside them. None if the budget
+        ran out.
         """
-        cdef int score, at = self.places[action]
-        cdef long long guesses = self.guesses
-        self.thorough, self.horizon, self.stopped = thorough, depth, False
+        cdef int score, at = self.root_places[action]
+        cdef long long inexact_before = self.inexact_scores
+        self.exhaustive, self.root_depth, self.stopped = exhaustive, depth, False
         with nogil:
-            self.make(&self.plies[0].moves[at])
+            self.make(&self.stack[0].moves[at])
             score = -self.search(depth, -beta, -alpha)
             self.position.unmake()
-            self.extend_line(&self.plies[0].moves[at])
-        return None if self.stopped else (score, self.guesses == guesses)
+            self.update_pv(&self.stack[0].moves[at])
+        return None if self.stopped else (score, self.inexact_scores == inexact_before)
+
+    def root_reduction(self, int place, int depth):
+        """The late-move reduction of the root's move at this place, with `depth` plies after it."""
+        if not self.reductions:
+            return 0
+        return late_move_reduction(place, depth + 1, history=0, improving=True, spared=1)
 
     def play(self, state, int depth):
-        """The best action in any open state, its score, and whether it is a capture.
+        """The best action at a fixed depth in any open state, its score, and whether it captures.
 
-        This is for games by the thousand, in which the other actions' values are of no use. It
-        searches to a fixed depth, and keeps its table from one call to the next.
+        This is for training's games by the thousand, which need no other action's value. The table
+        is kept from one call to the next.
         """
-        self.position, self.places = self.network.game.searchable(state), {}
-        cdef Entry entry = self.table.read(self.position.key())
+        self.position, self.root_places = self.network.game.searchable(state), {}
+        self.root_depth, self.last_capture = depth, depth + QUICK_CAPTURE_PLIES
+        cdef Entry entry = self.table.probe(self.position.key())
         cdef bint unsettled = self.position.is_unsettled()
-        cdef int horizon, score = 0
+        cdef int score
         with nogil:
-            for horizon in range(1, depth + 1):
-                self.horizon, self.last_capture = horizon, horizon + QUICK_CAPTURES
-                score = self.try_moves(&entry, horizon, -WIN, WIN, unsettled)
-        return self.position.action(self.plies[0].line), score, self.plies[0].line[0].order > 0
+            score = self.search_moves(&entry, depth, -WIN, WIN, unsettled)
+        return self.position.action(self.stack[0].pv), score, self.stack[0].pv[0].order > 0
 
     def line(self):
-        """The play that the latest call of `score` expects."""
+        """The principal variation of the latest call of `score`, as actions."""
         cdef Move moves[MAX_MOVES]
-        cdef Ply* root = self.plies
+        cdef Frame* root = self.stack
         actions = []
-        for at in range(root.line_length):
+        for at in range(root.pv_length):
             self.position.moves(moves, False)  # a game in Python numbers its moves here
-            actions.append(self.position.action(&root.line[at]))
-            self.position.make(&root.line[at])
+            actions.append(self.position.action(&root.pv[at]))
+            self.position.make(&root.pv[at])
         for _ in actions:
             self.position.unmake()
         return tuple(actions)
 
     cdef int search(self, int depth, int alpha, int beta) except FAILED nogil:
-        cdef int ply = self.position.ply, score = self.enter()
-        if score != UNKNOWN:
-            return score
+        cdef int ply = self.position.ply, score
+        cdef bint pv_node = beta - alpha > 1
 
-        # Mate distance pruning: nothing here can beat a mate that is nearer the root.
+        # Step 1. Count the node, and stop if the budget is spent.
+        self.stack[ply].pv_length = 0
+        if not self.budget.spend(1):
+            self.stopped = True
+            return 0
+
+        # Step 2. A finished game, or a repetition: what could be done once can be done again.
+        cdef int status = self.position.status()
+        if status == REPEATED:
+            return self.inexact(0)
+        if status != OPEN:
+            return self.terminal_score(status)
+
+        # Step 3. Mate distance pruning: nothing here can beat a mate that is nearer the root.
         if alpha >= WIN - ply - 1:
             return alpha
         if beta <= ply - WIN:
             return beta
 
-        cdef bint unsettled = self.position.is_unsettled(), principal = beta - alpha > 1
-        if unsettled and self.extensions and not self.thorough and ply <= 2 * self.horizon:
+        # Step 4. Check extension.
+        cdef bint unsettled = self.position.is_unsettled()
+        if unsettled and self.extensions and not self.exhaustive and ply <= 2 * self.root_depth:
             depth += 1
         depth = max(depth, 0)
 
-        # The table. A principal line is searched anyway, so that it can be told to its end.
-        cdef Entry entry = self.table.read(self.position.key())
+        # Step 5. Transposition table cutoff, but not in a PV node, whose line is wanted whole.
+        cdef Entry entry = self.table.probe(self.position.key())
+        cdef bint deep_enough = entry.depth >= depth and not self.exhaustive
         score = shift_mate(entry.score, -ply)
-        if not principal and (entry.flags & SURE or entry.depth >= depth and not self.thorough):
-            if entry.flags & (AT_LEAST if score >= beta else AT_MOST):
-                self.guesses += not entry.flags & SURE
+        if not pv_node and entry.flags & (LOWER_BOUND if score >= beta else UPPER_BOUND):
+            if entry.flags & BY_RULES:
                 return score
+            if deep_enough:
+                return self.inexact(score)
 
+        # Step 6. At the horizon, the quiescence search takes over.
         if ply == MAX_PLY:
-            return self.guess(self.estimate(&entry))
+            return self.inexact(self.static_eval(&entry))
         if depth == 0 and not unsettled:
-            return self.quiesce(&entry, alpha, beta)
+            return self.quiescence(&entry, alpha, beta)
 
-        # Shortcuts, for a quiet position whose score need only be shown high or low enough.
+        # Step 7. Static evaluation, where pruning can use it.
         cdef bint prunable = self.margin and not unsettled and abs(beta) < PROVEN
-        self.note(self.estimate(&entry) if prunable else UNKNOWN)
-        if prunable and not principal:
-            score = self.without_moving(best_guess(&entry), depth, beta)
+        self.set_static_eval(self.static_eval(&entry) if prunable else NO_EVAL)
+
+        cdef int estimate = corrected_eval(&entry)
+        if prunable and not pv_node and estimate >= beta:
+            # Step 8. Reverse futility pruning: the lead is more than the plies left can undo.
+            score = self.reverse_futility(estimate, depth, beta)
+            # Step 9. Null-move pruning: the lead holds even if the mover passes.
+            if score < beta:
+                score = self.null_move(depth, beta)
             if score >= beta:
-                self.table.write(self.position.key(), entry)
-                return self.guess(score)
-        if self.reductions and not self.thorough and depth > 3 and not entry.move:
-            depth -= 1  # it has not mattered so far, and its moves are in no good order
-        return self.try_moves(&entry, depth, alpha, beta, unsettled)
+                self.table.store(self.position.key(), entry)
+                return self.inexact(score)
 
-    cdef inline int make(self, Move* move) except -1 nogil:
-        self.ordering.follow(self.position.ply, move.code)
-        return self.position.make(move)
+        # Step 10. Internal iterative reduction: with no table move, search a ply less.
+        if self.reductions and not self.exhaustive and depth >= IIR_DEPTH and not entry.move:
+            depth -= 1
 
-    cdef inline void note(self, int estimate) noexcept nogil:
-        cdef Ply* here = &self.plies[self.position.ply]
-        cdef int earlier = here[-2].estimate if self.position.ply > 1 else UNKNOWN
-        here.estimate, here.improving = estimate, earlier == UNKNOWN or estimate >= earlier
+        return self.search_moves(&entry, depth, alpha, beta, unsettled)
 
-    cdef inline int enter(self) except FAILED nogil:
-        """Count the position, and give its score if that needs no search."""
-        self.plies[self.position.ply].line_length = 0
-        if not self.budget.spend(1):
-            self.stopped = True
-            return 0
-        cdef int status = self.position.status()
-        if status == OPEN:
-            return UNKNOWN
-        if status == REPEATED:  # what could be done once can be done again
-            return self.guess(0)
-        return self.final_score(status)
-
-    cdef int without_moving(self, int estimate, int depth, int beta) except FAILED nogil:
-        """Reverse futility and null-move pruning. At least `beta` if no move need be tried."""
-        if estimate < beta:
-            return estimate
-        cdef double plies = depth - 0.5 * self.plies[self.position.ply].improving
-        if depth <= FUTILE_DEPTH and estimate - plies * self.gain(estimate) >= beta:
-            return (estimate + beta) // 2
-        if depth < 2 or not self.position.make_pass():
-            return -WIN
-        self.ordering.follow(self.position.ply - 1, 0)
-        cdef int score = -self.search(depth - 4 - depth // 4, -beta, 1 - beta)
-        self.position.unmake()
-        return min(score, <int>ONE)  # a pass proves no win
-
-    cdef int try_moves(
+    cdef int search_moves(
         self, Entry* entry, int depth, int alpha, int beta, bint unsettled
     ) except FAILED nogil:
-        cdef int ply = self.position.ply, best = -WIN, floor = alpha, at, score
-        cdef Ply* here = &self.plies[ply]
-        cdef long long guesses = self.guesses
-        cdef int size = self.list_moves(entry, False)
+        cdef int ply = self.position.ply, best = -WIN, original_alpha = alpha, at, score
+        cdef bint quiet
+        cdef Frame* here = &self.stack[ply]
+        cdef long long inexact_before = self.inexact_scores
+
+        # Step 11. Generate and order the moves. With none, the game is over.
+        cdef int size = self.generate_moves(entry, False)
         if not size:
-            return self.final_score(self.position.status_without_moves())
+            return self.terminal_score(self.position.status_without_moves())
+
         for at in range(size):
-            bring_forward(here.moves, here.ranks, size, at)
-            # A principal line tries every move: a late one may be all that saves a piece.
-            if at and beta - alpha == 1 and best > -PROVEN and self.is_futile(at, depth, floor):
-                self.guesses += 1
-                break
+            pick_next(here.moves, here.ranks, size, at)
+            quiet = here.ranks[at] < KILLER
+
+            # Step 12. Late-move pruning and futility pruning, which skip all the moves left. A PV
+            # node tries every move, since a late one may be all that saves a piece.
+            if at and quiet and beta - original_alpha == 1 and best > -PROVEN:
+                if self.is_late_or_futile(at, depth, alpha):
+                    self.inexact_scores += 1
+                    break
+
+            # Step 13. Make the move, and search it: steps 14 and 15 are in `search_child`.
             self.make(&here.moves[at])
-            score = self.follow(at, depth, floor, beta, here.ranks[at] < KILLER and not unsettled)
+            score = self.search_child(at, depth, alpha, beta, quiet and not unsettled)
             self.position.unmake()
             if self.stopped:
                 return 0
+
+            # Step 16. A new best move. On a beta cutoff, update the killers and histories.
             best = max(best, score)
-            if score > floor:
-                floor, entry.move = score, here.moves[at].code + 1
-                self.extend_line(&here.moves[at])
+            if score > alpha:
+                alpha, entry.move = score, here.moves[at].code + 1
+                self.update_pv(&here.moves[at])
             if score >= beta:
-                self.ordering.reward(here.moves, at, ply, depth)
+                self.ordering.update(here.moves, at, ply, depth)
                 break
-        self.remember(entry, depth, best, alpha, beta, self.guesses == guesses)
+
+        # Step 17. Store the result in the transposition table.
+        self.store(entry, depth, best, original_alpha, beta, self.inexact_scores == inexact_before)
         return best
 
-    cdef inline bint is_futile(self, int place, int depth, int alpha) noexcept nogil:
-        """Whether this quiet move and those after it are too late, or too little, to matter."""
-        cdef Ply* here = &self.plies[self.position.ply]
-        if here.estimate == UNKNOWN or depth > FUTILE_DEPTH or here.ranks[place] >= KILLER:
-            return False
-        if place > 3 + depth * depth * (1 + here.improving):
-            return True
-        return here.estimate + (depth + 1) * self.gain(here.estimate) <= alpha
-
-    cdef inline int follow(
-        self, int place, int depth, int alpha, int beta, bint quiet
+    cdef inline int search_child(
+        self, int place, int depth, int alpha, int beta, bint reducible
     ) except FAILED nogil:
-        """The score of the move that has just been made, which was `place`th in the order."""
-        cdef int reduction = 0, score
+        """The score of the move that has just been made, which was at `place` in the order."""
+        cdef Frame* parent = &self.stack[self.position.ply - 1]
+        cdef int reduction = 0, spared, score
         if place == 0:
             return -self.search(depth - 1, -beta, -alpha)
-        if self.reductions and quiet and depth > 2 and place > 1 and not self.thorough:
-            reduction = <int>lateness(&self.plies[self.position.ply - 1], place, depth)
-            reduction -= (beta - alpha > 1) + self.position.is_unsettled()
-            reduction = max(0, min(reduction, depth - 2))
+
+        # Step 14. Late-move reduction (LMR): a ply less of it in a PV node, and for a check.
+        if reducible and self.reductions and not self.exhaustive and depth >= LMR_DEPTH:
+            spared = (1 if beta - alpha > 1 else 0) + (1 if self.position.is_unsettled() else 0)
+            reduction = late_move_reduction(
+                place, depth, parent.ranks[place], parent.improving, spared
+            )
+
+        # Step 15. A null-window search. If it beats alpha, again at full depth and full window.
         score = -self.search(depth - 1 - reduction, -alpha - 1, -alpha)
         if score > alpha and reduction:
             score = -self.search(depth - 1, -alpha - 1, -alpha)
@@ -255,18 +267,18 @@ cdef class AlphaBeta:
             score = -self.search(depth - 1, -beta, -alpha)
         return score
 
-    cdef int quiesce(self, Entry* entry, int alpha, int beta) except FAILED nogil:
-        """Past the horizon the mover may stand pat on the network's word, or capture."""
+    cdef int quiescence(self, Entry* entry, int alpha, int beta) except FAILED nogil:
+        """The quiescence search: the mover may stand pat on the static evaluation, or capture."""
         if alpha >= PROVEN or beta <= -PROVEN:  # only a mate would matter, and this is none
-            return self.guess(ONE if alpha >= PROVEN else -ONE)
-        cdef Ply* here = &self.plies[self.position.ply]
-        cdef int best = self.guess(self.estimate(entry)), at, score
-        here.estimate = best
-        cdef bint stands = best >= beta or self.position.ply >= self.last_capture
-        cdef int size = 0 if stands else self.list_moves(entry, True)
+            return self.inexact(ONE if alpha >= PROVEN else -ONE)
+        cdef Frame* here = &self.stack[self.position.ply]
+        cdef int best = self.inexact(self.static_eval(entry)), at, score
+        here.static_eval = best
+        cdef bint stand_pat = best >= beta or self.position.ply >= self.last_capture
+        cdef int size = 0 if stand_pat else self.generate_moves(entry, True)
         for at in range(size):
-            bring_forward(here.moves, here.ranks, size, at)
-            if here.moves[at].order < 0:
+            pick_next(here.moves, here.ranks, size, at)
+            if here.moves[at].order < 0:  # static exchange evaluation says that it loses material
                 continue
             self.make(&here.moves[at])
             score = -self.search(0, -beta, -max(alpha, best))
@@ -275,90 +287,152 @@ cdef class AlphaBeta:
                 return 0
             if score > best:
                 best, entry.move = score, here.moves[at].code + 1
-                self.extend_line(&here.moves[at])
+                self.update_pv(&here.moves[at])
             if score >= beta:
                 break
         if not entry.depth:
-            self.remember(entry, 0, best, alpha, beta, False)
+            self.store(entry, 0, best, alpha, beta, False)
         return best
 
-    cdef int list_moves(self, Entry* entry, bint captures_only) except -1 nogil:
-        cdef int ply = self.position.ply
-        cdef Ply* here = &self.plies[ply]
-        cdef int size = self.position.moves(here.moves, captures_only)
-        self.ordering.rank(here.moves, here.ranks, size, ply, entry.move)
-        if self.accumulator is None and size:
-            with gil:
-                self.rate_children(here, size)
-        return size
+    # Pruning
 
-    cdef int estimate(self, Entry* entry) except FAILED nogil:
-        """The network's word on the position, which `entry` keeps."""
-        if not entry.flags & RATED:
+    cdef inline int reverse_futility(self, int estimate, int depth, int beta) noexcept nogil:
+        """A score of at least `beta` if the node is to be pruned."""
+        cdef double plies = depth
+        if self.stack[self.position.ply].improving:
+            plies -= IMPROVING_PLIES
+        if depth <= FUTILITY_DEPTH and estimate - plies * self.futility_margin(estimate) >= beta:
+            return (estimate + beta) // 2
+        return -WIN
+
+    cdef int null_move(self, int depth, int beta) except FAILED nogil:
+        """The score of a reduced search after a pass. At least `beta` prunes the node."""
+        if depth < NULL_MOVE_DEPTH or not self.position.make_pass():
+            return -WIN
+        self.ordering.set_continuation_history(self.position.ply - 1, 0)
+        cdef int reduction = NULL_MOVE_REDUCTION + depth // NULL_MOVE_DIVISOR
+        cdef int score = -self.search(depth - reduction, -beta, 1 - beta)
+        self.position.unmake()
+        return min(score, <int>ONE)  # a pass proves no win
+
+    cdef inline bint is_late_or_futile(self, int place, int depth, int alpha) noexcept nogil:
+        """Whether a quiet move is too late in the order, or too far below alpha, to be tried."""
+        cdef Frame* here = &self.stack[self.position.ply]
+        if here.static_eval == NO_EVAL or depth > FUTILITY_DEPTH:
+            return False
+        if place > LATE_MOVES + depth * depth * (2 if here.improving else 1):
+            return True
+        return here.static_eval + (depth + 1) * self.futility_margin(here.static_eval) <= alpha
+
+    cdef inline int futility_margin(self, int static_eval) noexcept nogil:
+        """The most that a ply may gain. It is less towards ±1, where the scale is compressed."""
+        return <int>(self.margin * (1 - abs(static_eval) / <double>ONE))
+
+    # Evaluation
+
+    cdef int static_eval(self, Entry* entry) except FAILED nogil:
+        """The network's evaluation of the position, cached in the table entry."""
+        if not entry.flags & HAS_STATIC_EVAL:
             if self.accumulator is not None:
-                entry.estimate = as_score(self.accumulator.rate(self.position))
+                entry.static_eval = as_score(self.accumulator.rate(self.position))
             else:
                 with gil:
-                    entry.estimate = as_score(self.network.evaluate([self.position.state()])[0])
-            entry.flags |= RATED
-        return entry.estimate
+                    entry.static_eval = as_score(self.network.evaluate([self.position.state()])[0])
+            entry.flags |= HAS_STATIC_EVAL
+        return entry.static_eval
 
-    cdef rate_children(self, Ply* here, int size):
-        """One call rates all that the moves lead to, for the table and for their order."""
+    cdef inline void set_static_eval(self, int static_eval) noexcept nogil:
+        cdef Frame* here = &self.stack[self.position.ply]
+        cdef int earlier = here[-2].static_eval if self.position.ply > 1 else NO_EVAL
+        here.static_eval, here.improving = static_eval, earlier == NO_EVAL or static_eval >= earlier
+
+    cdef evaluate_children(self, Frame* here, int size):
+        """Evaluate all the moves' positions in one batch, for the table and to order quiet moves.
+
+        This is for a network without a dense evaluator, for which each call is costly.
+        """
         cdef Entry entry
         cdef int at
         unrated = {}
         for at in range(size):
             self.position.make(&here.moves[at])
-            entry = self.table.read(self.position.key())
-            if not entry.flags & RATED:
+            entry = self.table.probe(self.position.key())
+            if not entry.flags & HAS_STATIC_EVAL:
                 unrated[at] = self.position.key(), self.position.state()
             elif not here.moves[at].order and here.ranks[at] < KILLER:
-                here.ranks[at] = -entry.estimate
+                here.ranks[at] = -entry.static_eval
             self.position.unmake()
         self.stopped |= not self.budget.spend(len(unrated))
         if not unrated or self.stopped:
             return
         outputs = self.network.evaluate([state for _, state in unrated.values()])
         for (at, (key, _)), output in zip(unrated.items(), outputs.tolist()):
-            entry = self.table.read(key)
-            entry.estimate, entry.flags = as_score(output), entry.flags | RATED
-            self.table.write(key, entry)
+            entry = self.table.probe(key)
+            entry.static_eval, entry.flags = as_score(output), entry.flags | HAS_STATIC_EVAL
+            self.table.store(key, entry)
             if not here.moves[at].order and here.ranks[at] < KILLER:
-                here.ranks[at] = -entry.estimate
+                here.ranks[at] = -entry.static_eval
 
-    cdef inline void remember(
-        self, Entry* entry, int depth, int score, int alpha, int beta, bint sure
-    ) noexcept nogil:
-        entry.score, entry.depth = shift_mate(score, self.position.ply), depth
-        entry.flags &= RATED
-        entry.flags |= AT_LEAST * (score > alpha) | AT_MOST * (score < beta) | SURE * sure
-        self.table.write(self.position.key(), entry[0])
-
-    cdef inline void extend_line(self, Move* move) noexcept nogil:
-        cdef Ply* here = &self.plies[self.position.ply]
-        here.line[0], here.line_length = move[0], here[1].line_length + 1
-        memcpy(here.line + 1, here[1].line, here[1].line_length * sizeof(Move))
-
-    cdef inline int gain(self, int estimate) noexcept nogil:
-        """What a ply may gain. It is less towards ±1, where the network's scale is compressed."""
-        return <int>(self.margin * (1 - abs(estimate) / <double>ONE))
-
-    cdef inline int guess(self, int score) noexcept nogil:
-        self.guesses += 1
+    cdef inline int inexact(self, int score) noexcept nogil:
+        """Count a score that does not follow from the rules alone, and return it."""
+        self.inexact_scores += 1
         return score
 
-    cdef inline int final_score(self, int status) noexcept nogil:
+    cdef inline int terminal_score(self, int status) noexcept nogil:
         cdef int win = WIN - self.position.ply
-        return 0 if status == DRAWN else -win if status == LOST else win
+        if status == DRAWN:
+            return 0
+        return -win if status == LOST else win
+
+    # Bookkeeping
+
+    cdef int generate_moves(self, Entry* entry, bint captures_only) except -1 nogil:
+        """Fill this ply's frame with the moves and their ranks. Returns how many there are."""
+        cdef int ply = self.position.ply
+        cdef Frame* here = &self.stack[ply]
+        cdef int size = self.position.moves(here.moves, captures_only)
+        self.ordering.rank(here.moves, here.ranks, size, ply, entry.move)
+        if self.accumulator is None and size:
+            with gil:
+                self.evaluate_children(here, size)
+        return size
+
+    cdef inline int make(self, Move* move) except -1 nogil:
+        self.ordering.set_continuation_history(self.position.ply, move.code)
+        return self.position.make(move)
+
+    cdef inline void store(
+        self, Entry* entry, int depth, int score, int alpha, int beta, bint by_rules
+    ) noexcept nogil:
+        entry.score, entry.depth = shift_mate(score, self.position.ply), depth
+        entry.flags &= HAS_STATIC_EVAL
+        if score > alpha:
+            entry.flags |= LOWER_BOUND
+        if score < beta:
+            entry.flags |= UPPER_BOUND
+        if by_rules:
+            entry.flags |= BY_RULES
+        self.table.store(self.position.key(), entry[0])
+
+    cdef inline void update_pv(self, Move* move) noexcept nogil:
+        cdef Frame* here = &self.stack[self.position.ply]
+        here.pv[0], here.pv_length = move[0], here[1].pv_length + 1
+        memcpy(here.pv + 1, here[1].pv, here[1].pv_length * sizeof(Move))
 
 
-cdef inline double lateness(Ply* here, int place, int depth) noexcept nogil:
-    """By how many plies to reduce a quiet move: less if it has done well elsewhere."""
-    cdef double merit = max(-1.5, min(4.0 * here.ranks[place] / MOST_HISTORY, 1.5))
-    return 1.2 + LOGARITHMS[depth] * LOGARITHMS[place + 1] / 2.2 - 0.5 * here.improving - merit
+cdef inline int late_move_reduction(
+    int place, int depth, int history, bint improving, int spared
+) noexcept nogil:
+    """By how many plies to reduce a move: more if it is late, and less if it has done well."""
+    if place < LMR_FULL_MOVES:
+        return 0
+    cdef double plies = LMR_BASE + LOGARITHMS[depth] * LOGARITHMS[place + 1] / LMR_DIVISOR
+    if improving:
+        plies -= LMR_IMPROVING
+    plies -= max(-LMR_HISTORY_LIMIT, min(LMR_HISTORY * history / MAX_HISTORY, LMR_HISTORY_LIMIT))
+    return max(0, min(<int>plies - spared, depth - 2))
 
 
 cdef inline int as_score(double output) noexcept nogil:
-    """An output that is not finite makes the move that led there the worst."""
+    """The network's output as a score. One that is not finite makes the move to it the worst."""
     return lrint(ONE * max(-1.0, min(output, 1.0))) if isfinite(output) else ONE

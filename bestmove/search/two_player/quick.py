@@ -3,7 +3,7 @@
 import math
 from typing import Generic, NamedTuple
 
-from bestmove.games.interface import A, S
+from bestmove.games.interface.rules import A, S
 from bestmove.network.runtime import Evaluator
 from bestmove.search import NO_LIMIT
 from bestmove.search.budget import NodeBudget
@@ -13,7 +13,7 @@ from bestmove.search.two_player.root import ONE, PROVEN, WIN
 TABLE_ENTRIES = 2**15
 
 
-class Found(NamedTuple, Generic[A]):
+class QuickMove(NamedTuple, Generic[A]):
     action: A
     value: float  # for the mover, from -1 to 1
     plies: int  # how far off the position is that gave the value
@@ -27,7 +27,7 @@ class QuickSearch(Generic[S, A]):
         budget = NodeBudget(NO_LIMIT, math.inf, math.inf, None)
         self._search = AlphaBeta(network, network.game.opening, budget, TABLE_ENTRIES)
 
-    def __call__(self, state: S, depth: int) -> Found[A]:
+    def __call__(self, state: S, depth: int) -> QuickMove[A]:
         action, score, captures = self._search.play(state, depth)
         plies = WIN - abs(score) if abs(score) >= PROVEN else depth
-        return Found(action, max(-1, min(score / ONE, 1)), plies, captures)
+        return QuickMove(action, max(-1, min(score / ONE, 1)), plies, captures)

@@ -1,4 +1,4 @@
-"""Iterative deepening: ranks a position's actions one ply deeper each round, within the budget.
+"""Iterative deepening: ranks a position's actions one ply deeper each iteration, within the budget.
 
 Those in `Focus` get exact values. Any other is searched only until it is known to be worse.
 """
@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterator
 from contextlib import suppress
 from typing import Generic, NamedTuple
 
-from bestmove.games.interface import A, S
+from bestmove.games.interface.rules import A, S
 from bestmove.network.runtime import Evaluator
 from bestmove.search.answer import Choice, Proof
 from bestmove.search.budget import NodeBudget
@@ -18,22 +18,25 @@ from bestmove.search.two_player.alphabeta import AlphaBeta, Score
 ONE, PROVEN, WIN = map(int, (Score.ONE, Score.PROVEN, Score.WIN))
 NOT_FINITE = -ONE - 1
 MAX_DEPTH = 64
+MATE_IN_TWO = 3  # plies
 MATE_BUDGET = 10_000  # from this budget up, no win in two is missed
-ASPIRATION = 0.06  # how near to the last round's best score the next is first looked for
-RESERVE = 1 / 16  # of the budget, to finish a round in which the best move has changed
+ASPIRATION_WINDOW = 0.06  # on each side of the previous iteration's score, at first
+ASPIRATION_DEPTH = 4  # the least depth at which it is used
+ASPIRATION_GROWTH = 3  # how many times wider it gets after each failure
+RESERVE = 1 / 16  # of the budget, to finish an iteration in which the best move has changed
 
 
-class Result(NamedTuple, Generic[A]):
+class RootMove(NamedTuple, Generic[A]):
     score: float
     line: tuple[A, ...]
-    sure: bool = False  # the score owes nothing to the network
+    by_rules: bool = False  # the score owes nothing to the network
     exact: bool = True  # or else the action is worth at most this
 
     @property
     def proven(self) -> Proof | None:
         if abs(self.score) >= PROVEN:
             return "win" if self.score > 0 else "loss"
-        return "draw" if self.sure and self.exact else None
+        return "draw" if self.by_rules and self.exact else None
 
 
 class Focus(NamedTuple, Generic[A]):
@@ -46,38 +49,38 @@ class Focus(NamedTuple, Generic[A]):
 
 
 def narrowed(distance: float, value: float) -> float:
-    """What a distance near 0 comes to at this value: the scale is compressed towards ±1."""
+    """Scale down a distance between values, since the network's scale is compressed towards ±1."""
     return distance * (1 - min(abs(value), 1))
 
 
-class _Spent(Exception):
-    """The budget ran out in the middle of a round."""
+class _OutOfBudget(Exception):
+    """The budget ran out in the middle of an iteration."""
 
 
 def rank(
     network: Evaluator[S, A], state: S, budget: NodeBudget, focus: Focus[A]
 ) -> list[Choice[A]]:
-    return _choices(deque(_rounds(network, state, budget, focus), maxlen=1)[0])
+    return _choices(deque(_iterations(network, state, budget, focus), maxlen=1)[0])
 
 
 def rankings(
     network: Evaluator[S, A], state: S, budget: NodeBudget, focus: Focus[A]
 ) -> Iterator[list[Choice[A]]]:
-    """The ranking with no search, and then after each round, of which the last may be cut short."""
-    return map(_choices, _rounds(network, state, budget, focus))
+    """The ranking with no search, and then after each iteration. The last may be cut short."""
+    return map(_choices, _iterations(network, state, budget, focus))
 
 
-def _rounds(
+def _iterations(
     network: Evaluator[S, A], state: S, budget: NodeBudget, focus: Focus[A]
-) -> Iterator[list[Result[A]]]:
-    results = _rate_each(network, state, focus.among or network.game.actions(state))
+) -> Iterator[list[RootMove[A]]]:
+    results = _static_scores(network, state, focus.among or network.game.actions(state))
     budget.nodes += len(results)
     yield results
     if budget.limit > budget.nodes:
-        yield from _Deepening(network, state, budget, focus, results).run()
+        yield from _IterativeDeepening(network, state, budget, focus, results).run()
 
 
-def _choices(results: list[Result[A]]) -> list[Choice[A]]:
+def _choices(results: list[RootMove[A]]) -> list[Choice[A]]:
     # Adding 0.0 turns the -0.0 of a negated draw into 0.0.
     return [
         Choice(each.line, min(max(each.score / ONE, -1), 1) + 0.0, each.proven, each.exact)
@@ -85,51 +88,51 @@ def _choices(results: list[Result[A]]) -> list[Choice[A]]:
     ]
 
 
-def _rate_each(network: Evaluator[S, A], state: S, actions: Collection[A]) -> list[Result[A]]:
+def _static_scores(network: Evaluator[S, A], state: S, actions: Collection[A]) -> list[RootMove[A]]:
     """With no search: the rules score an action that ends the game, and the network any other."""
-    game, results, going = network.game, list[Result[A]](), dict[A, S]()
+    game, results, going = network.game, list[RootMove[A]](), dict[A, S]()
     for action in actions:
         if game.outcome(after := game.apply(state, action)):
-            results.append(Result(game.reward(after) * (WIN - 1), (action,), sure=True))
+            results.append(RootMove(game.reward(after) * (WIN - 1), (action,), by_rules=True))
         else:
             going[action] = after
     outputs = network.evaluate(list(going.values())).tolist() if going else []
     for action, output in zip(going, outputs, strict=True):
         score = -ONE * min(max(output, -1), 1) if math.isfinite(output) else NOT_FINITE
-        results.append(Result(score, (action,)))
+        results.append(RootMove(score, (action,)))
     return results
 
 
-def _best_first(results: list[Result[A]]) -> list[Result[A]]:
+def _best_first(results: list[RootMove[A]]) -> list[RootMove[A]]:
     return sorted(results, key=lambda each: (-each.score, not each.exact, each.line[0]))
 
 
-class _Deepening(Generic[S, A]):
+class _IterativeDeepening(Generic[S, A]):
     def __init__(
         self,
         network: Evaluator[S, A],
         state: S,
         budget: NodeBudget,
         focus: Focus[A],
-        results: list[Result[A]],
+        results: list[RootMove[A]],
     ) -> None:
-        self.search, self.budget, self.focus = AlphaBeta(network, state, budget), budget, focus
+        self.engine, self.budget, self.focus = AlphaBeta(network, state, budget), budget, focus
         self.lines = focus.lines or len(results)
         self.best_only = self.lines == 1 and not focus.margin and focus.action is None
-        self.selective = network.game.pruning.reductions
-        self.results = _best_first(results)  # of the latest whole round, in the order to search
+        self.selective = network.game.tuning.reductions
+        self.results = _best_first(results)  # of the latest whole iteration, in the order to search
         self.wins_within = 1  # plies, up to which every win has been found
 
-    def run(self) -> Iterator[list[Result[A]]]:
-        with suppress(_Spent):
+    def run(self) -> Iterator[list[RootMove[A]]]:
+        with suppress(_OutOfBudget):
             for depth in range(MAX_DEPTH):
                 if self.selective:
-                    self._find_quick_wins(depth)
+                    self._search_short_mates(depth)
                 if self._decided():
                     break
                 if depth:
                     yield self.results
-                self._deepen(depth)
+                self._iterate(depth)
         yield self.results
 
     def _decided(self) -> bool:
@@ -137,24 +140,26 @@ class _Deepening(Generic[S, A]):
         unproven = [each.line[0] for each in self.results if not each.proven]
         return not unproven or (wins >= self.lines and self.focus.action not in unproven)
 
-    def _deepen(self, depth: int) -> None:
-        """Scores from different depths do not compare, so only a whole round replaces the last."""
+    def _iterate(self, depth: int) -> None:
+        """Search each move at this depth. Only a whole iteration replaces the last one."""
         done = [each for each in self.results if each.proven]
         waiting = [each for each in self.results if not each.proven]
         self.budget.hold_back(RESERVE if self.best_only and depth > 1 else 0)
         try:
             while waiting:
-                done.append(self._score(waiting[0].line[0], depth, done))
+                done.append(self._score_move(waiting[0].line[0], depth, done))
                 del waiting[0]
-        except _Spent:
+        except _OutOfBudget:
             self.budget.hold_back(0)
-            self._finish_early(done, waiting, depth)
+            self._keep_partial(done, waiting, depth)
             raise
         # A bound says little about which move is next best, so those keep their order.
         self.results = sorted(done, key=lambda each: -each.score if each.exact else WIN)
 
-    def _finish_early(self, done: list[Result[A]], waiting: list[Result[A]], depth: int) -> None:
-        """Keep what an unfinished round has proven, and a new best move if it has found one."""
+    def _keep_partial(
+        self, done: list[RootMove[A]], waiting: list[RootMove[A]], depth: int
+    ) -> None:
+        """Keep what an unfinished iteration has proven, and any new best move."""
         every = all(each.exact for each in self.results)  # or else a bound could come first
         proofs = {e.line[0]: e for e in done if e.proven == "win" or (e.proven and every)}
         self.results = [proofs.get(each.line[0], each) for each in self.results]
@@ -164,60 +169,73 @@ class _Deepening(Generic[S, A]):
         if best.line[0] != self.results[0].line[0] or best.proven == "loss":
             for each in waiting:
                 worse = each.score < min(best.score, ONE) and best.score > -ONE
-                done.append(each if worse else self._score(each.line[0], depth - 2, done))
+                done.append(each if worse else self._score_move(each.line[0], depth - 2, done))
             self.results = done
 
-    def _score(self, action: A, depth: int, rivals: list[Result[A]]) -> Result[A]:
-        """Exact if the action is in focus, given the rivals so far, and else a bound."""
+    def _score_move(self, action: A, depth: int, rivals: list[RootMove[A]]) -> RootMove[A]:
+        """An exact score if the action is in focus, given the moves searched so far; else a bound.
+
+        As in PVS, a reduced null-window search comes first.
+        """
         scores = sorted((each.score for each in rivals if each.exact), reverse=True)
         # Values are shown clipped to ±1, and a bound must be below the best even then.
         last = min(scores[self.lines - 1], ONE) if len(scores) >= self.lines else -ONE
         if last <= -ONE or action == self.focus.action:
-            return self._exactly(action, depth, None if rivals else self.results[0].score)
+            return self._aspiration_search(action, depth, None if rivals else self.results[0].score)
         alpha = int(last - ONE * narrowed(self.focus.margin, last / ONE)) - 1
-        late = self.selective * ((depth > 3 and len(rivals) > 2) + (depth > 5 and len(rivals) > 7))
-        score, sure = self._ask(action, depth - late, alpha, alpha + 1)
-        if score > alpha and late:
-            score, sure = self._ask(action, depth, alpha, alpha + 1)
+        reduction = self.engine.root_reduction(len(rivals), depth)
+        score, by_rules = self._search(action, depth - reduction, alpha, alpha + 1)
+        if score > alpha and reduction:
+            score, by_rules = self._search(action, depth, alpha, alpha + 1)
         if score > alpha:
-            score, sure = self._ask(action, depth, alpha, WIN)
+            score, by_rules = self._search(action, depth, alpha, WIN)
         if score <= -PROVEN:  # a proof is never searched again, so it must be exact now
-            score, sure = self._ask(action, depth, alpha := -WIN, WIN)
+            score, by_rules = self._search(action, depth, alpha := -WIN, WIN)
         exact = score > alpha
-        return Result(score, self.search.line() if exact else (action,), sure, exact)
+        return RootMove(score, self.engine.line() if exact else (action,), by_rules, exact)
 
-    def _exactly(self, action: A, depth: int, guess: float | None) -> Result[A]:
-        """A narrow window around a guess is quicker, and widens until the score is inside."""
-        low, high, reach = -WIN, WIN, ONE
-        if self.selective and depth > 3 and guess is not None and abs(guess) < ONE:
-            reach = int(ONE * narrowed(ASPIRATION, guess / ONE)) + 1
-            low, high = int(guess) - reach, int(guess) + reach
+    def _aspiration_search(self, action: A, depth: int, previous: float | None) -> RootMove[A]:
+        """An exact score, from a window around the previous one that widens until it holds."""
+        alpha, beta, delta = -WIN, WIN, ONE
+        if (
+            self.selective
+            and depth >= ASPIRATION_DEPTH
+            and previous is not None
+            and abs(previous) < ONE
+        ):
+            delta = int(ONE * narrowed(ASPIRATION_WINDOW, previous / ONE)) + 1
+            alpha, beta = int(previous) - delta, int(previous) + delta
         while True:
-            score, sure = self._ask(action, depth, low, high)
-            if low < score < high:
-                return Result(score, self.search.line(), sure)
-            reach *= 3
-            if score <= low:
-                low = score - reach if score - reach > -ONE else -WIN
+            score, by_rules = self._search(action, depth, alpha, beta)
+            if alpha < score < beta:
+                return RootMove(score, self.engine.line(), by_rules)
+            delta *= ASPIRATION_GROWTH
+            if score <= alpha:
+                alpha = score - delta if score - delta > -ONE else -WIN
             else:
-                high = score + reach if score + reach < ONE else WIN
+                beta = score + delta if score + delta < ONE else WIN
 
-    def _find_quick_wins(self, depth: int) -> None:
-        """Reductions may hide a win. Try every line for one in two, or quicker than the best."""
+    def _search_short_mates(self, depth: int) -> None:
+        """Search exhaustively for a win in two, or a quicker win, which reductions may hide."""
         best = max(each.score for each in self.results)
-        longest = WIN - best - 2 if best >= PROVEN else 3 * (self.budget.limit >= MATE_BUDGET)
+        if best >= PROVEN:
+            longest = WIN - best - 2
+        else:
+            longest = MATE_IN_TWO if self.budget.limit >= MATE_BUDGET else 0
         while depth and self.wins_within + 2 <= longest:
             self.wins_within = plies = self.wins_within + 2
             for at, each in enumerate(self.results):
                 window = WIN - plies - 1, WIN
                 if each.score < WIN - plies and each.proven in (None, "win"):
-                    score, sure = self._ask(each.line[0], plies - 1, *window, thorough=True)
+                    score, by_rules = self._search(
+                        each.line[0], plies - 1, *window, exhaustive=True
+                    )
                     if score > window[0]:
-                        self.results[at], longest = Result(score, self.search.line(), sure), 0
+                        self.results[at], longest = RootMove(score, self.engine.line(), by_rules), 0
 
-    def _ask(
-        self, action: A, depth: int, alpha: int, beta: int, *, thorough: bool = False
+    def _search(
+        self, action: A, depth: int, alpha: int, beta: int, *, exhaustive: bool = False
     ) -> tuple[int, bool]:
-        if not (found := self.search.score(action, depth, alpha, beta, thorough)):
-            raise _Spent
+        if not (found := self.engine.score(action, depth, alpha, beta, exhaustive)):
+            raise _OutOfBudget
         return found

@@ -1,53 +1,51 @@
-# The transposition table: what is known of each position that the search has been to.
-
-cdef enum:
-    MOST_ENTRIES = 1 << 20  # of 16 bytes each
-    ENTRIES_A_SECOND = 3000000  # a table that is larger than it need be is slower
+# The transposition table: what is known of each position that the search has visited.
 
 cdef enum:  # flags
-    AT_LEAST = 1
-    AT_MOST = 2
-    SURE = 4  # the score owes nothing to the network
-    RATED = 8  # `estimate` is known
+    LOWER_BOUND = 1
+    UPPER_BOUND = 2  # a score with both flags is exact
+    BY_RULES = 4  # the score owes nothing to the network or to pruning
+    HAS_STATIC_EVAL = 8
 
 cdef struct Entry:
     uint32_t check  # the half of the key that is not the index
     int score
-    int estimate
-    uint16_t move  # its code plus one, or 0
+    int static_eval
+    uint16_t move  # the best move's code plus one, or 0
     uint8_t depth
     uint8_t flags
 
 
 @cython.final
-cdef class Table:
+cdef class TranspositionTable:
     cdef Zeros memory
     cdef Bits mask
 
     def __init__(self, positions):
-        entries = min(MOST_ENTRIES, 1 << max(8, int(positions).bit_length() - 1))
+        entries = min(MAX_ENTRIES, 1 << max(8, int(positions).bit_length() - 1))
         self.memory, self.mask = Zeros(entries, sizeof(Entry)), entries - 1
 
-    cdef inline Entry read(self, Bits key) noexcept nogil:
-        """An empty entry if the position is not known."""
+    cdef inline Entry probe(self, Bits key) noexcept nogil:
+        """The position's entry, or an empty one if it is not known."""
         cdef Entry entry = (<Entry*>self.memory.data)[key & self.mask]
         if entry.check == key >> 32:
             return entry
-        return Entry(check=key >> 32, score=0, estimate=0, move=0, depth=0, flags=0)
+        return Entry(check=key >> 32, score=0, static_eval=0, move=0, depth=0, flags=0)
 
-    cdef inline void write(self, Bits key, Entry entry) noexcept nogil:
-        """A deep search of another position is kept in preference to a shallow one of this."""
-        cdef Entry* place = &(<Entry*>self.memory.data)[key & self.mask]
-        if place.check == entry.check or place.depth <= entry.depth + 2:
-            place[0] = entry
+    cdef inline void store(self, Bits key, Entry entry) noexcept nogil:
+        """Store the entry, unless its slot holds a much deeper search of another position."""
+        cdef Entry* slot = &(<Entry*>self.memory.data)[key & self.mask]
+        if slot.check == entry.check or slot.depth <= entry.depth + REPLACE_DEPTH:
+            slot[0] = entry
 
 
-cdef inline int best_guess(Entry* entry) noexcept nogil:
-    """The network's estimate, unless an earlier search has shown it too high or too low."""
-    cdef int bound = AT_LEAST if entry.score > entry.estimate else AT_MOST
-    return entry.score if entry.flags & bound and abs(entry.score) < PROVEN else entry.estimate
+cdef inline int corrected_eval(Entry* entry) noexcept nogil:
+    """The static evaluation, or the stored score where that shows it too high or too low."""
+    cdef int bound = LOWER_BOUND if entry.score > entry.static_eval else UPPER_BOUND
+    return entry.score if entry.flags & bound and abs(entry.score) < PROVEN else entry.static_eval
 
 
 cdef inline int shift_mate(int score, int plies) noexcept nogil:
-    """The table counts a mate from the position, and the search from the root."""
-    return score + plies if score >= PROVEN else score - plies if score <= -PROVEN else score
+    """Convert a mate's distance: the table counts from the position, the search from the root."""
+    if score >= PROVEN:
+        return score + plies
+    return score - plies if score <= -PROVEN else score

@@ -12,12 +12,10 @@ from rich.console import Console
 from rich.progress import track
 
 from bestmove import search
-from bestmove.games.interface import AnyGame
-from bestmove.matches.play import GameRecord, play_game
+from bestmove.games.game import AnyGame
+from bestmove.matches.play import PlayedGame, play_game
 from bestmove.matches.records import write_record
 from bestmove.matches.statistics import Sprt, Tally
-from bestmove_cli.arguments import Number, game_argument, json_option
-from bestmove_cli.files import named
 from bestmove_cli.match.checkpoint import MatchCheckpoint, refuse_other_searches
 from bestmove_cli.match.players import find_contender
 from bestmove_cli.match.results import (
@@ -28,8 +26,10 @@ from bestmove_cli.match.results import (
     summarise,
     summarise_test,
 )
-from bestmove_cli.output import print_result
-from bestmove_cli.registries import chosen_registry
+from bestmove_cli.shared.arguments import Number, game_argument, json_option
+from bestmove_cli.shared.files import named
+from bestmove_cli.shared.output import print_result
+from bestmove_cli.shared.registries import chosen_registry
 
 
 @click.command()
@@ -113,7 +113,7 @@ def match(
         checkpoint.path.unlink()
 
 
-def _records(game: AnyGame, names: Sequence[str], played: Sequence[GameRecord[Any]]) -> str:
+def _records(game: AnyGame, names: Sequence[str], played: Sequence[PlayedGame[Any]]) -> str:
     records = []
     event = {"Event": "bestmove match", "Site": "?", "Date": time.strftime("%Y.%m.%d")}
     for number, each in enumerate(played):

@@ -9,9 +9,16 @@ import click
 
 from bestmove import search
 from bestmove.files import writing
-from bestmove.matches.play import GameRecord
+from bestmove.matches.play import PlayedGame
 
-EARLIER_DEFAULTS = (0, 6_000, 10_000)  # the budgets of a match that was given none
+EARLIER_DEFAULTS = (
+    0,
+    3_000,
+    6_000,
+    10_000,
+    100_000,
+    150_000,
+)  # the budgets of a match that was given none
 
 
 class MatchCheckpoint:
@@ -20,9 +27,9 @@ class MatchCheckpoint:
     def __init__(self, game_id: str, *deciding: object) -> None:
         self.path = _path(game_id, *deciding, search.REVISION)
         saved = json.loads(self.path.read_bytes()) if self.path.exists() else {"games": []}
-        self.games: list[GameRecord[Any]] = [GameRecord(*each) for each in saved["games"]]
+        self.games: list[PlayedGame[Any]] = [PlayedGame(*each) for each in saved["games"]]
 
-    def add(self, played: GameRecord[Any]) -> None:
+    def add(self, played: PlayedGame[Any]) -> None:
         """A crash on the way leaves the file as it was."""
         self.games.append(played)
         with writing(self.path, replace=True) as file:

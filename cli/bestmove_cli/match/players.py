@@ -5,12 +5,12 @@ from typing import Any, NamedTuple
 
 import click
 
-from bestmove.games.interface import AnyGame, UciGame
+from bestmove.games.game import AnyGame, UciGame
+from bestmove.grading.contract import check
 from bestmove.matches.baselines import Material
 from bestmove.matches.play import Player, at_random, searching
 from bestmove.matches.uci import Engine, thinking
-from bestmove.network.contract import check
-from bestmove_cli.sources import find_source
+from bestmove_cli.shared.sources import find_source
 from bestmove_registry.interface import Registry
 
 

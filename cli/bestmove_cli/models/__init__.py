@@ -2,13 +2,17 @@
 
 import click
 
-from bestmove_cli.models.comparing import compare
-from bestmove_cli.models.editing import edit
-from bestmove_cli.models.reading import history, list_, show
-from bestmove_cli.models.rollouts import rollout
-from bestmove_cli.models.storing import prune, pull, push
-from bestmove_cli.models.switching import activate, alias, rollback
-from bestmove_cli.models.upgrading import upgrade
+from bestmove_cli.models.activate import activate, alias
+from bestmove_cli.models.compare import compare
+from bestmove_cli.models.edit import edit
+from bestmove_cli.models.history import history
+from bestmove_cli.models.list import list_, show
+from bestmove_cli.models.prune import prune
+from bestmove_cli.models.pull import pull
+from bestmove_cli.models.push import push
+from bestmove_cli.models.rollback import rollback
+from bestmove_cli.models.rollout import rollout
+from bestmove_cli.models.upgrade import upgrade
 
 
 @click.group(

@@ -10,14 +10,14 @@ from typing import Any
 import click
 
 from bestmove.errors import BestmoveError
-from bestmove.games.interface import AnyGame
-from bestmove_cli.arguments import game_argument, json_option
-from bestmove_cli.extras import require_train_extra
-from bestmove_cli.models.judging import with_verdict
-from bestmove_cli.models.storing import describe_push
-from bestmove_cli.output import describe_verdict, print_result
-from bestmove_cli.registries import chosen_registry
-from bestmove_cli.sources import Source, find_source
+from bestmove.games.game import AnyGame
+from bestmove_cli.models.push import describe_push
+from bestmove_cli.shared.arguments import game_argument, json_option
+from bestmove_cli.shared.extras import require_train_extra
+from bestmove_cli.shared.judging import with_verdict
+from bestmove_cli.shared.output import describe_verdict, print_result
+from bestmove_cli.shared.registries import chosen_registry
+from bestmove_cli.shared.sources import NamedModel, find_source
 from bestmove_cli.train.options import PLAN, plan_from_flags, read_config
 from bestmove_cli.train.outputs import BESIDE, NOWHERE, settle_outputs
 from bestmove_registry.cards import card_warning
@@ -136,13 +136,13 @@ def train(
     said += describe_grades(result.get("grade"), result.get("parent_grade"))
     print_result(as_json, result, describe_run(run), *said, *verdict)
     if run.failed:
-        unpushed = ", so nothing was pushed" * push
+        unpushed = ", so nothing was pushed" if push else ""
         raise click.ClickException(f"The run missed its goal{unpushed}. Give it more --rounds.")
 
 
 def _find_again(
     game: AnyGame, parent: Parent, start_from: str | None, registry: Callable[[], Registry]
-) -> Source | None:
+) -> NamedModel | None:
     """A resumed run's parent, which its checkpoint only names."""
     if word := parent.version or start_from:
         with suppress(BestmoveError, OSError):

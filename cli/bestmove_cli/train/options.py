@@ -10,10 +10,11 @@ import click
 from click import Context, Option, Parameter
 
 from bestmove.errors import InvalidRequest, quote
-from bestmove.games.interface import AnyGame
-from bestmove_cli.arguments import Number
-from bestmove_training.fields import FIELDS, MAX_LAYERS, MAX_SEED, Field, flag, make_plan
-from bestmove_training.settings import Method, Parent, Plan, Until
+from bestmove.games.game import AnyGame
+from bestmove_cli.shared.arguments import Number
+from bestmove_training.hyperparameters import Field
+from bestmove_training.plans import MAX_LAYERS, MAX_SEED, flag, make_plan
+from bestmove_training.settings import FIELDS, Parent, Plan, Until
 
 MAX_CONFIG_BYTES = 64 * 1024
 
@@ -54,7 +55,12 @@ def _turn(name: str, field: Field) -> Option:
 
 
 PLAN = [
-    _option("--method", _choice(*get_args(Method)), "[default: td; or supervised, by game]"),
+    Option(
+        ["--method"],
+        type=str.lower,
+        metavar="NAME",
+        help="Such as td, supervised or table.  [default: by game]",
+    ),
     _option("--seed", click.IntRange(0, MAX_SEED), "Same seed, same file.  [default: 0]"),
     _option("--until", _choice(*get_args(Until)), "Stop there; fail if --rounds come first."),
     Option(["--from"], metavar="MODEL", help="Start from this version, alias or ONNX file."),

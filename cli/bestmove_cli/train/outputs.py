@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import click
 
-from bestmove.games.interface import AnyGame
-from bestmove_cli.cards import card_beside
-from bestmove_cli.files import Output, named, named_or_default
+from bestmove.games.game import AnyGame
+from bestmove_cli.shared.cards import card_beside
+from bestmove_cli.shared.files import OutputFile, named, named_or_default
 
 BESIDE = Path("(beside the model)")  # what a bare `--plot` stands for
 PLOT_TITLE = "A learning curve from bestmove train"  # in a plot's metadata
@@ -16,9 +16,9 @@ PLOT_TITLE = "A learning curve from bestmove train"  # in a plot's metadata
 class Outputs(NamedTuple):
     name: str  # for the card, unless it is given one
     checkpoint: Path
-    model: Output | None = None  # a table has none
-    card: Output | None = None
-    plot: Output | None = None
+    model: OutputFile | None = None  # a table has none
+    card: OutputFile | None = None
+    plot: OutputFile | None = None
 
 
 NOWHERE = Outputs("", Path("the checkpoint"))  # for a process that does not lead
@@ -27,8 +27,8 @@ NOWHERE = Outputs("", Path("the checkpoint"))  # for a process that does not lea
 def settle_outputs(
     game: AnyGame, out: Path | None, plot: Path | None, *, table: bool, resume: bool
 ) -> Outputs:
-    model: Output | None
-    card: Output | None
+    model: OutputFile | None
+    card: OutputFile | None
     if not table:
         model = named_or_default(out, f"{game.id}.onnx")
         base, card = model.path, card_beside(model)
@@ -46,10 +46,12 @@ def settle_outputs(
     return Outputs(base.stem, checkpoint, model, card, _plot(plot, base) if plot else None)
 
 
-def _plot(plot: Path, base: Path) -> Output:
+def _plot(plot: Path, base: Path) -> OutputFile:
     if plot != BESIDE:
         return named(plot, ".png", ".svg", ".pdf")
-    return Output(base.with_suffix(".png"), _is_our_plot, "Move it, or give --plot a file's name.")
+    return OutputFile(
+        base.with_suffix(".png"), _is_our_plot, "Move it, or give --plot a file's name."
+    )
 
 
 def _is_our_plot(path: Path) -> bool:

@@ -5,19 +5,18 @@ from typing import Any
 
 import click
 
-from bestmove.games.interface import AnyGame
+from bestmove.games.game import AnyGame
 from bestmove.grading.grades import Grade, grade
 from bestmove.network.runtime import Network
-from bestmove_cli.cards import card_file
-from bestmove_cli.output import describe_grade
-from bestmove_cli.sources import Source
+from bestmove_cli.shared.cards import card_file
+from bestmove_cli.shared.output import describe_grade
+from bestmove_cli.shared.sources import NamedModel
 from bestmove_cli.train.outputs import PLOT_TITLE, Outputs
 from bestmove_registry.gate import is_current
-from bestmove_training.export import export
-from bestmove_training.fitting import NetworkLearner
 from bestmove_training.goals import describe_goal
 from bestmove_training.loop import Run
-from bestmove_training.two_player.q_table import QTable, starters_curve
+from bestmove_training.network.export import export
+from bestmove_training.network.fitting import NetworkLearner
 
 
 def write_run(run: Run, outputs: Outputs, card: dict[str, Any]) -> tuple[bytes, dict[str, str]]:
@@ -44,9 +43,8 @@ def write_run(run: Run, outputs: Outputs, card: dict[str, Any]) -> tuple[bytes, 
 def _plot(run: Run, card: dict[str, Any], kind: str) -> bytes:
     from bestmove_training.plots import draw_curves
 
-    curves, image = {card["method"]: card["curve"]}, BytesIO()
-    if isinstance(run.learner, QTable):
-        curves["starter"] = starters_curve(run.plan.game, run.progress.rounds)
+    curves = {card["method"]: card["curve"]} | run.learner.reference_curves(run.progress.rounds)
+    image = BytesIO()
     figure = draw_curves(f"{card['game']}: {card['name']}", curves)
     figure.savefig(image, format=kind, metadata={"Title": PLOT_TITLE})
     return image.getvalue()
@@ -56,7 +54,7 @@ def grade_run(run: Run, model: bytes) -> Grade:
     return grade(Network(run.plan.game, model) if model else run.learner)
 
 
-def grade_parent(game: AnyGame, parent: Source) -> Grade:
+def grade_parent(game: AnyGame, parent: NamedModel) -> Grade:
     if parent.record and is_current(game, parent.record.grade):
         return parent.record.grade
     return grade(Network(game, parent.model))
@@ -73,7 +71,7 @@ def describe_grades(ours: Grade | None, parents: Grade | None) -> list[str]:
 
 def describe_run(run: Run) -> str:
     game, progress = run.plan.game, run.progress
-    games = f", {progress.episodes:,} episodes" * bool(progress.episodes)
+    games = f", {progress.episodes:,} episodes" if progress.episodes else ""
     cost = f"{progress.rounds:,} rounds{games} and {progress.seconds:.1f} CPU-seconds"
     if run.plan.parent and not run.plan.until:  # the parent had reached the goal already
         return f"It trained on for {cost}."

@@ -9,24 +9,28 @@ from typing import Any
 
 import click
 
-from bestmove.games.interface import AnyGame, Puzzle
-from bestmove_cli.sources import Source
+from bestmove.games.game import AnyGame, Puzzle
+from bestmove_cli.shared.sources import NamedModel
 from bestmove_cli.train.options import check_same, plan_from_flags
 from bestmove_cli.train.progress import DISPLAYS
 from bestmove_training.checkpoints import read_checkpoint, write_checkpoint
 from bestmove_training.distributed import ProcessGroup
-from bestmove_training.fields import flag
 from bestmove_training.loop import Run
-from bestmove_training.methods import start_run
-from bestmove_training.parents import read_parent
+from bestmove_training.network.parents import read_parent
+from bestmove_training.plans import flag
 from bestmove_training.settings import SHAPE, Parent
+from bestmove_training.starting import start_run
 
 CHECKPOINT_SECONDS = 20
 STOPS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
 
 def begin_run(
-    source: Source | None, game: AnyGame, given: dict[str, Any], device: str, group: ProcessGroup
+    source: NamedModel | None,
+    game: AnyGame,
+    given: dict[str, Any],
+    device: str,
+    group: ProcessGroup,
 ) -> Run:
     if isinstance(game, Puzzle) and game.hopeless(game.opening):
         click.echo(

@@ -3,10 +3,10 @@
 import click
 
 from bestmove import find_game
-from bestmove.network.contract import check
+from bestmove.grading.contract import check
 from bestmove.network.runtime import Network
-from bestmove_cli.registries import chosen_registry
-from bestmove_cli.sources import find_source
+from bestmove_cli.shared.registries import chosen_registry
+from bestmove_cli.shared.sources import find_source
 from bestmove_cli.uci.session import Session
 from bestmove_registry.records import ACTIVE
 

@@ -12,7 +12,7 @@ import bestmove
 from bestmove.errors import BestmoveError, InvalidRequest, quote
 from bestmove.network.runtime import Network
 from bestmove.search.levels import BEST, LEVELS, settle_level
-from bestmove_cli.output import printable
+from bestmove_cli.shared.output import printable
 from bestmove_cli.uci.limits import read_limits
 from bestmove_cli.uci.thinking import Manner, Thinking
 

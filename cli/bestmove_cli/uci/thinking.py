@@ -93,7 +93,9 @@ class Thinking:
 
     def _used(self) -> float:
         """The share of its time that has gone. Its clock does not run while it ponders."""
-        return self._released.is_set() * (monotonic() - self._timed_from) / self._limits.seconds
+        if not self._released.is_set():
+            return 0
+        return (monotonic() - self._timed_from) / self._limits.seconds
 
     def _too_late_for_a_round(self) -> bool:
         return self._limits.on_clock and self._used() > LAST_ROUND
@@ -105,12 +107,13 @@ class Thinking:
         seconds = max(monotonic() - self._started, 1e-3)
         effort = f"nodes {nodes} nps {int(nodes / seconds)} time {int(1000 * seconds)}"
         for place, choice in enumerate(ranking, 1):
-            score = _score(choice) + " upperbound" * (not choice.exact)
+            score = _score(choice) if choice.exact else f"{_score(choice)} upperbound"
             line = " ".join(choice.line)
             self._say(f"info depth {depth} multipv {place} score {score} {effort} pv {line}")
 
 
 def _score(choice: Choice[str]) -> str:
     if choice.proven in ("win", "loss"):
-        return f"mate {'-' * (choice.proven == 'loss')}{(len(choice.line) + 1) // 2}"
+        moves = (len(choice.line) + 1) // 2
+        return f"mate {moves}" if choice.proven == "win" else f"mate -{moves}"
     return f"cp {centipawns(choice.value)}"

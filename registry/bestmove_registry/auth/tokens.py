@@ -167,7 +167,7 @@ def find_bearer(connection: Connection, *digests: str) -> Bearer:
 
 
 def _digests(token: str) -> tuple[str, str]:
-    """Without limits, and with them. An older replica would ignore limits, so it must not match."""
+    """The token's digest, and the one under which release 0.7 stored a token with limits."""
     secret = token.encode(errors="replace")
     return digest_of(secret), digest_of(b"\0" + secret)
 
@@ -177,7 +177,7 @@ def _add(
 ) -> None:
     connection.execute(
         insert(tokens).values(
-            digest=_digests(token)[bool(limits)],
+            digest=digest_of(token.encode()),
             name=name,
             scopes=[scope for scope in Scope if scope in scopes],
             created_at=datetime.now(UTC),

@@ -18,8 +18,8 @@ from bestmove_registry.db.tables import about, alembic_version, metadata
 from bestmove_registry.errors import InvalidSetting, RegistryUnavailable
 
 MIGRATIONS = Path(__file__).with_name("migrations")
-HEAD = "0008"  # the newest migration; their ids are numbers of four digits, so they sort
-OLDEST_RELEASE = "0.5.0"  # that can use this schema
+HEAD = "0009"  # the newest migration; their ids are numbers of four digits, so they sort
+OLDEST_RELEASE = "0.8.0"  # that can use this schema
 
 
 def holds_registry(database: Database) -> bool:

@@ -85,7 +85,7 @@ versions = Table(
 )
 
 # What helps to find a version again. It has a table of its own so that an edit, in SQLite, does not
-# write the model again. A version that an older replica has stored has no row.
+# write the model again.
 labels = Table(
     "labels",
     metadata,
@@ -151,14 +151,12 @@ matches = Table(
     Column("seen_at", Moment),  # while someone is playing it
 )
 
-# A rollout holds only until the next event of `active`, which an older replica may have written.
 rollouts = Table(
     "rollouts",
     metadata,
     Column("game", String(64), primary_key=True),
     Column("version", Integer, nullable=False),
     Column("percent", Float, nullable=False),
-    Column("since", Integer, nullable=False),  # the id of its event
     ForeignKeyConstraint(
         ["game", "version"], ["versions.game", "versions.version"], ondelete="CASCADE"
     ),

@@ -14,7 +14,7 @@ from typing import Any
 from bestmove.cores import allowed_cores
 from bestmove.errors import InvalidModel
 from bestmove.games.catalogue import BOARDS_SETTING, boards_folder
-from bestmove.games.interface import AnyGame
+from bestmove.games.game import AnyGame
 from bestmove.grading.grades import Grade
 from bestmove.matches.contest import is_over
 from bestmove_registry.errors import Conflict, Overloaded
@@ -52,7 +52,7 @@ def play(
     Several processes share the pairs. They are taken in order, so the result is the same with any.
     """
     scores, size = list(played), min(MOST_PROCESSES, allowed_cores())
-    limit = MATCH_CPU_SECONDS if game.built_in else PLAIN_PYTHON_MATCH_CPU_SECONDS
+    limit = PLAIN_PYTHON_MATCH_CPU_SECONDS if game.exam.slow else MATCH_CPU_SECONDS
     with ExitStack() as stack:
         children = [stack.enter_context(_Child(game, "match", 2 * limit)) for _ in range(size)]
         for place, child in enumerate(children):
@@ -68,7 +68,7 @@ def play(
 
 def _ask(game: AnyGame, job: str, details: dict[str, object], *models: bytes) -> Any:
     def once() -> Any:
-        limit = PLAIN_PYTHON_CPU_SECONDS if game.players and not game.built_in else CPU_SECONDS
+        limit = PLAIN_PYTHON_CPU_SECONDS if game.exam.slow else CPU_SECONDS
         with _Child(game, job, limit) as child:
             child.send(details, *models)
             return child.receive()

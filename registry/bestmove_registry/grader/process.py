@@ -19,7 +19,8 @@ from typing import Any
 
 from bestmove import find_game
 from bestmove.errors import InvalidModel, InvalidRequest, UnknownGame
-from bestmove.games.interface import AnyGame
+from bestmove.games.game import AnyGame
+from bestmove.grading.contract import check
 from bestmove.grading.exams import adopt_exam, questions, write_exam
 from bestmove.grading.grades import grade
 from bestmove.matches.contest import play_pair
@@ -61,8 +62,6 @@ def _results(job: str, game: AnyGame, details: Any, models: list[bytes]) -> Iter
     if job == "exam":
         yield write_exam(game, questions(game))
     elif job == "grade":
-        from bestmove.network.contract import check  # it imports onnx, which a match can spare
-
         if details["exam"]:
             adopt_exam(game, details["exam"])
         yield grade(check(game, *models))

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any, TypeAlias
 
-from bestmove.games.interface import A, AnyGame, Game, S
-from bestmove.games.moves import History
+from bestmove.games.game import AnyGame, Game
+from bestmove.games.interface.rules import A, S
+from bestmove.games.reading.moves import History
 from bestmove.search.answer import Answer, Choice
 from bestmove.search.review import Review
 

@@ -6,10 +6,10 @@ from typing import Any
 from marshmallow import fields
 
 from bestmove.games import find_game
-from bestmove.games.interface import AnyGame
-from bestmove.games.moves import History, play_through, start_of, too_long
-from bestmove.games.moves.records import Phrase, Record, read_record
+from bestmove.games.game import AnyGame
 from bestmove.games.reading.marks import check_marks
+from bestmove.games.reading.moves import History, play_through, start_of, too_long
+from bestmove.games.reading.records import GameRecord, Phrase, read_record
 from bestmove.search import settle_budget, settle_lines
 from bestmove.search.levels import settle_level, settle_seed
 from bestmove.search.review import MAX_PLIES
@@ -20,7 +20,7 @@ MAX_HISTORY = 2000
 
 
 @dataclass(frozen=True)
-class Position:
+class PositionRequest:
     game: AnyGame
     history: History
 
@@ -30,12 +30,12 @@ class Position:
 
 
 @dataclass(frozen=True)
-class Step(Position):
+class StepRequest(PositionRequest):
     after: Any  # the state that the action leads to
 
 
 @dataclass(frozen=True)
-class Search(Position):
+class SearchRequest(PositionRequest):
     model: int | str  # a version or an alias
     budget: int | None  # as it was sent, since the default depends on the model
     movetime: int | None
@@ -45,16 +45,16 @@ class Search(Position):
     step: bool
 
 
-class Move(Strict):
+class MoveField(Strict):
     def __init__(self, **options: Any) -> None:
         super().__init__(int, str, dict, expected="an action, its name or an object", **options)
 
 
-class Moves(Strict):
+class HistoryField(Strict):
     def __init__(self) -> None:
         super().__init__(list, str, expected="an array of moves, or their text")
 
-    def _deserialize(self, value: Any, *args: Any, **kwargs: Any) -> Record:
+    def _deserialize(self, value: Any, *args: Any, **kwargs: Any) -> GameRecord:
         record = read_record(super()._deserialize(value))
         if len(record.moves) > MAX_HISTORY:
             raise too_long(MAX_HISTORY)
@@ -67,7 +67,7 @@ class PositionSchema(StrictSchema):
     state = fields.Raw(allow_none=True)  # for the game to read, or to refuse
     player = Strict(str, expected="a player's name")
     marks = Strict(dict, expected='a JSON object, such as {"peg": 1, "hole": 0}')
-    history = Moves()
+    history = HistoryField()
     goal = Strict(str, expected="a hole's name, or `any`")
     claim_draws = Strict(bool, expected="true or false")
 
@@ -76,7 +76,7 @@ class PositionSchema(StrictSchema):
 
     def settle(self, sent: dict[str, Any]) -> Any:
         game = find_game(sent["game"], sent.get("goal"), sent.get("claim_draws", True))
-        record = sent.get("history") or Record()
+        record = sent.get("history") or GameRecord()
         if "state" in sent:
             start = game.read(sent["state"], sent.get("player"), sent.get("marks"))
         else:
@@ -84,15 +84,15 @@ class PositionSchema(StrictSchema):
             start = start_of(game, record, sent.get("player"))
         return self.build(game, play_through(game, start, record, self.most_actions), sent)
 
-    def build(self, game: AnyGame, history: History, sent: dict[str, Any]) -> Position:
-        return Position(game, history)
+    def build(self, game: AnyGame, history: History, sent: dict[str, Any]) -> PositionRequest:
+        return PositionRequest(game, history)
 
 
 class StepSchema(PositionSchema):
-    action = Move(required=True)
+    action = MoveField(required=True)
 
-    def build(self, game: AnyGame, history: History, sent: dict[str, Any]) -> Step:
-        return Step(game, history, game.step(history.states[-1], sent["action"]))
+    def build(self, game: AnyGame, history: History, sent: dict[str, Any]) -> StepRequest:
+        return StepRequest(game, history, game.step(history.states[-1], sent["action"]))
 
 
 class SearchSchema(PositionSchema):
@@ -104,10 +104,10 @@ class SearchSchema(PositionSchema):
     seed = Strict(int, expected="a whole number")
     step = Strict(bool, expected="true or false")
 
-    def build(self, game: AnyGame, history: History, sent: dict[str, Any]) -> Search:
+    def build(self, game: AnyGame, history: History, sent: dict[str, Any]) -> SearchRequest:
         settle_lines(game, sent.get("lines"))
         settle_budget(game, sent.get("budget"), sent.get("movetime"))
-        return Search(
+        return SearchRequest(
             game,
             history,
             model=read_reference(sent.get("model", ACTIVE)),

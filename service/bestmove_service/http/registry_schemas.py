@@ -32,7 +32,7 @@ class PageSchema(StrictSchema):
     before = Strict(int, expected="a whole number", validate=Range(1, error="must be at least 1"))
 
 
-class SearchSchema(PageSchema):
+class FilterSchema(PageSchema):
     tag = Strict(str, expected="text")
     digest = Strict(str, expected="text")
 
@@ -74,4 +74,4 @@ class StopSchema(StrictSchema):
 
 
 NO_FIELDS, PAGE, ROLLBACK, SWITCH = NoFields(), PageSchema(), RollbackSchema(), SwitchSchema()
-SEARCH, EDIT, ROLLOUT, STOP = SearchSchema(), EditSchema(), RolloutSchema(), StopSchema()
+SEARCH, EDIT, ROLLOUT, STOP = FilterSchema(), EditSchema(), RolloutSchema(), StopSchema()

@@ -61,7 +61,7 @@ def _query(query_string: bytes) -> dict[str, str]:
     query: dict[str, str] = {}
     for name, text in parse_qsl(query_string.decode(errors="replace"), True):
         if name in query:
-            listing = ", with commas between the moves" * (name == "history")
+            listing = ", with commas between the moves" if name == "history" else ""
             raise InvalidRequest(f"The query has {quote(name)} twice. Send it once{listing}.")
         if name != CACHE_BUSTER:
             query[name] = text

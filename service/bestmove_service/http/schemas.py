@@ -3,7 +3,6 @@
 import re
 from collections.abc import Mapping
 from contextlib import suppress
-from functools import lru_cache
 from typing import Any
 
 from marshmallow import Schema, ValidationError, fields
@@ -70,7 +69,7 @@ class StrictSchema(Schema):
                 f"{self.subject} takes {', '.join(self.fields) or 'none'}."
             )
         given = {name: each for name, each in sent.items() if each is not None or name == "state"}
-        return self.settle(_narrowed(type(self), frozenset(given)).load(given))
+        return self.settle(self.load(given))
 
     def settle(self, sent: dict[str, Any]) -> Any:
         """What the view is given, once each field has its type."""
@@ -79,11 +78,3 @@ class StrictSchema(Schema):
     def handle_error(self, error: ValidationError, data: Any, **kwargs: Any) -> None:
         faults = (f"`{name}` {messages[0]}." for name, messages in error.messages_dict.items())
         raise InvalidRequest(" ".join(faults)) from error
-
-
-@lru_cache(maxsize=64)  # clients send few combinations, and could send thousands
-def _narrowed(kind: type[Schema], given: frozenset[str]) -> Schema:
-    """Marshmallow spends as long on a field that is left out as on one that is given."""
-    return kind(
-        only=[name for name, field in kind().fields.items() if name in given or field.required]
-    )

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import orjson
 
-from bestmove.games.interface import AnyGame
+from bestmove.games.game import AnyGame
 from bestmove_service.cache.memory import MemoryCache
 from bestmove_service.http.bodies import Body
-from bestmove_service.http.play_schemas import Search
+from bestmove_service.http.play_schemas import SearchRequest
 from bestmove_service.inference.jobs import Job, MoveJob, ReviewJob
 from bestmove_service.inference.loaded import Model
 from bestmove_service.inference.models import Models
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 CHEAP_BYTES = 6 * 2**20
 
 
-class Source(StrEnum):
+class Tier(StrEnum):
     """Where a body came from, as `Cache-Status` (RFC 9211) puts it."""
 
     MEMORY = "bestmove; hit; detail=memory"
@@ -30,9 +30,9 @@ class Source(StrEnum):
     MISS = "bestmove; fwd=miss"
 
 
-class Found(NamedTuple):
+class Served(NamedTuple):
     body: bytes
-    source: Source
+    source: Tier
     repeatable: bool = True
     truncated: bool = False
 
@@ -47,50 +47,50 @@ class Answers:
 
     def position(
         self, describe: Callable[[AnyGame, Any], Body], game: AnyGame, state: Any
-    ) -> Found:
+    ) -> Served:
         """A body that the rules alone decide. It costs less to make than to fetch from Redis."""
         key = f"{describe.__name__}:{game.id}:{game.variant}:{game.key(state)}"
         if body := self._cheap.get(key):
-            return Found(body, Source.MEMORY)
-        return _keep(self._cheap, key, orjson.dumps(describe(game, state)), Source.MISS)
+            return Served(body, Tier.MEMORY)
+        return _keep(self._cheap, key, orjson.dumps(describe(game, state)), Tier.MISS)
 
-    async def best_move(self, asked: Search) -> tuple[Found, Model]:
+    async def best_move(self, asked: SearchRequest) -> tuple[Served, Model]:
         job = await self._job(MoveJob, asked)
         return await self._find(job), job.model
 
-    async def review(self, asked: Search) -> Found:
+    async def review(self, asked: SearchRequest) -> Served:
         return await self._find(await self._job(ReviewJob, asked))
 
-    async def _job(self, kind: type[Job], asked: Search) -> Job:
+    async def _job(self, kind: type[Job], asked: SearchRequest) -> Job:
         arrived = monotonic()
         model = await self._models.get(asked.game, asked.model, asked.seed)
         return kind(asked, model, arrived)
 
-    async def _find(self, job: Job) -> Found:
+    async def _find(self, job: Job) -> Served:
         memory = self._searched if job.budget else self._cheap
         if body := memory.get(job.key):
-            return Found(body, Source.MEMORY)
+            return Served(body, Tier.MEMORY)
 
         shared = self._shared if job.costly else None
         if shared and (body := await shared.get(job.key)):
-            return _keep(memory, job.key, body, Source.REDIS)
+            return _keep(memory, job.key, body, Tier.REDIS)
 
-        def work(turn: Turn | None = None) -> Found:
+        def work(turn: Turn | None = None) -> Served:
             if turn and (body := memory.get(job.key)):  # a twin finished while this one waited
-                return Found(body, Source.MEMORY)
+                return Served(body, Tier.MEMORY)
             described, truncated = job.run(turn)
             if truncated or job.asked.movetime:
-                return Found(orjson.dumps(described), Source.MISS, False, truncated)
-            return _keep(memory, job.key, orjson.dumps(described), Source.MISS)
+                return Served(orjson.dumps(described), Tier.MISS, False, truncated)
+            return _keep(memory, job.key, orjson.dumps(described), Tier.MISS)
 
         ticket = job.ticket()
         found = await self._searches.run(job.key, ticket, work) if ticket else work()
-        if shared and found.source is Source.MISS and found.repeatable:
+        if shared and found.source is Tier.MISS and found.repeatable:
             await shared.put(job.key, found.body)
         return found
 
 
-def _keep(memory: MemoryCache[bytes], key: str, body: bytes, source: Source) -> Found:
+def _keep(memory: MemoryCache[bytes], key: str, body: bytes, source: Tier) -> Served:
     # orjson's result sits in a buffer of several KiB, and a copy takes only what it needs.
     memory.put(key, bytes(memoryview(body)), len(key) + len(body))
-    return Found(body, source)
+    return Served(body, source)

@@ -9,9 +9,9 @@ from datetime import UTC, datetime
 from secrets import token_hex
 from threading import Event, Thread
 
+from bestmove_registry.coordination.heartbeats import BEAT_SECONDS, Heartbeats
 from bestmove_registry.db.tables import iso
 from bestmove_registry.errors import RegistryUnavailable, explain
-from bestmove_registry.heartbeats import BEAT_SECONDS, Heartbeats
 from bestmove_registry.records import Worker
 from bestmove_service.inference.models import Models
 

@@ -12,7 +12,7 @@ from bestmove.search.answer import Answer
 from bestmove.search.review import MAX_SECONDS, review, review_budget
 from bestmove_registry.errors import Overloaded
 from bestmove_service.http.bodies import Body, describe_answer, describe_review
-from bestmove_service.http.play_schemas import Search
+from bestmove_service.http.play_schemas import SearchRequest
 from bestmove_service.inference.loaded import Model
 from bestmove_service.inference.searches import (
     CLASSES,
@@ -36,7 +36,7 @@ class Job(ABC):
     key: str  # all that its body depends on, so that neither a switch nor an upgrade needs a flush
     costly: bool  # enough to be worth a visit to Redis
 
-    def __init__(self, asked: Search, model: Model, arrived: float) -> None:
+    def __init__(self, asked: SearchRequest, model: Model, arrived: float) -> None:
         self.asked, self.model, self._arrived = asked, model, arrived
 
     @abstractmethod
@@ -56,7 +56,7 @@ class Job(ABC):
 
 
 class MoveJob(Job):
-    def __init__(self, asked: Search, model: Model, arrived: float) -> None:
+    def __init__(self, asked: SearchRequest, model: Model, arrived: float) -> None:
         super().__init__(asked, model, arrived)
         self.budget = budget_for(model.network, asked.budget, asked.movetime, asked.level)
         self.costly = self.budget >= default_budget(model.network) and not asked.movetime
@@ -66,13 +66,14 @@ class MoveJob(Job):
     def ticket(self) -> Ticket | None:
         if not (self.budget or self.model.slow):
             return None
-        two_players, movetime = bool(self.asked.game.players), self.asked.movetime or 0
+        spends_all, movetime = self.asked.game.tuning.spends_budget, self.asked.movetime or 0
         expected = min(FIRST_PACE * self.budget, movetime / 1000 or math.inf)
+        grace = 1 if movetime else 0  # seconds, since `movetime` may be as long as the deadline
         return Ticket(
             kind=(self.model.digest, self.budget.bit_length(), movetime.bit_length()),
-            deadline=self._arrived + DEADLINE_SECONDS + bool(movetime),  # which may be as long
-            expected=expected if two_players else CLASSES[0],
-            spends_all=two_players,
+            deadline=self._arrived + DEADLINE_SECONDS + grace,
+            expected=expected if spends_all else CLASSES[0],
+            spends_all=spends_all,
         )
 
     def run(self, turn: Turn | None) -> tuple[Body, bool]:
@@ -116,7 +117,7 @@ class MoveJob(Job):
 
 
 class ReviewJob(Job):
-    def __init__(self, asked: Search, model: Model, arrived: float) -> None:
+    def __init__(self, asked: SearchRequest, model: Model, arrived: float) -> None:
         super().__init__(asked, model, arrived)
         self.budget = review_budget(model.network, asked.budget, asked.movetime)
         self.costly = not asked.movetime

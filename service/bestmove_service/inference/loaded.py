@@ -11,7 +11,7 @@ from weakref import WeakValueDictionary
 
 from cachetools import LRUCache
 
-from bestmove.games.interface import AnyGame
+from bestmove.games.game import AnyGame
 from bestmove.network.runtime import Network
 from bestmove_registry.errors import Overloaded
 from bestmove_service.telemetry import metrics

@@ -9,7 +9,7 @@ from time import monotonic, sleep
 from bestmove.errors import BestmoveError, InvalidModel, UnknownModel
 from bestmove.games import all_games
 from bestmove.games.catalogue import installed
-from bestmove.games.interface import AnyGame
+from bestmove.games.game import AnyGame
 from bestmove_registry.errors import ReadOnlyRegistry, RegistryUnavailable, explain, unknown_model
 from bestmove_registry.gate import require_fit
 from bestmove_registry.records import ACTIVE, Pointers, Worker

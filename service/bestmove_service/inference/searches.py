@@ -51,7 +51,9 @@ class Ticket:
     abandoned: Event = field(default_factory=Event)
 
     def seconds_run(self) -> float:
-        return self.worked + self.turn.is_set() * (monotonic() - self.since)
+        if self.turn.is_set():
+            return self.worked + monotonic() - self.since
+        return self.worked
 
 
 class Turn(NamedTuple):

@@ -9,7 +9,7 @@ from flask import Blueprint, Response, request
 
 from bestmove.errors import BestmoveError
 from bestmove.games import find_game
-from bestmove.games.interface import AnyGame
+from bestmove.games.game import AnyGame
 from bestmove_registry.auth.scopes import Scope
 from bestmove_registry.cards import card_warning
 from bestmove_registry.records import ACTIVE, lowers
@@ -56,7 +56,7 @@ def routes(registry: SqlRegistry, models: Models) -> Blueprint:  # noqa: C901
         acting = registry.acting_for(await authenticated(Scope.PUBLISH))
         found, upload = find_game(game), await read_upload(request, uploads)
         record, new = await pushes.run(lambda: acting.push(found, upload.model(), upload.card))
-        if found.judged_by_match:
+        if found.exam.by_match:
             with suppress(BestmoveError):  # it is stored, and its `gate` says what is left to do
                 await matches.wait(found, record.version, deadline)
                 record = await quick.run(partial(registry.record, found, record.version))

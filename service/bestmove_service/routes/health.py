@@ -7,8 +7,8 @@ from flask import Blueprint, Response
 from prometheus_client import generate_latest
 
 from bestmove.games import all_games
+from bestmove_registry.coordination.runs import LIVE, Runs
 from bestmove_registry.errors import RegistryUnavailable
-from bestmove_registry.runs import LIVE, Runs
 from bestmove_service.executors import Executor, RegistryExecutor
 from bestmove_service.http.bodies import Body, describe_game
 from bestmove_service.inference.models import Models

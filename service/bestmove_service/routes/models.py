@@ -8,7 +8,7 @@ from flask import Blueprint, Response, request
 from werkzeug.routing import BaseConverter
 
 from bestmove.games import all_games, find_game
-from bestmove.games.interface import AnyGame
+from bestmove.games.game import AnyGame
 from bestmove_registry.auth.tokens import Bearer
 from bestmove_registry.errors import Forbidden, Unauthorized
 from bestmove_registry.records import Listing, Record, read_reference

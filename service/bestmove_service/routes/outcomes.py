@@ -8,7 +8,8 @@ from flask import Blueprint, Response, request
 
 from bestmove.errors import InvalidRequest, quote
 from bestmove.games import find_game
-from bestmove.games.interface import DRAW, SOLVED, AnyGame
+from bestmove.games.game import AnyGame
+from bestmove.games.interface.rules import DRAW, SOLVED
 from bestmove.search.levels import settle_level
 from bestmove_registry.errors import unknown_model
 from bestmove_service.http.play_schemas import PositionSchema

@@ -7,7 +7,7 @@ from pathlib import Path
 from flask import Blueprint, Response, abort, send_from_directory
 
 from bestmove.games import all_games, find_game
-from bestmove.games.interface import AnyGame
+from bestmove.games.game import AnyGame
 
 FILES = Path(__file__).parents[1] / "web"
 # Trusted types leave the scripts no way to turn text into markup.

@@ -7,16 +7,16 @@ from flask import Blueprint, Response, request
 
 from bestmove_service.http.bodies import describe_position, describe_step
 from bestmove_service.http.play_schemas import (
-    Position,
+    PositionRequest,
     PositionSchema,
     ReviewSchema,
-    Search,
+    SearchRequest,
     SearchSchema,
-    Step,
+    StepRequest,
     StepSchema,
 )
 from bestmove_service.http.requests import read_request
-from bestmove_service.inference.answers import Answers, Found
+from bestmove_service.inference.answers import Answers, Served
 from bestmove_service.telemetry import metrics
 from bestmove_service.telemetry.requests import observation
 
@@ -28,17 +28,17 @@ def routes(answers: Answers) -> Blueprint:
 
     @play.route("/valid-actions", methods=["GET", "POST"])
     async def valid_actions() -> Response:
-        asked: Position = await read_request(request, POSITION)
+        asked: PositionRequest = await read_request(request, POSITION)
         return reply(answers.position(describe_position, asked.game, asked.state))
 
     @play.route("/step", methods=["GET", "POST"])
     async def step() -> Response:
-        asked: Step = await read_request(request, STEP)
+        asked: StepRequest = await read_request(request, STEP)
         return reply(answers.position(describe_step, asked.game, asked.after))
 
     @play.route("/best-move", methods=["GET", "POST"])
     async def best_move() -> Response:
-        asked: Search = await read_request(request, SEARCH)
+        asked: SearchRequest = await read_request(request, SEARCH)
         found, model = await answers.best_move(asked)
         observation(request).moves = metrics.moves(asked.game.id, model.version, found.truncated)
         return reply(found)
@@ -50,7 +50,7 @@ def routes(answers: Answers) -> Blueprint:
     return play
 
 
-def reply(found: Found) -> Response:
+def reply(found: Served) -> Response:
     observation(request).tier = found.source.name.lower()
     response = Response([found.body], content_type="application/json")
     response.headers.add("Content-Length", len(found.body))

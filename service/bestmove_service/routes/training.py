@@ -9,7 +9,7 @@ from flask import Blueprint, Response, request
 
 from bestmove_registry.auth.scopes import Scope
 from bestmove_registry.auth.tokens import Bearer
-from bestmove_registry.runs import RunRecord, State, UnknownRun
+from bestmove_registry.coordination.runs import RunRecord, RunState, UnknownRun
 from bestmove_registry.store import SqlRegistry
 from bestmove_service.executors import RegistryExecutor
 from bestmove_service.http.auth import authenticate
@@ -62,9 +62,9 @@ def routes(registry: SqlRegistry, *, enabled: bool) -> Blueprint:
     async def stop(id: int | str) -> Response:  # noqa: A002
         """Waits for the run's own worker to end it, so that the next can be started at once."""
         await own_run(id)
-        run = await executor.run(partial(registry.runs.advance, id, State.STOPPING))
+        run = await executor.run(partial(registry.runs.advance, id, RunState.STOPPING))
         deadline = monotonic() + STOP_SECONDS
-        while run.state is State.STOPPING and monotonic() < deadline:
+        while run.state is RunState.STOPPING and monotonic() < deadline:
             await asyncio.sleep(0.1)
             run = await executor.run(partial(registry.runs.find, id))
         return reply(run)

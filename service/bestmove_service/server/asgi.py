@@ -41,7 +41,8 @@ class AsgiApp:
             return  # the client has gone
         finally:
             incoming.close()
-        headers = headers + [(b"connection", b"close")] * incoming.unread
+        if incoming.unread:
+            headers = [*headers, (b"connection", b"close")]
         await send({"type": "http.response.start", "status": status, "headers": headers})
         await send({"type": "http.response.body", "body": body, "more_body": incoming.unread})
         if incoming.unread:

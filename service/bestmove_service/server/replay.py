@@ -6,10 +6,10 @@ from typing import NamedTuple
 from prometheus_client import Counter
 
 from bestmove_service.cache.memory import MemoryCache
-from bestmove_service.inference.answers import Source
+from bestmove_service.inference.answers import Tier
 from bestmove_service.telemetry.requests import Observation
 
-FROM_MEMORY = (b"cache-status", Source.MEMORY.encode())
+FROM_MEMORY = (b"cache-status", Tier.MEMORY.encode())
 ALIVE = "/healthz"  # its reply never changes
 REQUEST_ID = b"x-request-id"
 HEADER_BYTES = 200  # roughly what Python spends on one

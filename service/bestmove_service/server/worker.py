@@ -9,7 +9,7 @@ from uvicorn_worker import UvicornWorker
 from bestmove_service.server.connection import Connection
 
 
-class Worker(UvicornWorker):  # type: ignore[misc]
+class ServerWorker(UvicornWorker):  # type: ignore[misc]
     CONFIG_KWARGS = {  # noqa: RUF012
         "loop": "uvloop",
         "http": Connection,

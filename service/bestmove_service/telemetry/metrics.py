@@ -4,6 +4,7 @@ import math
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,17 +13,15 @@ from prometheus_client import (
     Counter,
     Gauge,
     Histogram,
-    disable_created_metrics,
     generate_latest,
     values,
 )
 from prometheus_client.core import GaugeMetricFamily, Metric
-from prometheus_client.multiprocess import MultiProcessCollector
+from prometheus_client.multiprocess import MultiProcessCollector, mark_process_dead
 from prometheus_client.registry import Collector
 
-from bestmove.games.interface import A, S
+from bestmove.games.interface.rules import A, S
 from bestmove.network.runtime import Network
-from bestmove_service.telemetry.shared import SharedValues
 
 CONTENT_TYPE = "text/plain; version=0.0.4; charset=utf-8"
 FOLDER = "PROMETHEUS_MULTIPROC_DIR"
@@ -85,13 +84,7 @@ SEARCH_SECONDS = Histogram(
 WEBHOOK_TRIES = Counter(
     "bestmove_webhook_tries_total", "Tries to post an event.", ["result"], registry=OURS
 )
-LABELLED: tuple[Counter | Gauge | Histogram, ...] = (
-    *(REQUESTS, LATENCY, HITS, MISSES, SERVING, FAILED_LOADS, NOT_FINITE),
-    *(MOVES, GAMES, SEARCH_SECONDS, WEBHOOK_TRIES),
-)
 RESULTS = ("win", "draw", "loss")
-
-_shared: SharedValues | None = None
 
 
 @cache  # it has no label, so it stores a value as soon as it is made
@@ -104,21 +97,20 @@ def searches_waiting() -> Gauge:
     )
 
 
-def share(shared: SharedValues, slot: int) -> None:
-    """Keep this worker's values where any worker can sum them all."""
-    global _shared
-    _shared, values.ValueClass = shared, shared.value_class(slot)
-    disable_created_metrics()  # type: ignore[no-untyped-call]
+def share(folder: Path) -> None:
+    """Keep each worker's values in a file in this folder, so that any worker can sum them all."""
+    os.environ[FOLDER] = str(folder)
+    values.ValueClass = values.get_value_class()  # type: ignore[no-untyped-call]
+
+
+def forget_gauges(pid: int) -> None:
+    """Take a dead worker out of the gauges. Its counts stay in the sums."""
+    mark_process_dead(pid)  # type: ignore[no-untyped-call]
 
 
 def scrape() -> bytes:
     searches_waiting()
-    if _shared:
-        by_name = {metric.describe()[0].name: metric for metric in LABELLED}  # type: ignore[index]
-        for name, labels in _shared.add_up():  # another worker may have series that this has not
-            if metric := by_name.get(name):
-                metric.labels(*labels[: len(metric._labelnames)])
-    elif FOLDER in os.environ:  # under another WSGI server
+    if FOLDER in os.environ:
         return generate_latest(MultiProcessCollector(None))  # type: ignore[no-untyped-call]
     return generate_latest(OURS)
 
@@ -149,7 +141,7 @@ def search_seconds(game: str, version: int) -> Histogram:
 
 def note_game(game: str, version: int, level: str, result: str) -> None:
     for each in RESULTS:  # a share of wins needs the zero too
-        GAMES.labels(game, version, level, each).inc(each == result)
+        GAMES.labels(game, version, level, each).inc(1 if each == result else 0)
 
 
 def note_request(route: str, method: str, status: int, tier: str | None, seconds: float) -> None:

@@ -1,6 +1,5 @@
 """What a training run may be told over HTTP: described for a form, and checked when it comes."""
 
-from collections.abc import Container
 from dataclasses import asdict
 from functools import cache
 from typing import Any, NamedTuple
@@ -10,13 +9,14 @@ from marshmallow.validate import Length, OneOf, Range, Regexp
 
 from bestmove.errors import InvalidRequest
 from bestmove.games import find_game
-from bestmove.games.interface import AnyGame
+from bestmove.games.game import AnyGame
 from bestmove_registry.interface import Registry
 from bestmove_registry.records import read_reference
 from bestmove_service.http.bodies import Body
 from bestmove_service.http.schemas import Strict, StrictSchema, narrow
-from bestmove_training.fields import FIELDS, MAX_SEED, SERVED_LAYERS, Field, make_plan
-from bestmove_training.settings import SHAPE, NetworkSettings, Parent, methods
+from bestmove_training.hyperparameters import Field, NetworkSettings
+from bestmove_training.plans import MAX_SEED, SERVED_LAYERS, make_plan
+from bestmove_training.settings import FIELDS, SHAPE, Parent, methods
 
 NAME_CHARACTERS = 100
 
@@ -28,7 +28,7 @@ def describe_methods(game: AnyGame, *, continued: bool = False) -> list[Body]:
         {
             "method": method,
             "hyperparameters": [
-                _describe(name, default, asdict(defaults))
+                _describe(name, default, defaults.plays_openings)
                 for name, default in asdict(defaults).items()
                 if not (continued and name in SHAPE)
             ],
@@ -38,18 +38,18 @@ def describe_methods(game: AnyGame, *, continued: bool = False) -> list[Body]:
     ]
 
 
-def _describe(name: str, default: object, beside: Container[str]) -> Body:
+def _describe(name: str, default: object, plays_openings: bool) -> Body:
     field = FIELDS[name]
     described = {"name": name, "kind": field.kind, "meaning": field.meaning, "default": default}
     if most := field.served or field.most:
-        least = 1 if name == "games" and "openings" not in beside else field.least
+        least = 1 if name == "games" and not plays_openings else field.least
         described |= {"min": least, "above_min": field.positive, "max": most}
     if field.kind == "widths":
         described["layers"] = SERVED_LAYERS
     return described | ({"choices": field.choices} if field.choices else {})
 
 
-class Widths(Strict):
+class WidthsField(Strict):
     def __init__(self, width: Range) -> None:
         super().__init__(list, expected="an array of widths")
         self._width = width
@@ -68,12 +68,12 @@ def _field(field: Field) -> Strict:
         field.least,
         field.served or field.most,
         min_inclusive=not field.positive,
-        error=bounds + " here; `bestmove train` allows more" * bool(field.served),
+        error=f"{bounds} here; `bestmove train` allows more" if field.served else bounds,
     )
     return {
         "integer": Strict(int, expected="a whole number", validate=span),
         "number": Strict(int, float, expected="a number", validate=span),
-        "widths": Widths(span),
+        "widths": WidthsField(span),
         "boolean": Strict(bool, expected="true or false"),
         "choice": Strict(
             str, expected="text", validate=OneOf(field.choices, error="is one of {choices}")

@@ -9,9 +9,9 @@ from pathlib import Path
 import orjson
 
 from bestmove.errors import BestmoveError
+from bestmove_registry.coordination.runs import Curve, RunRecord
 from bestmove_registry.grader import child_environment
-from bestmove_registry.runs import Curve, RunRecord
-from bestmove_training.fields import flag
+from bestmove_training.plans import flag
 
 NICENESS = 10
 
@@ -51,7 +51,8 @@ class Training:
                 if line.startswith(b'{"round"') and line.endswith(b"\n"):
                     progress = orjson.loads(line)
                     self.round = progress["round"]
-                    self.curve = self.curve + [progress["point"]] * bool(progress["point"])
+                    if progress["point"]:
+                        self.curve = [*self.curve, progress["point"]]
                 else:
                     said.append(line.decode(errors="replace").strip())
         # One that misses its goal exits with 1. Its model is kept, for the gate to judge.

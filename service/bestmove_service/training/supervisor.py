@@ -12,8 +12,8 @@ from typing import Any
 from bestmove.errors import BestmoveError, quote
 from bestmove.games import find_game
 from bestmove_registry.cards import card_path, read_card
+from bestmove_registry.coordination.runs import SILENCE, RunRecord, RunState
 from bestmove_registry.errors import RegistryUnavailable, Unauthorized, explain
-from bestmove_registry.runs import SILENCE, RunRecord, State
 from bestmove_registry.store import SqlRegistry
 from bestmove_service.scratch import using_temporary_folder
 from bestmove_service.training.process import Training
@@ -51,19 +51,22 @@ class Supervisor:
             ):
                 self._training = training = Training(self._run, self._parent, Path(folder))
                 training.follow()
-                if self._registry.runs.advance(self._run.id, State.SAVING).state is State.SAVING:
+                if (
+                    self._registry.runs.advance(self._run.id, RunState.SAVING).state
+                    is RunState.SAVING
+                ):
                     self._ending = self._save(training.model_file)
                 else:
-                    self._cut_short(State.STOPPED, STOPPED)
+                    self._cut_short(RunState.STOPPED, STOPPED)
         except Unauthorized:  # its own message is for whoever shows the token
-            self._cut_short(State.FAILED, LOST_TOKEN.format(quote(self._run.actor)))
+            self._cut_short(RunState.FAILED, LOST_TOKEN.format(quote(self._run.actor)))
         except BestmoveError as error:
             if not self._ending:
                 log.warning("Training run %d failed. %s", self._run.id, explain(error))
-                self._cut_short(State.FAILED, str(error))
+                self._cut_short(RunState.FAILED, str(error))
         except Exception:
             log.exception("Training run %d failed", self._run.id)
-            self._cut_short(State.FAILED, "The server failed. Its log has the cause.")
+            self._cut_short(RunState.FAILED, "The server failed. Its log has the cause.")
         finally:
             self._done.set()
 
@@ -72,7 +75,7 @@ class Supervisor:
         card |= {"parent": self._run.parent} if self._run.parent else {}  # with its version
         game = find_game(self._run.game)
         record, new = self._registry.push(game, model_file.read_bytes(), card)
-        if game.judged_by_match:
+        if game.exam.by_match:
             with suppress(BestmoveError):  # it is saved, and a switch tries again
                 record = self._registry.judge(game, record.version)
         verdict = "passes" if record.gate["passed"] else "fails"
@@ -85,7 +88,7 @@ class Supervisor:
                 f"This is the same model as version {record.version}, which keeps its name. "
                 "Change the seed to get another."
             )
-        return {"state": State.SAVED, "version": record.version, "detail": detail}
+        return {"state": RunState.SAVED, "version": record.version, "detail": detail}
 
     def _report(self) -> None:
         started = heard = monotonic()
@@ -99,11 +102,11 @@ class Supervisor:
             heard = monotonic()
             if done:
                 break
-            if state is State.RUNNING and heard - started > 60 * MAX_MINUTES:
-                self._cut_short(State.FAILED, TOO_LONG)
-            elif state not in (State.RUNNING, State.SAVING):
-                self._cut_short(State.STOPPED, STOPPED)
-        self._cut_short(State.FAILED, "It lost its lock.")
+            if state is RunState.RUNNING and heard - started > 60 * MAX_MINUTES:
+                self._cut_short(RunState.FAILED, TOO_LONG)
+            elif state not in (RunState.RUNNING, RunState.SAVING):
+                self._cut_short(RunState.STOPPED, STOPPED)
+        self._cut_short(RunState.FAILED, "It lost its lock.")
         atexit.unregister(self._leave)
 
     def _news(self, done: bool) -> dict[str, Any]:
@@ -111,7 +114,7 @@ class Supervisor:
         progress = {"round": training.round, "curve": training.curve} if training else {}
         return progress | (self._ending if done else {})
 
-    def _cut_short(self, state: State, detail: str) -> None:
+    def _cut_short(self, state: RunState, detail: str) -> None:
         """The first cause is the one that is told."""
         self._ending = self._ending or {"state": state, "detail": detail}
         if self._training:
@@ -119,5 +122,5 @@ class Supervisor:
 
     def _leave(self) -> None:
         """So that a service which is started again need not wait for the lock to lapse."""
-        self._cut_short(State.FAILED, "The service stopped. Start the run again.")
+        self._cut_short(RunState.FAILED, "The service stopped. Start the run again.")
         self._reporter.join(FAREWELL_SECONDS)

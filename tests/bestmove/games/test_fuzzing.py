@@ -10,6 +10,7 @@ from bestmove import best_move
 from bestmove.errors import InvalidState
 from bestmove.games.chess.fen import write_placement
 from bestmove.matches.baselines import Material
+from tests.depth import scaled
 from tests.positions import CHECKERS, CHESS
 
 
@@ -20,7 +21,7 @@ def assert_searched(game, state):
         game.replay(state, each.line)
 
 
-@settings(max_examples=100)
+@settings(max_examples=scaled(100))
 @given(
     st.text("QQQRBNPP", max_size=15),
     st.text("qqqrbnpp", max_size=15),
@@ -38,7 +39,7 @@ def test_any_chess_pieces_anywhere(white, black, rng, fields):
         assert_searched(CHESS, state)
 
 
-@settings(max_examples=100)
+@settings(max_examples=scaled(100))
 @given(st.text("bBB", max_size=12), st.text("wWW", max_size=12), st.randoms(use_true_random=True))
 def test_any_checkers_pieces_anywhere(black, white, rng):
     board = [*black, *white, *[None] * 32][:32]

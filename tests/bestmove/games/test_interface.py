@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 from bestmove import check_game, find_game
 from bestmove.errors import UnknownGame
 from bestmove.games.built_in import GAMES
-from bestmove.games.drawing import draw
+from bestmove.games.interface.looks import draw
+from tests.depth import scaled
 
 
 @pytest.mark.parametrize("game", GAMES, ids=lambda game: game.id)
@@ -18,7 +19,7 @@ def test_a_built_in_game_passes_the_suite_that_authors_run(game):
 @pytest.mark.parametrize(
     "game", [game for game in GAMES if game.symmetries], ids=lambda game: game.id
 )
-@settings(max_examples=10)
+@settings(max_examples=scaled(10))
 @given(rng=st.randoms())
 def test_a_canonical_state_is_a_mirror_image(game, rng):
     state = game.opening

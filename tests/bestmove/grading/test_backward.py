@@ -2,8 +2,8 @@ from itertools import islice
 
 import pytest
 
-from bestmove.grading.backward import SEED, sample
 from bestmove.grading.exams import questions
+from bestmove.grading.making.backward import SEED, sample
 from tests.oracles import solvable
 from tests.positions import BOARDS, TRIANGLE
 

@@ -4,19 +4,19 @@ from statistics import fmean
 import pytest
 
 from bestmove import best_move
-from bestmove.grading import tactics
-from bestmove.grading.relabel import right_moves
+from bestmove.grading.making import tactics
+from bestmove.grading.making.relabel import right_moves
 from bestmove.matches.baselines import Material
 from bestmove.matches.contest import MOST_PAIRS
 from bestmove.matches.openings import openings
-from bestmove.matches.play import Move, at_random, play_game
+from bestmove.matches.play import PlayedMove, at_random, play_game
 from bestmove.matches.uci import Engine
 from tests.positions import CHECKERS as GAME
 from tests.positions import CHESS
 
 
 def first(state, history, seed):
-    return Move(GAME.actions(state)[0])
+    return PlayedMove(GAME.actions(state)[0])
 
 
 def test_a_pair_of_games_shares_its_opening_and_swaps_sides():

@@ -15,6 +15,7 @@ from bestmove.network import runtime
 from bestmove.network.dense import Dense
 from bestmove.network.layers import Activation, Layers, Output
 from bestmove.network.runtime import Network, random_play
+from tests.depth import scaled
 from tests.onnx_models import build, nan_where
 from tests.positions import CHECKERS, CHESS
 from tests.processes import ROOT
@@ -49,7 +50,7 @@ def test_each_starter_runs_on_it(game):
     assert_agrees(load_network(game))
 
 
-@settings(max_examples=30)
+@settings(max_examples=scaled(30))
 @given(
     st.lists(st.integers(1, 130), max_size=4),
     st.sampled_from(["Tanh", "Sigmoid", "Identity", "Relu"]),
@@ -92,7 +93,7 @@ def test_a_processor_without_avx2_gives_the_same_bits_in_any_order_of_positions(
     assert fastest.evaluate(positions).tolist() == baseline.evaluate(positions[::-1]).tolist()[::-1]
 
 
-@settings(max_examples=100)
+@settings(max_examples=scaled(100))
 @given(st.data())
 def test_a_damaged_graph_is_refused_or_searched(data):
     model = bytearray(layered([3, 2]))

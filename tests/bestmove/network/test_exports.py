@@ -15,9 +15,9 @@ from torch import nn
 
 from bestmove import load_network
 from bestmove.errors import InvalidModel, TooLarge
-from bestmove.games.interface import Cell
+from bestmove.games.interface.looks import Cell
+from bestmove.grading.contract import check
 from bestmove.loading import MAX_MODEL_BYTES, read_model
-from bestmove.network.contract import check
 from bestmove.network.inputs import read_input
 from bestmove.network.runtime import Network, random_play
 from tests.positions import CHECKERS, CHESS, SOLITAIRE

@@ -16,6 +16,7 @@ STATES = list(islice(random_play(GAME), 200, 500))
 ACTIVATIONS = {
     "maximum": lambda x: torch.maximum(x, torch.tensor(0.0)),
     "clamp from below": lambda x: x.clamp(min=0),
+    "maximum with zeros": lambda x: torch.maximum(x, torch.zeros_like(x)),
     "clamp from above": lambda x: x.clamp(max=0.3),
     "clipped": lambda x: x.clamp(0, 1),
     "relu6": nn.functional.relu6,
@@ -31,6 +32,7 @@ ENDINGS = {
     "index after tanh": lambda x: x.tanh()[..., 1],
     "slice and squeeze": lambda x: x[:, :1].squeeze(-1),
     "clamp": lambda x: x[:, 2:].clamp(-0.2, 0.1),
+    "split": lambda x: x.split([2, 1], dim=1)[1].tanh(),
     "clamp after tanh": lambda x: -2 * x[:, 0].tanh().clamp(-0.1, 0.2) + 0.1,
 }
 

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from bestmove import best_move, load_network
 from bestmove.errors import InvalidRequest
 from bestmove.search.levels import LEVELS
+from tests.depth import one_in, scaled
 from tests.levels import at_level, duel, solved
 from tests.oracles import minimax
 from tests.positions import (
@@ -39,13 +40,13 @@ def test_so_does_medium_in_the_large_games(game):
 
 
 def test_each_level_solves_more_than_the_one_below():
-    counts = [solved(starter(TRIANGLE), level, games=30) for level in LEVELS]
+    counts = [solved(starter(TRIANGLE), level, games=scaled(30)) for level in LEVELS]
     assert counts == sorted(set(counts))
-    assert counts[-1] == 30
+    assert counts[-1] == scaled(30)
 
 
 def test_every_level_takes_a_win_in_one_and_above_easy_none_allows_one():
-    for seed, state in enumerate(open_tic_tac_toe_states()[::5]):
+    for seed, state in enumerate(one_in(5, open_tic_tac_toe_states())):
         worths = {action: minimax(state, action) for action in TIC_TAC_TOE.actions(state)}
         for level in WEAKER:
             worth = worths[best_move(starter(TIC_TAC_TOE), state, level=level, seed=seed).action]

@@ -8,9 +8,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bestmove import load_network
-from bestmove.games.moves import play_through
-from bestmove.games.moves.records import read_record
+from bestmove.games.reading.moves import play_through
+from bestmove.games.reading.records import read_record
 from bestmove.search.review import review
+from tests.depth import one_in, scaled
 from tests.oracles import result, solvable
 from tests.positions import (
     CHECKERS,
@@ -32,7 +33,7 @@ def reviewed(game, moves, start=None, **limits):
 
 
 def test_tic_tac_toe_moves_are_judged_as_minimax_would():
-    for state in open_tic_tac_toe_states()[1::60]:
+    for state in one_in(60, open_tic_tac_toe_states()[1:]):
         results = {action: result(state, action) for action in TIC_TAC_TOE.actions(state)}
         best = max(results.values(), key=VALUES.get)
         for action, ours in results.items():
@@ -63,7 +64,9 @@ def test_in_solitaire_the_blunder_is_the_move_that_lost_the_game(state, seed):
 
 def test_and_that_agrees_with_an_exhaustive_search():
     rng = Random(0)
-    for row in rng.sample(list(csv.DictReader(shared_lines("solitaire-positions.csv"))), 12):
+    for row in rng.sample(
+        list(csv.DictReader(shared_lines("solitaire-positions.csv"))), scaled(12)
+    ):
         state, right = SOLITAIRE.read(row["state"]), row["winning_actions"].split()
         action = rng.choice(SOLITAIRE.actions(state))
         [move] = reviewed(SOLITAIRE, [action], state, budget=100_000).moves

@@ -4,7 +4,7 @@ import pytest
 
 from bestmove import BestmoveError
 from bestmove_registry.auth.scopes import Scope
-from bestmove_registry.client import RemoteRegistry
+from bestmove_registry.remote.client import RemoteRegistry
 from bestmove_service.app import create_app
 from bestmove_service.inference.models import Models
 from bestmove_service.settings import Settings

@@ -53,6 +53,7 @@ def test_a_rollback_takes_out_the_rollouts_version_and_only_once(rolling):
     assert (listing.aliases, listing.rollout, listing.rollback_to) == ({"active": 2}, None, 1)
     assert listing.rolled_back == [rolling.record(GAME, 3).digest]
     assert rolling.history(GAME)[0]["reason"] == "slow"
+    assert moves(rolling)[:2] == [("rollback", None, 3, 2), ("rollout_end", None, 3, None)]
 
 
 def test_no_other_version_takes_a_rollouts_place_unless_a_switch_is_forced(rolling):

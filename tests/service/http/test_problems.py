@@ -5,6 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bestmove_service.http import bodies
+from tests.depth import scaled
 
 TTT = {"game": "tic-tac-toe"}
 STATUS = {"malformed_request": 400, "unknown_game": 404, "unknown_model": 404, "too_large": 413}
@@ -129,7 +130,7 @@ values = st.recursive(leaves, lambda inner: st.lists(inner) | st.dictionaries(st
 boards = st.text("xo.", min_size=9, max_size=9) | st.text("01", min_size=33, max_size=33)
 
 
-@settings(max_examples=100)
+@settings(max_examples=scaled(100))
 @given(
     st.sampled_from(["/valid-actions", "/step", "/best-move"]),
     st.sampled_from(["solitaire", "tic-tac-toe"]),

@@ -12,6 +12,7 @@ from bestmove.grading.exams import questions
 from bestmove_registry.errors import Overloaded
 from bestmove_service.inference import loaded
 from tests.databases import damage
+from tests.depth import one_in
 from tests.onnx_models import linear
 from tests.positions import SOLITAIRE
 from tests.positions import TIC_TAC_TOE as GAME
@@ -45,7 +46,7 @@ def test_a_scikit_learn_model_is_served_and_its_moves_follow_its_outputs(
     regressor.fit(rows, rng.uniform(-1, 1, len(rows)))
     registry.push(game, to_onnx(regressor, rows[:1]).SerializeToString(), {})
 
-    for question in questions(game)[::150]:
+    for question in one_in(150, questions(game)):
         asked = {"game": game.id, "state": game.write(question.state), "budget": 0, "model": 2}
         rated = [
             c for c in client.post("/best-move", json=asked).json["ranking"] if not c["proven"]

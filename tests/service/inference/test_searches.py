@@ -23,10 +23,10 @@ def running_threads(pid):
 
 
 def test_short_searches_pass_long_ones_which_stop_when_their_clients_leave(live):
-    [worker], count = live.workers(), min(2, TURNS)  # one core has time for one long search
+    [worker] = live.workers()
     with ExitStack() as stack:
-        long = [ask(stack, live, f"game=chess&movetime=10000&seed={n}") for n in range(count)]
-        eventually(lambda: running_threads(worker) >= count)
+        long = [ask(stack, live, f"game=chess&movetime=10000&seed={n}") for n in range(TURNS)]
+        eventually(lambda: running_threads(worker) >= TURNS)  # no turn is free
         for query in ("game=solitaire&history=7&seed=99", "game=chess&history=a3&seed=99"):
             assert live.get(f"/best-move?{query}").json()["truncated"] is False
         assert select.select(long, [], [], 0)[0] == []

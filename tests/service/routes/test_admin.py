@@ -6,9 +6,7 @@ import pytest
 from bestmove.games.built_in import GAMES
 from bestmove.starters import starter
 from bestmove_registry.auth.scopes import Scope
-from bestmove_registry.records import digest_of
 from bestmove_service.telemetry.requests import template
-from tests.databases import sql
 from tests.onnx_models import perfect, untrained
 from tests.positions import TIC_TAC_TOE as GAME
 from tests.processes import bearer
@@ -174,10 +172,9 @@ def test_a_token_for_one_game_does_nothing_in_another_and_its_use_is_noted(clien
     assert registry.tokens.listing()[0].last_used_at
 
 
-def test_an_expired_token_is_refused_and_an_older_release_never_knew_it(client, registry, location):
+def test_an_expired_token_is_refused(client, registry):
     token = registry.tokens.create("brief", [Scope.OPERATE], lifetime=timedelta(microseconds=1))
     assert "expired at" in client.get("/status", headers=bearer(token)).json["detail"]
-    assert [(digest_of(token.encode()),)] != sql(location, "SELECT digest FROM tokens")
     assert registry.tokens.revoke(token) == "brief"
 
 

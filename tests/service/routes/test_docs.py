@@ -1,4 +1,5 @@
 import subprocess
+from string import Template
 
 import pytest
 import yaml
@@ -10,6 +11,7 @@ from bestmove_service.routes import play
 from bestmove_service.telemetry.requests import template
 from bestmove_service.training.form import RUN
 from tests.databases import sql
+from tests.depth import DEPTH, scaled
 from tests.processes import BIN, ROOT, SERVE, serving
 
 SPEC = yaml.safe_load((ROOT / "openapi.yaml").read_text())
@@ -56,8 +58,11 @@ def test_the_description_and_the_schemas_have_the_same_fields(path, schema):
     assert {name: name in body["required"] for name in body["properties"]} == fields | {"_": False}
 
 
-def test_schemathesis_finds_no_fault_in_the_live_server(registry, location, tmp_path):
-    config = ROOT / "tests/service/routes/schemathesis.toml"
+@pytest.mark.parametrize("mode", ["positive", "negative"] if DEPTH > 1 else ["positive"])
+def test_schemathesis_finds_no_fault_in_the_live_server(registry, location, tmp_path, mode):
+    settings = Template((ROOT / "tests/service/routes/schemathesis.toml").read_text())
+    config = tmp_path / "schemathesis.toml"
+    config.write_text(settings.substitute(mode=mode, many=scaled(8), few=scaled(3)))
     token = registry.tokens.create("fuzzer", [Scope.OPERATE])
     command = [BIN / "schemathesis", "--config-file", config, "run"]
     # A run that never ends holds the lock, so that no request starts a real one.

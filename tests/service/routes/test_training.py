@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from bestmove_registry.auth.scopes import Scope
+from tests.positions import TIC_TAC_TOE
 from tests.processes import SERVE, bearer, children, eventually, serving
 
 LONG = {"game": "solitaire", "hyperparameters": {"rounds": 2000, "symmetry": False}}
@@ -70,3 +71,12 @@ def test_a_run_starts_only_from_a_version_that_exists(make_client, publisher):
     asked = {"game": "tic-tac-toe", "from": 9}
     refusal = make_client(training=True).post("/training-runs", json=asked, headers=publisher)
     assert refusal.json["code"] == "unknown_model"
+
+
+def test_a_run_from_the_active_version_has_it_as_its_parent(tmp_path, registry, publisher):
+    asked = {"game": "tic-tac-toe", "from": "active", "hyperparameters": {"rounds": 1}}
+    with serving(tmp_path, command=(*SERVE, "--training")) as service:
+        service.post("/training-runs", json=asked, headers=publisher).raise_for_status()
+        eventually(lambda: registry.runs.find(1).state == "saved", seconds=200)
+    record = registry.record(TIC_TAC_TOE, 2)
+    assert record.lineage == [record.card["parent"]] == [registry.runs.find(1).parent]

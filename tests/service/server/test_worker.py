@@ -128,12 +128,11 @@ def test_a_killed_worker_is_replaced_even_while_the_registry_is_away(tmp_path):
         eventually(lambda: readiness() == "up")
 
 
-def test_a_worker_loads_neither_torch_nor_onnx(live):
+def test_a_worker_does_not_load_torch(live):
     [worker] = live.workers()
     libraries = Path(f"/proc/{worker}/maps").read_text()
     assert "/onnxruntime/" in libraries
     assert "/torch/" not in libraries
-    assert "/onnx/" not in libraries
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from bestmove.errors import BestmoveError
 from bestmove.games.built_in import GAMES
 from bestmove_service.training.form import RUN, describe_methods
-from bestmove_training.fields import FIELDS
+from bestmove_training.settings import FIELDS
 
 
 @pytest.mark.parametrize("game", GAMES, ids=lambda game: game.id)

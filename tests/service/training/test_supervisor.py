@@ -5,7 +5,7 @@ from threading import Event
 import pytest
 
 from bestmove.starters import starter
-from bestmove_registry.runs import LIVE
+from bestmove_registry.coordination.runs import LIVE
 from bestmove_service.training import supervisor
 from bestmove_service.training.process import TrainingFailed
 from tests.positions import TIC_TAC_TOE as GAME

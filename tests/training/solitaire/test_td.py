@@ -7,7 +7,7 @@ import pytest
 from bestmove.grading.exams import questions
 from bestmove.grading.grades import play_out
 from bestmove_training.settings import methods
-from bestmove_training.solitaire.td import SOLVED_LOGIT, SelfPlay, back_up
+from bestmove_training.solitaire.td import SOLVED_LOGIT, BeamPlayer, back_up
 from tests.positions import GOAL, TRIANGLE, pegs
 from tests.positions import SOLITAIRE as GAME
 from tests.training.runs import finished, started
@@ -17,7 +17,7 @@ RNG = np.random.default_rng(0)
 
 def self_play(game=GAME, **tuning):
     settings = replace(methods(game)["td"], **tuning)
-    return SelfPlay(game, settings, lambda positions: np.full(len(positions), 1.5, np.float32))
+    return BeamPlayer(game, settings, lambda positions: np.full(len(positions), 1.5, np.float32))
 
 
 @pytest.mark.parametrize(("trace", "two_jumps_away"), [(1, 0), (0, 1.5 - SOLVED_LOGIT)])

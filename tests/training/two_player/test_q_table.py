@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from bestmove.matches.play import GameRecord
-from bestmove_training.settings import QLearning
+from bestmove.matches.play import PlayedGame
 from bestmove_training.two_player import q_table
+from bestmove_training.two_player.q_table import QLearning
 from tests.positions import CHESS, TIC_TAC_TOE
 
 
@@ -26,5 +26,5 @@ def test_in_chess_it_keeps_one_entry_for_each_mate_and_nothing_for_a_draw():
 
 def test_a_draw_counts_for_neither_side(monkeypatch):
     scores = iter([1, 1, 1, 0] + [0.5] * 6)
-    monkeypatch.setattr(q_table, "play_game", lambda *_: GameRecord(["e2e4"], next(scores)))
+    monkeypatch.setattr(q_table, "play_game", lambda *_: PlayedGame(["e2e4"], next(scores)))
     assert q_table.rating(CHESS, None, 0) == {"rating": pytest.approx(80), "rated_plies": 1}

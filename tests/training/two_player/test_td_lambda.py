@@ -3,7 +3,7 @@ import pytest
 
 from bestmove.grading.exams import held_out, questions
 from bestmove.matches.baselines import Material
-from bestmove_training.two_player.games import GamePool, PlayedGame
+from bestmove_training.two_player.games import GamePool, LabelledGame
 from bestmove_training.two_player.td_lambda import Ply, back_up
 from tests.positions import CHECKERS as GAME
 from tests.positions import CHESS
@@ -28,7 +28,7 @@ def test_no_held_out_position_is_taught_even_with_the_colours_swapped():
     swapped = GAME.read("W:WK3,K7,K12:BK14,K28")  # the first of the endgames
     targets = [(state, 0) for state in (*held_out(GAME), swapped)] + [(GAME.opening, 1)]
     data = GamePool(GAME, 1).play(
-        lambda rng: PlayedGame(targets, 1, "draw"), 1, np.random.default_rng(0)
+        lambda rng: LabelledGame(targets, 1, "draw"), 1, np.random.default_rng(0)
     )
     assert (len(targets), data.values.tolist()) == (500 + 20 + 2, [1])
     assert (data.positions[[0]] == GAME.encode([GAME.opening])).all()

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bestmove.games.bitboards import mask, unpack
-from bestmove.games.interface import Floats
+from bestmove.games.interface.encoding import Floats
 from bestmove.games.solitaire.rules import Solitaire
 from bestmove.grading.exams import held_out
 
@@ -17,8 +17,8 @@ Flags: TypeAlias = NDArray[np.bool]
 
 class BoardArrays:
     def __init__(self, game: Solitaire) -> None:
-        self.children, self.stuck = game.compiled.children, game.compiled.each_stuck
-        self._images, self._features = game.compiled.each_image, game.features
+        self.children, self.stuck = game.compiled_jumps.children, game.compiled_jumps.each_stuck
+        self._images, self._features = game.compiled_jumps.each_image, game.features
         self._full = np.uint64(mask(range(len(game.cells))))
         self.opening = np.array([game.opening], np.uint64)
         self.solutions = np.array(game.solutions, np.uint64)

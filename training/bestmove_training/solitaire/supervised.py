@@ -6,13 +6,19 @@ a position costs far less than learning it, so those that it already gets right 
 """
 
 from collections.abc import Callable
+from dataclasses import dataclass
+from typing import cast
 
 import numpy as np
 
-from bestmove.games.interface import Floats
+from bestmove.games.interface.encoding import Floats
 from bestmove.games.solitaire.rules import Solitaire
-from bestmove_training.learners import RoundReport, TrainingData
-from bestmove_training.settings import SolitaireLabels
+from bestmove_training.hyperparameters import (
+    GAMES,
+    NetworkSettings,
+    tunable,
+)
+from bestmove_training.learners import DataSource, RoundReport, Student, TrainingData
 from bestmove_training.solitaire.arrays import BoardArrays, best_of_each
 from bestmove_training.solitaire.solver import Solvable
 
@@ -21,6 +27,14 @@ GOING_ON = 0.82  # of the games, at each move: endgames are few and soon learned
 # otherwise in proportion, but with no less than the second chance.
 DOUBTFUL, LEAST_CHANCE = 0.05, 0.03
 LOGIT_LIMIT = 80  # keeps an exponential within float32
+
+
+@dataclass(frozen=True, kw_only=True)
+class SolitaireLabels(NetworkSettings):
+    games: int = tunable(GAMES, 2048)
+
+    def data_source(self, network: Student) -> DataSource:
+        return SolverLabelled(cast(Solitaire, network.game), self, network.predict_logits)
 
 
 class SolverLabelled:

@@ -8,14 +8,22 @@ learns to keep away from positions in which one slip loses.
 """
 
 from collections.abc import Callable, Iterator
-from typing import NamedTuple
+from dataclasses import dataclass
+from typing import NamedTuple, cast
 
 import numpy as np
 
-from bestmove.games.interface import Floats
+from bestmove.games.interface.encoding import Floats
 from bestmove.games.solitaire.rules import Solitaire
-from bestmove_training.learners import RoundReport, TrainingData
-from bestmove_training.settings import SolitaireSelfPlay
+from bestmove_training.hyperparameters import (
+    EXPLORATION,
+    GAMES,
+    TRACE,
+    Field,
+    NetworkSettings,
+    tunable,
+)
+from bestmove_training.learners import DataSource, RoundReport, Student, TrainingData
 from bestmove_training.solitaire.arrays import BoardArrays, Boards, Indices, among, best_of_each
 
 FEWEST_UNDONE = 8  # jumps of backward play; later positions are met on the way down anyway
@@ -24,7 +32,34 @@ SOLVED_LOGIT = 4  # where a worth of 0 lies on the network's scale, before its s
 SCATTER = np.uint64(0x9E3779B97F4A7C15)  # spreads a game's number over all 64 bits
 
 
-class Ply(NamedTuple):
+@dataclass(frozen=True, kw_only=True)
+class SolitaireSelfPlay(NetworkSettings):
+    plays_openings = True
+
+    openings: int = tunable(
+        Field("integer", "Games a round from the opening.", 1, 10_000, served=64), 12
+    )
+    opening_beam: int = tunable(
+        Field(
+            "integer", "The first opening's beam; it halves for each next.", 1, 10_000, served=256
+        ),
+        24,
+    )
+    games: int = tunable(GAMES, 48)  # from positions found by playing backwards
+    beam: int = tunable(Field("integer", "The beam of the other games.", 1, 10_000, served=4), 1)
+    # Both in pegs: the scale of Gumbel noise, and the temperature of the maximum over moves.
+    noise: float = tunable(Field("number", "How much chance reorders a beam.", most=100), 0.2)
+    softness: float = tunable(
+        Field("number", "How much moves other than the best count.", most=10), 0.2
+    )
+    exploration: float = tunable(EXPLORATION, 0.0)
+    trace: float = tunable(TRACE, 0.7)
+
+    def data_source(self, network: Student) -> DataSource:
+        return BeamPlayer(cast(Solitaire, network.game), self, network.predict_logits)
+
+
+class Depth(NamedTuple):
     """One depth of all the games of a round."""
 
     boards: Boards  # in the beams
@@ -36,7 +71,7 @@ class Ply(NamedTuple):
     solvers: Indices  # and the games that they belong to
 
 
-class SelfPlay:
+class BeamPlayer:
     def __init__(
         self, game: Solitaire, settings: SolitaireSelfPlay, logits: Callable[[Floats], Floats]
     ) -> None:
@@ -68,7 +103,7 @@ class SelfPlay:
             boards[games[picks]] = earlier[picks]
         return np.append(self.pegs.opening.repeat(self.settings.openings), boards)
 
-    def play(self, boards: Boards, rng: np.random.Generator) -> Iterator[Ply]:
+    def play(self, boards: Boards, rng: np.random.Generator) -> Iterator[Depth]:
         pegs, settings = self.pegs, self.settings
         games = np.flatnonzero(~pegs.stuck(boards))
         boards = boards[games]
@@ -91,10 +126,10 @@ class SelfPlay:
             exploring = (rng.random(len(self.beams)) < settings.exploration)[games[going]]
             appeal = np.where(exploring, luck, worths[going] + settings.noise * luck)
             followed = going[best_of_each(games[going], appeal, self.beams[games[going]])]
-            yield Ply(boards, origins, landings, worths, followed, solved, games[solved])
+            yield Depth(boards, origins, landings, worths, followed, solved, games[solved])
             boards, games = children[followed], games[followed]
 
-    def solution(self, plies: list[Ply]) -> list[int] | None:
+    def solution(self, plies: list[Depth]) -> list[int] | None:
         """The actions of a game that was solved from the opening, if there was one."""
         game, plies = self.game, plies[: self.game.length]
         last = plies[-1]
@@ -116,7 +151,7 @@ class SelfPlay:
         return actions
 
 
-def back_up(plies: list[Ply], trace: float, softness: float) -> list[Floats]:
+def back_up(plies: list[Depth], trace: float, softness: float) -> list[Floats]:
     """The targets for each ply's boards, worked out from the last ply to the first."""
     targets = [np.empty(0, np.float32)]
     for ply in reversed(plies):

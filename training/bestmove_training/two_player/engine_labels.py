@@ -7,18 +7,25 @@ away now and then, so that the pieces come in all proportions while the game sta
 """
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from queue import SimpleQueue
-from typing import Generic
+from typing import Any, Generic, Literal, cast
 
 import numpy as np
 
-from bestmove.games.interface import DRAW, S, UciGame
+from bestmove.games.game import UciGame
+from bestmove.games.interface.rules import DRAW, S
 from bestmove.matches.uci import Engine, Line, read_lines
 from bestmove.search.two_player.root import narrowed
-from bestmove_training.distributed import own_cores
-from bestmove_training.learners import TrainingData
-from bestmove_training.settings import EngineLabels
-from bestmove_training.two_player.games import GamePool, PlayedGame
+from bestmove_training.hyperparameters import (
+    DEPTH,
+    EXPLORATION,
+    GAMES,
+    NetworkSettings,
+    tunable,
+)
+from bestmove_training.learners import DataSource, Student, TrainingData
+from bestmove_training.two_player.games import GamePool, LabelledGame, own_cores
 
 LINES = 12
 MOST_ENGINES = 4  # reading what they say takes Python a quarter of their time
@@ -36,6 +43,17 @@ PASSES = 4  # a position costs ten times as much to label as to learn
 ENDING_SHARE, ENDING_DISCOUNT = 0.35, 0.96
 
 
+@dataclass(frozen=True, kw_only=True)
+class EngineLabels(NetworkSettings):
+    optimiser: Literal["muon", "adam"] = "adam"  # Muon makes too much of rare inputs
+    games: int = tunable(GAMES, 64)
+    depth: int = tunable(DEPTH, 1)
+    exploration: float = tunable(EXPLORATION, 0.02)  # by the side that is ahead
+
+    def data_source(self, network: Student) -> DataSource:
+        return EngineLabelled(cast(UciGame[Any], network.game), self)
+
+
 class EngineLabelled(Generic[S]):
     def __init__(self, game: UciGame[S], settings: EngineLabels) -> None:
         self.game, self.settings = game, settings
@@ -47,14 +65,14 @@ class EngineLabelled(Generic[S]):
     def __call__(self, rng: np.random.Generator, progress: float) -> TrainingData:
         return self.pool.play(self.play, self.settings.games, rng)._replace(passes=PASSES)
 
-    def play(self, rng: np.random.Generator) -> PlayedGame[S]:
+    def play(self, rng: np.random.Generator) -> LabelledGame[S]:
         engine = self.idle.get()
         try:
             return self._play(engine, rng)
         finally:
             self.idle.put(engine)
 
-    def _play(self, engine: Engine, rng: np.random.Generator) -> PlayedGame[S]:
+    def _play(self, engine: Engine, rng: np.random.Generator) -> LabelledGame[S]:
         game, state, depth = self.game, self.game.opening, self.settings.depth
         opening, careless = int(rng.integers(RANDOM_PLIES + 1)), int(rng.integers(*CARELESS_PLIES))
         played_out = rng.random() < PLAYED_OUT
@@ -76,7 +94,8 @@ class EngineLabelled(Generic[S]):
             if len(moves) < opening:
                 action = str(rng.choice(game.actions(state)))
             elif abs(lead) > DECIDED and not played_out:
-                winner = game.players[(len(moves) + (lead < 0)) % 2]
+                mover = len(moves) % 2
+                winner = game.players[mover if lead > 0 else 1 - mover]
                 break
             elif lines and len(moves) < careless:
                 action = self._careless_move(state, lines, rng)
@@ -87,7 +106,7 @@ class EngineLabelled(Generic[S]):
             left = len(moves) - ply
             ending = reward * (1 if left % 2 else -1) * ENDING_DISCOUNT ** max(left, 0)
             labels[game.position(end)] = end, worth + ENDING_SHARE * abs(worth) * (ending - worth)
-        return PlayedGame(list(labels.values()), len(moves), game.outcome(state) or winner)
+        return LabelledGame(list(labels.values()), len(moves), game.outcome(state) or winner)
 
     def _careless_move(self, state: S, lines: list[Line], rng: np.random.Generator) -> str:
         lead = max(lines).worth

@@ -1,5 +1,6 @@
 """Plays a round's games on several threads, and gathers what they teach."""
 
+import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -8,15 +9,22 @@ from typing import Generic, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from bestmove.games.compiled import CompiledGame
-from bestmove.games.interface import A, Floats, Game, S
+from bestmove.cores import allowed_cores
+from bestmove.games.game import Game
+from bestmove.games.interface.encoding import Floats
+from bestmove.games.interface.rules import A, S
 from bestmove.grading.exams import held_out
 from bestmove_training.learners import RoundReport, TrainingData, game_figures
 
 PASSES = 2  # a position costs far more to play than to learn
 
 
-class PlayedGame(NamedTuple, Generic[S]):
+def own_cores() -> int:
+    """This process's share of the cores, which under torchrun several processes share."""
+    return max(1, allowed_cores() // int(os.environ.get("LOCAL_WORLD_SIZE", "1")))
+
+
+class LabelledGame(NamedTuple, Generic[S]):
     targets: Sequence[tuple[S, float]]  # for the side to move
     plies: int
     outcome: str
@@ -36,7 +44,7 @@ class GamePool(Generic[S, A]):
     """Each game has a random generator of its own, so the number of threads changes nothing."""
 
     def __init__(self, game: Game[S, A], threads: int) -> None:
-        self.game, self.threads, self.packs = game, threads, isinstance(game, CompiledGame)
+        self.game, self.threads, self.packs = game, threads, game.compiled
         rows = game.encode(held_out(game))
         images = [rows, *(rows[:, order] for order in game.symmetries)]
         # By what the network sees, which is the same for a position with the colours swapped.
@@ -44,7 +52,7 @@ class GamePool(Generic[S, A]):
 
     def play(
         self,
-        play_one: Callable[[np.random.Generator], PlayedGame[S]],
+        play_one: Callable[[np.random.Generator], LabelledGame[S]],
         games: int,
         rng: np.random.Generator,
     ) -> TrainingData:

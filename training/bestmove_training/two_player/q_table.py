@@ -1,6 +1,7 @@
 """Tabular Q-learning, for a game that is far too large for it. A baseline, never served."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from random import Random
 from statistics import fmean
 from typing import Any, Generic
@@ -9,16 +10,34 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bestmove import load_network
-from bestmove.games.interface import A, Game, S
-from bestmove.matches.play import Move, Player, at_random, play_game, searching
-from bestmove_training.learners import RoundReport, game_figures
-from bestmove_training.settings import Exploring
+from bestmove.games.game import AnyGame, Game
+from bestmove.games.interface.rules import A, S
+from bestmove.matches.play import PlayedMove, Player, at_random, play_game, searching
+from bestmove_training.hyperparameters import (
+    Exploring,
+    TableSettings,
+)
+from bestmove_training.learners import Learner, RoundReport, game_figures
 
 RATED_GAMES = 10
 
 
-class QTable(Generic[S, A]):
+@dataclass(frozen=True, kw_only=True)
+class QLearning(TableSettings):
+    baseline = True
+
+    games: int = 100
+    exploration: float = 0.3
+    final_exploration: float = 0.3
+
+    def learner(self, game: AnyGame) -> Learner:
+        return QTable(game, self)
+
+
+class QTable(Learner, Generic[S, A]):
     """A `Learner` with one number for each move in each position, which starts at 0."""
+
+    game: Game[S, A]
 
     def __init__(self, game: Game[S, A], settings: Exploring) -> None:
         self.game, self.settings = game, settings
@@ -34,7 +53,7 @@ class QTable(Generic[S, A]):
         figures = game_figures(lengths, outcomes)
         figures["entries"] = len(self.worths)
         number = round(progress * self.settings.rounds + 0.5)
-        rated = rating(self.game, lambda state, *_: Move(self._choose(state, chance)), number)
+        rated = rating(self.game, lambda state, *_: PlayedMove(self._choose(state, chance)), number)
         return RoundReport(figures | rated, len(games))
 
     def save(self) -> dict[str, Any]:
@@ -42,6 +61,9 @@ class QTable(Generic[S, A]):
 
     def load(self, saved: dict[str, Any]) -> None:
         self.worths = {key: dict(worths) for key, worths in saved.items()}
+
+    def reference_curves(self, rounds: int) -> dict[str, list[dict[str, float]]]:
+        return {"starter": starters_curve(self.game, rounds)}
 
     def _play(self, rng: Random, exploration: float) -> tuple[int, str]:
         game, settings, state, plies = self.game, self.settings, self.game.opening, 0

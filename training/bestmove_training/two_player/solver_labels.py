@@ -4,15 +4,31 @@ Minimax calls all draws equal. Here a draw is worth more the likelier a random o
 wrong in it, so that the network sets traps where that risks nothing.
 """
 
+from dataclasses import dataclass
 from functools import cache
 from statistics import fmean
 
 import numpy as np
 
-from bestmove.games.interface import A, Game, S
+from bestmove.games.game import Game
+from bestmove.games.interface.rules import A, S
 from bestmove.grading.solver import Solution
-from bestmove_training.learners import DataSource, RoundReport, TrainingData
-from bestmove_training.settings import MinimaxLabels
+from bestmove_training.hyperparameters import (
+    Field,
+    NetworkSettings,
+    tunable,
+)
+from bestmove_training.learners import DataSource, RoundReport, Student, TrainingData
+
+
+@dataclass(frozen=True, kw_only=True)
+class MinimaxLabels(NetworkSettings):
+    traps: float = tunable(
+        Field("number", "The worth of a draw that is easily lost.", most=0.5), 0.5
+    )
+
+    def data_source(self, network: Student) -> DataSource:
+        return labelled(network.game, self)
 
 
 def labelled(game: Game[S, A], settings: MinimaxLabels) -> DataSource:

@@ -7,16 +7,26 @@ worth more than a dead one.
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import dataclass
 from statistics import fmean
 
 import numpy as np
 
-from bestmove.games.interface import A, S
+from bestmove.games.interface.rules import A, S
 from bestmove.network.runtime import Evaluator
-from bestmove_training.learners import DataSource, RoundReport, TrainingData
-from bestmove_training.settings import Exploring
+from bestmove_training.hyperparameters import (
+    Exploring,
+    NetworkSettings,
+)
+from bestmove_training.learners import DataSource, RoundReport, Student, TrainingData
 
 CARELESS = 0.1  # the share of a target that comes from the average move
+
+
+@dataclass(frozen=True, kw_only=True)
+class OneStepSelfPlay(NetworkSettings, Exploring):
+    def data_source(self, network: Student) -> DataSource:
+        return self_play(network, self)
 
 
 def self_play(evaluator: Evaluator[S, A], settings: Exploring) -> DataSource:

@@ -5,29 +5,42 @@ target blends that search's value with the next position's target, unless the mo
 was a random one.
 """
 
-from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, Generic, NamedTuple
+from typing import Generic, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from bestmove.games.compiled import CompiledGame
-from bestmove.games.interface import DRAW, LONGEST_GAME, A, Game, S
-from bestmove.network.dense import Dense
-from bestmove.network.layers import Activation, Layers, Output
+from bestmove.games.game import Game
+from bestmove.games.interface.rules import DRAW, LONGEST_GAME, A, S
 from bestmove.network.runtime import Evaluator
 from bestmove.search.two_player.quick import QuickSearch
-from bestmove_training.distributed import own_cores
-from bestmove_training.learners import TrainingData
-from bestmove_training.networks import ValueNetwork
-from bestmove_training.settings import TraceSelfPlay
-from bestmove_training.two_player.games import GamePool, PlayedGame
+from bestmove_training.hyperparameters import (
+    DEPTH,
+    TRACE,
+    Exploring,
+    NetworkSettings,
+    tunable,
+)
+from bestmove_training.learners import DataSource, Student, TrainingData
+from bestmove_training.two_player.games import GamePool, LabelledGame, own_cores
 
 RANDOM_PLIES = 8  # at the most, to open a game
 ENDGAMES = 0.35  # the share of games that start from one
 ASIDES = 0.3  # the chance that a move which is not played is searched too: searches meet those
+
+
+@dataclass(frozen=True, kw_only=True)
+class TraceSelfPlay(NetworkSettings, Exploring):
+    games: int = 64
+    exploration: float = 0.1
+    final_exploration: float = 0.03
+    discount: float = 0.995
+    trace: float = tunable(TRACE, 0.8)
+    depth: int = tunable(DEPTH, 2)
+
+    def data_source(self, network: Student) -> DataSource:
+        return TracePlayer(network, self)
 
 
 class Ply(NamedTuple, Generic[S]):
@@ -37,32 +50,19 @@ class Ply(NamedTuple, Generic[S]):
     quiet: bool = True  # a network is not asked to foresee a capture that the search plays out
 
 
-@dataclass
-class Snapshot(Generic[S, A]):
-    """An `Evaluator` that a compiled game's search runs without torch."""
-
-    game: Game[S, A]
-    evaluate: Callable[[Sequence[S]], NDArray[np.float64]]
-    dense: Dense | None
-
-
-class SelfPlay(Generic[S, A]):
-    def __init__(self, network: ValueNetwork, settings: TraceSelfPlay) -> None:
+class TracePlayer(Generic[S, A]):
+    def __init__(self, network: Student, settings: TraceSelfPlay) -> None:
         self.network, self.settings = network, settings
         self.game: Game[S, A] = network.game
-        self.compiled = isinstance(self.game, CompiledGame)
-        self.pool = GamePool(self.game, own_cores() if self.compiled else 1)
+        self.pool = GamePool(self.game, own_cores() if self.game.compiled else 1)
 
     def __call__(self, rng: np.random.Generator, progress: float) -> TrainingData:
-        relus, squash = [Activation()] * len(self.network.hidden), Output(True, 2, -1)
-        dense = Dense(Layers(self.network.dense_layers(), relus, squash)) if self.compiled else None
-        snapshot: Any = Snapshot(self.game, self.network.evaluate, dense)
-        play = partial(self.play, snapshot, self.settings.exploring(progress))
+        play = partial(self.play, self.network.snapshot(), self.settings.exploring(progress))
         return self.pool.play(play, self.settings.games, rng)
 
     def play(
         self, evaluator: Evaluator[S, A], exploration: float, rng: np.random.Generator
-    ) -> PlayedGame[S]:
+    ) -> LabelledGame[S]:
         game, settings, search = self.game, self.settings, QuickSearch(evaluator)
 
         def rate(state: S, depth: int) -> tuple[A, Ply[S]]:
@@ -76,7 +76,7 @@ class SelfPlay(Generic[S, A]):
         state = game.opening if game.outcome(state) else state
         opening = rng.integers(RANDOM_PLIES + 1) if state == game.opening else 0
         plies, asides = list[Ply[S]](), list[Ply[S]]()
-        while not (outcome := game.outcome(state) or (len(plies) == LONGEST_GAME) * DRAW):
+        while not (outcome := game.outcome(state)) and len(plies) < LONGEST_GAME:
             best, ply = rate(state, settings.depth)
             action, (chance, pick) = best, rng.random(2).tolist()
             exploring = len(plies) < opening or chance < exploration
@@ -89,7 +89,9 @@ class SelfPlay(Generic[S, A]):
             plies.append(ply._replace(greedy=action == best))
             state = game.apply(state, action)
         taught = back_up(plies, settings.trace, settings.discount) + asides
-        return PlayedGame([(p.state, p.value) for p in taught if p.quiet], len(plies), outcome)
+        return LabelledGame(
+            [(p.state, p.value) for p in taught if p.quiet], len(plies), outcome or DRAW
+        )
 
 
 def back_up(plies: list[Ply[S]], trace: float, discount: float) -> list[Ply[S]]:

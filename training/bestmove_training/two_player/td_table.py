@@ -1,20 +1,33 @@
 """Tabular TD: one number for each position that self-play has met. A baseline, never served."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from statistics import fmean
 from typing import Any, Generic
 
 import numpy as np
 from numpy.typing import NDArray
 
-from bestmove.games.interface import A, Game, S
-from bestmove_training.learners import RoundReport
-from bestmove_training.settings import Exploring
+from bestmove.games.game import AnyGame, Game
+from bestmove.games.interface.rules import A, S
+from bestmove_training.hyperparameters import (
+    Exploring,
+    TableSettings,
+)
+from bestmove_training.learners import Learner, RoundReport
 from bestmove_training.two_player.td import play
 
 
-class Table(Generic[S, A]):
+@dataclass(frozen=True, kw_only=True)
+class TabularTd(TableSettings):
+    def learner(self, game: AnyGame) -> Learner:
+        return Table(game, self)
+
+
+class Table(Learner, Generic[S, A]):
     """A `Learner` that takes a position it has never met for a draw."""
+
+    game: Game[S, A]
 
     def __init__(self, game: Game[S, A], settings: Exploring) -> None:
         self.game, self.settings = game, settings

@@ -8,7 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bestmove.errors import IllegalAction, InvalidState
-from bestmove.games.drawing import draw
+from bestmove.games.interface.looks import draw
+from tests.depth import scaled
 from tests.oracles import perft
 from tests.positions import CHECKERS as GAME
 
@@ -39,7 +40,7 @@ def whole_moves(theirs, path=()):
 def test_random_games_agree_with_openspiel_until_either_calls_a_draw():
     """It draws after 40 plies with no capture, and knows no repetition."""
     rng, decided = random.Random(0), 0
-    for _ in range(150):
+    for _ in range(scaled(150)):
         ours, theirs = GAME.opening, pyspiel.load_game("checkers").new_initial_state()
         while not theirs.is_terminal() and GAME.outcome(ours) != "draw":
             moves = dict(whole_moves(theirs))
@@ -92,7 +93,7 @@ def test_the_third_time_in_a_position_is_a_draw():
 
 def test_forty_moves_each_are_a_draw_unless_a_man_moves():
     rng, state = random.Random(1), GAME.read("B:WK31,K32:BK1,K2,12")
-    for _ in range(80):
+    for _ in range(scaled(80)):
         before = state
         assert not GAME.outcome(state)
         following = [GAME.apply(state, a) for a in GAME.actions(state) if a != "12-16"]

@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bestmove.errors import IllegalAction, InvalidState
+from tests.depth import scaled
 from tests.oracles import perft
 from tests.positions import CHESS as GAME
 from tests.positions import shared_lines
@@ -29,7 +30,7 @@ def test_move_counts_match_the_published_ones():
 @pytest.mark.parametrize("start", [OPENING, BUSY])
 def test_random_games_agree_with_python_chess_where_each_draw_is_claimed_at_once(start):
     rng, endings = random.Random(0), set()
-    for _ in range(10):
+    for _ in range(scaled(10)):
         ours, theirs = GAME.read(start), chess.Board(start)
         while not (theirs.outcome() or theirs.is_fifty_moves() or theirs.is_repetition()):
             assert GAME.actions(ours) == sorted(move.uci() for move in theirs.legal_moves)

@@ -12,7 +12,8 @@ from hypothesis import strategies as st
 from bestmove import find_game
 from bestmove.errors import InvalidState
 from bestmove.games.built_in import GAMES
-from bestmove.games.drawing import draw
+from bestmove.games.interface.looks import draw
+from tests.depth import scaled
 from tests.positions import BOARDS, OPENING, SOLITAIRE, TIC_TAC_TOE, TRIANGLE, tic_tac_toe_states
 
 
@@ -72,7 +73,7 @@ def assert_read(state, spell, write):
     assert TIC_TAC_TOE.read(sent, TIC_TAC_TOE.player(state)) == state, sent
 
 
-@settings(max_examples=400)
+@settings(max_examples=scaled(400))
 @given(
     crosses,
     st.sampled_from(TEXTS),
@@ -85,7 +86,7 @@ def test_tic_tac_toe_as_text(state, write, letters, empty):
     assert_read(state, lambda mark, _: marks[mark], write)
 
 
-@settings(max_examples=100)
+@settings(max_examples=scaled(100))
 @given(
     crosses,
     st.sampled_from([*ARRAYS, np.array]),
@@ -124,7 +125,7 @@ def rows_of(game, state, peg, hole, filler=..., margin=0):
     return [[marks.get((row, column), filler) for column in span] for row in span]
 
 
-@settings(max_examples=400)
+@settings(max_examples=scaled(400))
 @given(
     pegs(),
     st.sampled_from(TEXTS),
@@ -138,7 +139,7 @@ def test_solitaire_as_text(position, write, marks, filler):
     assert game.read(sent) == state, sent
 
 
-@settings(max_examples=100)
+@settings(max_examples=scaled(100))
 @given(
     pegs(),
     st.sampled_from(ARRAYS),
@@ -267,7 +268,7 @@ def test_what_the_rules_do_not_settle_is_refused_with_its_cause(game, sent, caus
         game.read(sent)
 
 
-@settings(max_examples=100)
+@settings(max_examples=scaled(100))
 @given(crosses, st.sampled_from(TEXTS), st.integers(0, 8), st.booleans())
 def test_a_cell_too_few_or_too_many_is_never_read(state, write, at, extra):
     cells = list(TIC_TAC_TOE.write(state)[:9])
@@ -277,7 +278,7 @@ def test_a_cell_too_few_or_too_many_is_never_read(state, write, at, extra):
         TIC_TAC_TOE.read(write(rows))
 
 
-@settings(max_examples=200)
+@settings(max_examples=scaled(200))
 @given(crosses, pegs(), st.sampled_from(TEXTS), st.randoms())
 def test_a_slip_of_the_finger_never_moves_a_mark(state, position, write, rng):
     """With one separator or space put in or left out, a board is refused or still the same."""
@@ -294,7 +295,7 @@ def test_a_slip_of_the_finger_never_moves_a_mark(state, position, write, rng):
             assert game.board(game.read(slipped)) == wanted, slipped
 
 
-@settings(max_examples=500)
+@settings(max_examples=scaled(500))
 @given(
     crosses | st.integers(0, 8).map(lambda cell: TIC_TAC_TOE.apply(TIC_TAC_TOE.opening, cell)),
     st.sampled_from(["", " ", "  "]),
@@ -314,7 +315,7 @@ noise = st.text("xoXO01 .-_|,;/[]\n\t+#abc'\ufeff") | st.text()
 anything = st.recursive(st.none() | st.booleans() | st.integers() | st.floats() | noise, st.lists)
 
 
-@settings(max_examples=100)
+@settings(max_examples=scaled(100))
 @given(st.sampled_from(GAMES), anything)
 def test_anything_is_read_or_refused(game, sent):
     with suppress(InvalidState):

@@ -10,7 +10,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bestmove.errors import InvalidRequest, InvalidState
-from bestmove.games.drawing import draw
+from bestmove.games.interface.looks import draw
+from tests.depth import scaled
 from tests.positions import (
     BOARDS,
     CHECKERS,
@@ -96,7 +97,7 @@ def test_marks_that_do_not_fit_the_game_are_refused(game, marks, cause):
 EDITS = st.sampled_from([str.rstrip, str.strip, lambda row: indent(row, " ").rstrip()])
 
 
-@settings(max_examples=200)
+@settings(max_examples=scaled(200))
 @given(st.sampled_from(tic_tac_toe_states()), st.sampled_from(["", " ", "|", " | "]), EDITS)
 def test_a_drawing_whose_rows_were_trimmed_is_never_another_board(state, gap, edit):
     cells = [mark or " " for mark in TIC_TAC_TOE.board(state)]

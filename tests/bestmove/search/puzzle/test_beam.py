@@ -8,11 +8,12 @@ from hypothesis import strategies as st
 
 from bestmove import best_move, load_network
 from bestmove.errors import InvalidRequest, LimitExceeded
-from bestmove.games.interface import Puzzle
+from bestmove.games.game import Puzzle
 from bestmove.games.solitaire.boards import BOARDS
 from bestmove.games.solitaire.rules import Solitaire
 from bestmove.grading.grades import grade
 from bestmove.network.runtime import Network
+from tests.depth import one_in, scaled
 from tests.onnx_models import linear, nan_where, random_weights, untrained
 from tests.oracles import solitaire_endings, solvable
 from tests.positions import SOLITAIRE as GAME
@@ -121,7 +122,7 @@ def test_a_budget_out_of_range_is_refused(budget, error):
 
 def test_careless_positions_are_proven_either_way():
     network = load_network(GAME)
-    for row in list(csv.DictReader(shared_lines("solitaire-careless.csv")))[::4]:
+    for row in one_in(4, csv.DictReader(shared_lines("solitaire-careless.csv"))):
         answer = best_move(network, state := GAME.read(row["state"]))
         assert answer.proven == {"1": "win", "0": "loss"}[row["solvable"]]
         assert (GAME.outcome(GAME.replay(state, answer.line)) == "solved") == (
@@ -131,7 +132,7 @@ def test_careless_positions_are_proven_either_way():
 
 @each_board
 def test_an_untrained_network_stays_under_the_floor(game):
-    assert grade(Network(game, untrained(game)))["score"] < game.pass_mark.floor
+    assert grade(Network(game, untrained(game)))["score"] < game.exam.floor
 
 
 class InPlainPython(Solitaire):
@@ -147,7 +148,7 @@ class InPlainPython(Solitaire):
         return ending.bit_count() == 1
 
 
-@settings(max_examples=30)
+@settings(max_examples=scaled(30))
 @given(endgames())
 def test_a_puzzle_in_plain_python_runs_in_the_same_search(state):
     game = InPlainPython(BOARDS[0])

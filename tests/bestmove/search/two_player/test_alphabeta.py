@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from bestmove import best_move
 from bestmove.network.runtime import Network
+from tests.depth import scaled
 from tests.onnx_models import linear, nan_where, random_weights, untrained
 from tests.oracles import minimax, result
 from tests.positions import TIC_TAC_TOE as GAME
@@ -40,7 +41,7 @@ def test_the_full_budget_plays_perfectly_with_an_untrained_network():
         assert GAME.outcome(state)
 
 
-@settings(max_examples=100)
+@settings(max_examples=scaled(100))
 @given(states, st.integers(0, 600), seeds)
 def test_no_proof_is_wrong_at_any_budget(state, budget, seed):
     answer = best_move(Network(GAME, untrained(GAME, seed)), state, budget=budget)
@@ -48,7 +49,7 @@ def test_no_proof_is_wrong_at_any_budget(state, budget, seed):
     assert answer.nodes <= max(budget, len(answer.ranking))
 
 
-@settings(max_examples=100)
+@settings(max_examples=scaled(100))
 @given(states, st.integers(0, 600), seeds)
 def test_ranked_values_are_exact_at_one_depth_and_never_bounds(state, budget, seed):
     weights = random_weights(GAME, seed)
@@ -85,7 +86,7 @@ def test_a_deadline_cuts_the_search_short_and_says_so():
     assert (answer.truncated, answer.nodes, len(answer.ranking)) == (True, 9, 9)
 
 
-@settings(max_examples=100)
+@settings(max_examples=scaled(100))
 @given(states, st.integers(1, 3))
 def test_with_few_lines_the_best_move_is_still_perfect(state, lines):
     answer = best_move(Network(GAME, untrained(GAME)), state, budget=GAME.budget.max, lines=lines)

@@ -8,9 +8,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bestmove import best_move
-from bestmove.games.interface import Pruning
+from bestmove.games.game import Pruning
 from bestmove.matches.baselines import Material
 from bestmove.network.runtime import Network
+from tests.depth import scaled
 from tests.onnx_models import linear, random_weights
 from tests.oracles import forced
 from tests.positions import CHECKERS as GAME
@@ -39,7 +40,7 @@ def to_depth(state, action, weights, plies):
     return -max(to_depth(after, each, weights, max(1, plies - 1)) for each in replies)
 
 
-@settings(max_examples=80)
+@settings(max_examples=scaled(80))
 @given(open_states(), st.integers(0, 300), st.integers(0, 20))
 def test_values_are_minimax_at_one_depth_and_proofs_hold(state, budget, seed):
     weights = random_weights(GAME, seed) / 4

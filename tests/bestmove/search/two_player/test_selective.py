@@ -10,6 +10,7 @@ from bestmove import best_move, load_network
 from bestmove.matches.baselines import Material
 from bestmove.matches.play import at_random
 from bestmove.network.runtime import Network
+from tests.depth import one_in, scaled
 from tests.onnx_models import linear, nan_where, random_weights
 from tests.oracles import forced
 from tests.positions import CHESS as GAME
@@ -28,7 +29,7 @@ def open_states(draw):
     return states[draw(st.integers(0, len(states) - 2))]
 
 
-@settings(max_examples=60)
+@settings(max_examples=scaled(60))
 @given(open_states(), st.sampled_from([0, 1, 60, 500, 3000]), st.integers(0, 20))
 def test_every_move_is_ranked_lines_are_legal_and_proofs_hold(state, budget, seed):
     answer = best_move(Network(GAME, linear(random_weights(GAME, seed) / 4)), state, budget=budget)
@@ -96,7 +97,7 @@ def test_an_output_that_is_not_finite_never_reaches_the_ranking():
 def test_the_starter_finds_mates_in_one_and_two(plies):
     network, rows = load_network(GAME), csv.DictReader(shared_lines("chess-puzzles.csv"))
     puzzles = [row for row in rows if f"mateIn{plies // 2 + 1}" in row["Themes"].split()]
-    for row in puzzles[:: plies + 1]:
+    for row in one_in(plies + 1, puzzles):
         answer = best_move(network, GAME.step(GAME.read(row["FEN"]), row["Moves"].split()[0]))
         assert (answer.proven, len(answer.line)) == ("win", plies), row["FEN"]
 
@@ -111,7 +112,7 @@ def test_the_starter_finishes_a_won_endgame(piece):
     assert GAME.outcome(state) == "white"
 
 
-@settings(max_examples=60)
+@settings(max_examples=scaled(60))
 @given(open_states(), st.sampled_from([100, 2000, 20_000]), st.sampled_from([None, 1, 3, 300]))
 @example(GAME.read("8/8/q7/8/p7/2k5/8/K7 w - - 52 160"), 2000, 1)
 def test_the_best_lines_are_exact_and_a_bound_is_below_the_best(state, budget, lines):

@@ -3,7 +3,7 @@
 import sqlalchemy as sa
 from alembic import op
 
-from bestmove_registry.labels import file_metadata, parent_of
+from bestmove_registry.ledger.labels import file_metadata, parent_of
 
 revision = "0004"
 down_revision = "0003"

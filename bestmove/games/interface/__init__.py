@@ -1,0 +1,1 @@
+"""The small interfaces that a `Game` brings together, and the settings that it carries."""

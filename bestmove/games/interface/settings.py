@@ -1,0 +1,77 @@
+"""The settings that a game carries for the search and for grading."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from pathlib import Path
+
+
+class GameKind(StrEnum):
+    """It picks a game's default training methods and its goal."""
+
+    PUZZLE = "solitaire"
+    SMALL = "small"  # for two players, and solved whole
+    LARGE = "two_player"
+
+
+@dataclass(frozen=True)
+class Budget:
+    """How many positions one search may visit."""
+
+    default: int
+    max: int
+    match_share: float = 0.1  # of the default, for a move in the gate's match
+
+
+@dataclass(frozen=True)
+class Tuning:
+    """How the search treats a game. With the defaults, the two-player search prunes nothing."""
+
+    lines: int | None = None  # how many of the best moves get an exact value; None is all
+    reductions: bool = False  # late-move and internal iterative reductions, and aspiration windows
+    extensions: bool = False  # an `unsettled` position gets a ply more
+    futility_margin: float = 0  # the most that a ply is taken to gain, on the network's scale
+    onnx_budget: float = 10_000  # the highest default, for a model that is not dense
+    spends_budget: bool = True  # or else it mostly ends early, and keeps every position until then
+    small_mistakes: bool = True  # whether a level can choose by values; or else only order counts
+    review_share: float | None = 1 / 3  # of the default budget, for a move; None solves the game
+
+
+SMALL_TUNING = Tuning(small_mistakes=False, review_share=None)
+PUZZLE_TUNING = Tuning(
+    onnx_budget=float("inf"), spends_budget=False, small_mistakes=False, review_share=1
+)
+
+
+class Questions(StrEnum):
+    """How an exam is made from the rules."""
+
+    WHOLE_GAME = "every position, labelled by minimax"
+    BACKWARD = "by playing a puzzle backwards from its goal"
+    FORWARD = "from random games, where a short search proves the answer"
+
+
+@dataclass(frozen=True)
+class Exam:
+    """The positions on which a game's models are graded, and the score that the gate wants."""
+
+    questions: Path | Questions  # a CSV file, or how they are made
+    tolerance: float | None  # how far below its rival a score may be; None where a match decides
+    floor: float = 0  # the least score, from 0 to 1
+    # A user's game has no floor of its own. Its `alone` must lie this share of the way from what
+    # random moves score to 100%.
+    lead: float | None = None
+    slow: bool = False  # whether its two-player rules are in Python, which takes far longer
+
+    @property
+    def by_match(self) -> bool:
+        """Whether it takes a match to compare two models. Elsewhere the exam measures the truth."""
+        return self.tolerance is None
+
+    @property
+    def whole(self) -> bool:
+        return self.questions is Questions.WHOLE_GAME
+
+    @property
+    def generated(self) -> bool:
+        """Whether it was made for a user's game, so that a registry has to keep it."""
+        return self.lead is not None

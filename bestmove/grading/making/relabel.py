@@ -1,0 +1,29 @@
+"""Gives the chess exam Stockfish's answers. With its own, a bare material count scores best.
+
+python -m bestmove.grading.making.tactics chess | python -m bestmove.grading.making.relabel
+"""
+
+import csv
+import sys
+
+from bestmove.matches.uci import Engine, read_lines
+
+DEPTH = 9
+MARGIN = 0.15  # of a line's worth: a third of a pawn in a level position, and more in a won one
+
+
+def right_moves(engine: Engine, fen: str) -> list[str]:
+    """The moves that are about as good as the best; none if that is most of them."""
+    engine.new_game()
+    _, said = engine.think(fen, [], f"depth {DEPTH}")
+    worths = {line.moves[0]: line.worth for line in read_lines(said)}  # the deepest come last
+    right = [move for move, worth in worths.items() if worth > max(worths.values()) - MARGIN]
+    return sorted(right) if 2 * len(right) <= len(worths) else []
+
+
+if __name__ == "__main__":
+    stockfish = Engine("stockfish", {"MultiPV": "256"})
+    print("state,winning_actions")
+    for row in csv.DictReader(sys.stdin):
+        if moves := right_moves(stockfish, row["state"]):
+            print(f'"{row["state"]}",{" ".join(moves)}', flush=True)

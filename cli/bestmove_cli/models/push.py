@@ -1,0 +1,135 @@
+"""`bestmove models push`"""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from bestmove.games.game import AnyGame
+from bestmove.loading import read_model
+from bestmove_cli.shared.arguments import game_argument, json_option
+from bestmove_cli.shared.cards import own_card
+from bestmove_cli.shared.judging import judged, with_verdict
+from bestmove_cli.shared.output import (
+    describe_grade,
+    describe_verdict,
+    print_json,
+    print_lines,
+    printable,
+)
+from bestmove_cli.shared.registries import chosen_registry
+from bestmove_cli.shared.switching import describe_switch, expect_option, make_active, reason_option
+from bestmove_cli.shared.waiting import wait_for_workers, wait_option
+from bestmove_registry.cards import card_path, card_warning, read_card
+from bestmove_registry.errors import Conflict
+from bestmove_registry.interface import Registry
+from bestmove_registry.records import ACTIVE, Record, Switch
+
+FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+
+
+def describe_push(record: Record, new: bool) -> str:
+    stored = "Stored" if new else "These bytes are already stored"
+    return f"{stored} as version {record.version} of {record.game}."
+
+
+@click.command()
+@game_argument
+@click.argument("file", type=FILE)
+@click.option("--card", type=FILE, help="A JSON file to store as its card, which anyone may read.")
+@click.option(
+    "--activate", is_flag=True, help="Then switch to it; exit with 3 if the gate refuses."
+)
+@click.option(
+    "--if-gain", is_flag=True, help="Switch only if it is clearly better; else exit with 0."
+)
+@reason_option
+@expect_option
+@wait_option
+@json_option
+def push(
+    game: AnyGame,
+    file: Path,
+    card: Path | None,
+    activate: bool,
+    if_gain: bool,
+    reason: str | None,
+    expect: int | None,
+    wait: bool,
+    as_json: bool,
+) -> None:
+    """Check, grade and store FILE as a new version. It is safe to retry.
+
+    NAME.json beside NAME.onnx goes along as its card if `train` or `pull` wrote it.
+    """
+    if (reason or wait or if_gain or expect is not None) and not activate:
+        raise click.UsageError(
+            "--if-gain, --reason, --expect and --wait describe a switch. Add --activate."
+        )
+    registry = chosen_registry()
+    sent = read_card(card) if card else _card_beside(file)
+    record, new = registry.push(game, read_model(file), sent)
+    if (warning := card_warning(sent, record)) or (sent and not new):
+        click.echo(warning.get("warning", "Its card is the one that was sent."), err=True)
+    say = (lambda *lines: None) if as_json else print_lines
+    say(describe_push(record, new), describe_grade(record.grade))
+
+    switch: Switch | None = None
+    try:
+        record = _judge(registry, game, record, needed=activate)
+        if not activate:
+            say(describe_verdict(record.gate))
+        elif if_gain and not record.gate["gain"] and _active(registry, game) != record.version:
+            say(describe_verdict(record.gate), "It is no gain, so nothing was switched.")
+        else:
+            if record.gate["passed"]:  # or else the refusal says why
+                say(describe_verdict(record.gate))
+            if not new:
+                _check_retry(registry, game, record, expect)
+            if if_gain and expect is None and record.gate["match"]:
+                expect = record.gate["match"]["against"]  # it is a gain over that one alone
+            switch = make_active(registry, game, record.version, expect=expect, reason=reason)
+            say(describe_switch(game, switch))
+    finally:
+        if as_json:  # a job that the gate fails still needs to know what was stored
+            print_json(vars(record) | warning | ({"switch": switch} if activate else {}))
+    if wait:
+        wait_for_workers(registry, game, switch or Switch(ACTIVE, _active(registry, game), None))
+
+
+def _active(registry: Registry, game: AnyGame) -> int | None:
+    return registry.listing(game, limit=1).aliases.get(ACTIVE)
+
+
+def _judge(registry: Registry, game: AnyGame, record: Record, *, needed: bool) -> Record:
+    if needed and game.exam.by_match:
+        return judged(registry, game, record.version)
+    return with_verdict(registry, game, record)
+
+
+def _card_beside(model: Path) -> dict[str, Any]:
+    path = card_path(model)
+    if (card := own_card(path)) is None and path.exists():
+        click.echo(
+            f"{printable(str(path))} is not a card from `train` or `pull`, so it is not sent. "
+            "To publish it as the card, give it with --card.",
+            err=True,
+        )
+    return card or {}
+
+
+def _check_retry(registry: Registry, game: AnyGame, record: Record, expect: int | None) -> None:
+    """A CI job that is run again must not undo what has been done with its model since."""
+    listing = registry.listing(game, limit=1)
+    active, rollout = listing.aliases.get(ACTIVE, 0), listing.rollout
+    command = f"`bestmove models activate {game.id} {record.version}`"
+    if rollout and rollout["version"] == record.version:
+        raise Conflict(
+            f"Version {record.version} is being rolled out, to {rollout['percent']}% of the "
+            f"players, and stays so. To complete that on purpose, run {command}."
+        )
+    if record.gate["passed"] and active > record.version and expect is None:
+        raise Conflict(
+            f"The newer version {active} is active, and stays. To go back on purpose, run "
+            f"{command}."
+        )

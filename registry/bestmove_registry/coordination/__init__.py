@@ -1,0 +1,1 @@
+"""How workers share work through the database: heartbeats, the webhook, runs and matches."""

@@ -1,0 +1,1 @@
+"""A server's registry, over HTTP."""

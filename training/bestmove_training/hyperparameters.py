@@ -1,0 +1,101 @@
+"""What every training method's settings have in common. Nothing here needs torch."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import MISSING, dataclass, field, replace
+from typing import Any, ClassVar, Literal, Self
+
+from bestmove.games.game import AnyGame
+from bestmove_training.learners import DataSource, Learner, Student
+
+
+@dataclass(frozen=True)
+class Field:
+    """How people set a hyperparameter, by flag or over HTTP."""
+
+    kind: Literal["integer", "number", "widths", "boolean", "choice"]
+    meaning: str
+    least: float = 0
+    most: float | None = None
+    positive: bool = False  # a `least` of 0 is itself too little
+    served: float | None = None  # a lower `most`, for a run on a machine that also has to serve
+    choices: tuple[str, ...] = ()
+
+
+def tunable(description: Field, default: object = MISSING) -> Any:
+    """Declare a hyperparameter. One with no default takes it from the game's `training.toml`."""
+    return field(default=default, metadata={Field: description})
+
+
+# Those that several methods have, each with a default of its own.
+GAMES = Field(
+    "integer", "Games a round; in solitaire, apart from the openings.", 0, 100_000, served=2048
+)
+EXPLORATION = Field("number", "The chance of a random move.", most=1)
+DEPTH = Field("integer", "How many plies are searched for each move.", 1, 20, served=4)
+TRACE = Field("number", "λ, where 0 is one-step TD.", most=1)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Hyperparameters:
+    """A method's settings. In each round it gathers positions, and then learns from them."""
+
+    baseline: ClassVar[bool] = False  # it is run for its curve, and need not reach the game's goal
+    plays_openings: ClassVar[bool] = False  # it plays a puzzle from the start, and may solve it
+
+    rounds: int = tunable(Field("integer", "How long to train.", 1, served=2000))
+    learning_rate: float = tunable(
+        Field("number", "For a network, at its peak.", most=1, positive=True)
+    )
+    symmetry: bool = tunable(Field("boolean", "Count mirror images as one position."), True)
+
+
+@dataclass(frozen=True, kw_only=True)
+class NetworkSettings(Hyperparameters, ABC):
+    """Those of a method that trains a network. Its rate warms up, and then falls along a cosine."""
+
+    hidden: tuple[int, ...] = tunable(
+        Field("widths", "The hidden layers' widths.", 1, 2048, served=256)
+    )
+    batch_size: int = tunable(
+        Field("integer", "Positions for each step of the optimiser.", 1, served=8192)
+    )
+    optimiser: Literal["muon", "adam"] = tunable(
+        Field("choice", "For the hidden layers' weights.", choices=("muon", "adam")), "muon"
+    )
+
+    @abstractmethod
+    def data_source(self, network: Student) -> DataSource:
+        """Make what gives each round its positions and their target values."""
+
+    def for_one_process(self, part_of: Callable[[int], int]) -> Self:
+        """The settings under torchrun, where each process plays its part of a round's games."""
+        if (games := getattr(self, "games", None)) is None:
+            return self
+        return replace(self, games=part_of(games))  # type: ignore[call-arg]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Exploring(Hyperparameters):
+    """Those of two-player self-play with random moves."""
+
+    games: int = tunable(GAMES, 128)
+    exploration: float = tunable(EXPLORATION, 1.0)
+    final_exploration: float = tunable(
+        Field("number", "What that chance falls to by the last round.", most=1), 0.5
+    )
+    discount: float = tunable(
+        Field("number", "What a result is worth one ply earlier.", most=1, positive=True), 0.9
+    )
+
+    def exploring(self, progress: float) -> float:
+        """The chance of a random move, once this share of the run is done."""
+        return self.exploration + progress * (self.final_exploration - self.exploration)
+
+
+@dataclass(frozen=True, kw_only=True)
+class TableSettings(Exploring, ABC):
+    """Those of a method that fills a table, which is graded but never exported."""
+
+    @abstractmethod
+    def learner(self, game: AnyGame) -> Learner: ...

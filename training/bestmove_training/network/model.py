@@ -1,0 +1,169 @@
+"""The network that every method trains."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from math import isqrt
+from typing import Any
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor, nn
+
+from bestmove.games.game import AnyGame
+from bestmove.games.interface.encoding import Floats
+from bestmove.network.dense import Dense
+from bestmove.network.layers import Activation, Array, Layers, Output
+from bestmove.network.runtime import BATCH
+
+
+class CanonicalImage(nn.Module):
+    """Turns each position to one of its mirror images, always the same one.
+
+    The layers after it then have one image to learn, and rate all of them alike. It takes the
+    image whose pieces lie furthest along in reading order.
+    """
+
+    orders: Tensor
+    weights: Tensor
+
+    def __init__(self, symmetries: Sequence[Sequence[int]]) -> None:
+        super().__init__()
+        orders = torch.tensor(symmetries)
+        # Whole numbers, whose sums float32 holds exactly. The noise sets two images apart.
+        noise = torch.randint(4096, orders.shape[1:], generator=torch.Generator().manual_seed(0))
+        along = 4096 * torch.arange(orders.shape[1]) + noise
+        self.register_buffer("orders", orders)
+        self.register_buffer("weights", along[orders.argsort()].T.contiguous().float())
+
+    def forward(self, positions: Tensor) -> Tensor:
+        return positions.gather(1, self.orders[(positions @ self.weights).argmax(1)])
+
+
+class TwoPerspectives(nn.Module):
+    """A first layer for planes of pieces, which shares weights to learn more from each position.
+
+    Half of its units see the board as the mover does, and their twins as the opponent does. A
+    piece's weight is one for its square, plus one for its kind wherever it stands.
+    """
+
+    def __init__(self, game: AnyGame, width: int) -> None:
+        super().__init__()
+        self.width, self.kinds, self.side = width, game.piece_kinds, isqrt(len(game.cells))
+        self.half_layer = nn.Linear(game.features + 2 * self.kinds, (width + 1) // 2)
+
+    @property
+    def weight(self) -> Tensor:
+        planes = self.half_layer.weight.view(-1, 2 * self.kinds, self.side**2 + 1)
+        mine = (planes[:, :, :-1] + planes[:, :, -1:]).view(-1, 2, self.kinds, self.side, self.side)
+        return torch.cat([mine, mine.flip(1, 3)]).flatten(1)[: self.width]
+
+    @property
+    def bias(self) -> Tensor:
+        return self.half_layer.bias.repeat(2)[: self.width]
+
+    def forward(self, positions: Tensor) -> Tensor:
+        if not self.training:
+            return nn.functional.linear(positions, self.weight, self.bias)
+        # Few inputs are 1, and to add up their weights alone is four times as fast.
+        count, features = positions.shape
+        ones = positions.bool().flatten().nonzero()[:, 0]
+        starts = torch.searchsorted(ones, features * torch.arange(count, device=ones.device))
+        table = self.weight.T.contiguous()
+        return nn.functional.embedding_bag(ones % features, table, starts, mode="sum") + self.bias
+
+    def halve(self, weight: Tensor, bias: Tensor) -> dict[str, Tensor]:
+        """The state in which it has these weights, if their second half is the first one's twin."""
+        half = self.half_layer.out_features
+        squares = weight[:half].reshape(half, 2 * self.kinds, -1)
+        kinds = squares.mean(2, keepdim=True)
+        planes = torch.cat([squares - kinds, kinds], 2)
+        return {"half_layer.weight": planes.flatten(1), "half_layer.bias": bias[:half]}
+
+
+class ValueNetwork(nn.Module):
+    """A multilayer perceptron whose one output runs up to 1: from 0 in a puzzle, else from -1."""
+
+    dense = None  # `snapshot` makes one
+
+    def __init__(self, game: AnyGame, hidden: Sequence[int], *, symmetry: bool = True) -> None:
+        super().__init__()
+        self.game, self.lowest = game, game.lowest_value
+        self.hidden, self.symmetry = tuple(hidden), symmetry or not game.symmetries
+        self.upright = (
+            CanonicalImage(game.symmetries) if symmetry and game.symmetries else nn.Identity()
+        )
+        self.layers = nn.Sequential()
+        for inputs, outputs in pairwise([game.features, *hidden]):
+            self.layers += nn.Sequential(nn.Linear(inputs, outputs), nn.ReLU())
+        self.layers.append(nn.Linear(hidden[-1], 1))
+        if game.piece_kinds:
+            self.layers[0] = TwoPerspectives(game, hidden[0])
+
+    def forward(self, positions: Tensor) -> Tensor:
+        return self.lowest + (1 - self.lowest) * self.logits(positions).sigmoid()
+
+    def logits(self, positions: Tensor) -> Tensor:
+        # In planes of pieces nearly all inputs are 0, and to centre those would drown the rest.
+        inputs = positions if self.game.piece_kinds else 2 * self.upright(positions) - 1
+        logits: Tensor = self.layers(inputs)
+        return logits
+
+    def evaluate(self, states: Sequence[Any]) -> NDArray[np.float64]:
+        with torch.inference_mode():
+            return _array(self.forward(self.tensor(self.game.encode(states))))[:, 0]
+
+    def predict_logits(self, positions: Floats) -> Floats:
+        with torch.inference_mode():  # in parts that fit the processor's cache
+            parts = [self.logits(part) for part in torch.split(self.tensor(positions), BATCH)]
+            return torch.cat(parts).cpu().numpy()[:, 0]
+
+    @property
+    def _linears(self) -> list[Any]:
+        return list(self.layers)[::2]
+
+    def dense_layers(self) -> list[tuple[Array, Array]]:
+        """Each layer's weights and biases, for inputs of 0 and 1 that have been turned upright."""
+        with torch.no_grad():
+            pairs = [(layer.weight.T, layer.bias) for layer in self._linears]
+            (weights, biases), *later = [(_array(w), _array(b)) for w, b in pairs]
+        centred = 2 * weights, biases - weights.sum(axis=0)
+        return [(weights, biases) if self.game.piece_kinds else centred, *later]
+
+    def snapshot(self) -> Any:
+        """Itself as it is now, as the `Evaluator` that searches fastest."""
+        if not self.game.compiled:
+            return self
+        relus, squash = [Activation()] * len(self.hidden), Output(True, 2, -1)
+        return _Snapshot(
+            self.game, self.evaluate, Dense(Layers(self.dense_layers(), relus, squash))
+        )
+
+    def load_dense_layers(self, layers: Sequence[tuple[Array, Array]]) -> None:
+        """The reverse of `dense_layers`."""
+        (weights, biases), *later = layers
+        if not self.game.piece_kinds:
+            weights, biases = weights / 2, biases + weights.sum(axis=0) / 2
+        for layer, pair in zip(self._linears, [(weights, biases), *later], strict=True):
+            state = {"weight": torch.tensor(pair[0].T), "bias": torch.tensor(pair[1])}
+            layer.load_state_dict(
+                layer.halve(**state) if isinstance(layer, TwoPerspectives) else state
+            )
+
+    def tensor(self, array: NDArray[Any]) -> Tensor:
+        """The array, on the network's device."""
+        return torch.from_numpy(array).to(next(self.parameters()).device)
+
+
+@dataclass
+class _Snapshot:
+    """An `Evaluator` that a compiled game's search runs without torch."""
+
+    game: AnyGame
+    evaluate: Callable[[Sequence[Any]], NDArray[np.float64]]
+    dense: Dense
+
+
+def _array(tensor: Tensor) -> Array:
+    return tensor.detach().cpu().double().numpy()
