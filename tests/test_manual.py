@@ -1,4 +1,4 @@
-"""The manual's examples run, and it lacks no command, flag, setting, metric or error."""
+"""The manual's examples run, and it lacks no command, setting, metric or error."""
 
 import doctest
 import json
@@ -16,15 +16,12 @@ import bestmove
 from benchmarks.results.solitaire_training import PLAIN
 from bestmove.starters import starter
 from bestmove_cli.main import main
-from bestmove_cli.train.options import PLAN
 from bestmove_service.http.problems import STATUS
 from tests.browser.conftest import FLAGS
 from tests.databases import open_registry
 from tests.onnx_models import clamped, perfect, untrained
 from tests.positions import CHECKERS, TIC_TAC_TOE
 from tests.processes import ROOT, chromium, environment, node_modules, program, serving
-
-SETTINGS = [(each.secondary_opts or each.opts)[0] for each in PLAN]
 
 
 def page(name):
@@ -97,9 +94,8 @@ def test_the_tutorials_page_plays_a_game(tmp_path, live):
     assert len({each["seed"] for each in sent}) == 1
 
 
-@pytest.mark.parametrize("name", ["docs/frontends.md", "docs/boards.md"])
-def test_the_board_with_its_own_marks_is_read(name, live):
-    [body] = blocks(name, "json")
+def test_the_board_with_its_own_marks_is_read(live):
+    [body] = blocks("docs/boards.md", "json")
     assert live.post("/valid-actions", content=body).json()["state"] == "x...o...."
 
 
@@ -226,24 +222,33 @@ def test_the_python_examples_run():
         assert not results.failed
 
 
-def usage(command, path="bestmove"):
+def commands_under(command, path="bestmove"):
+    """Each command that can be run, with the words that run it."""
     if isinstance(command, click.Group):
         for name in command.list_commands(None):
-            yield from usage(command.get_command(None, name), f"{path} {name}")
+            yield from commands_under(command.get_command(None, name), f"{path} {name}")
     else:
-        yield path
-        yield from (
-            (each.secondary_opts or each.opts)[0]
-            for each in command.params
-            if isinstance(each, click.Option)
-        )
+        yield path, command
+
+
+COMMANDS = dict(commands_under(main))
+
+
+def test_every_flag_has_a_help_text_or_lists_its_choices():
+    """The manual leaves the flags to `--help`."""
+    unexplained = [
+        f"{path} {flag.opts[0]}"
+        for path, command in COMMANDS.items()
+        for flag in command.params
+        if isinstance(flag, click.Option) and not (flag.help or isinstance(flag.type, click.Choice))
+    ]
+    assert unexplained == []
 
 
 @pytest.mark.parametrize(
     ("name", "words"),
     [
-        ("docs/commands.md", [word for word in usage(main) if word not in SETTINGS]),
-        ("docs/training.md", SETTINGS),
+        ("docs/commands.md", list(COMMANDS)),
         (
             "docs/running.md",
             re.findall(r"BESTMOVE_\w+", page("service/bestmove_service/settings.py")),
@@ -263,12 +268,17 @@ def test_the_manual_lacks_nothing(name, words):
 
 def test_every_link_leads_to_a_file_and_a_heading():
     broken = []
-    for source in [ROOT / "README.md", *ROOT.glob("docs/*.md")]:
+    for source in [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]:
         for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", source.read_text()):
             target = source.parent / path if path else source
             if not target.exists() or (anchor and anchor not in anchors(target)):
                 broken.append(f"{source.name}: {path}#{anchor}")
     assert broken == []
+
+
+def test_the_index_links_to_every_page():
+    pages = {each.name for each in ROOT.glob("docs/*.md")} - {"README.md"}
+    assert [name for name in pages if f"]({name})" not in page("docs/README.md")] == []
 
 
 def anchors(file):
