@@ -8,8 +8,8 @@ from typing import TypeAlias
 
 from matplotlib.figure import Figure
 
-DOCS = Path(__file__).parents[1] / "docs"
-PLOTS = DOCS / "plots"
+PAGES = Path(__file__).parent
+PLOTS = PAGES / "plots"
 
 Row: TypeAlias = dict[str, str]
 """Cells by heading."""

@@ -240,7 +240,7 @@ def test_every_flag_has_a_help_text_or_lists_its_choices():
         f"{path} {flag.opts[0]}"
         for path, command in COMMANDS.items()
         for flag in command.params
-        if isinstance(flag, click.Option) and not (flag.help or isinstance(flag.type, click.Choice))
+        if isinstance(flag, click.Option) and not flag.help
     ]
     assert unexplained == []
 
@@ -268,7 +268,7 @@ def test_the_manual_lacks_nothing(name, words):
 
 def test_every_link_leads_to_a_file_and_a_heading():
     broken = []
-    for source in [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]:
+    for source in [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("benchmarks/*.md")]:
         for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", source.read_text()):
             target = source.parent / path if path else source
             if not target.exists() or (anchor and anchor not in anchors(target)):

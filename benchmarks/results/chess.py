@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from statistics import fmean, median
 from time import process_time
 
-from benchmarks.page import DOCS, PLOTS, Row, count
+from benchmarks.page import PAGES, PLOTS, Row, count
 from bestmove import best_move, find_game, load_network
 from bestmove_training.plans import make_plan
 from bestmove_training.plots import draw_curves
 from bestmove_training.starting import start_run
 from bestmove_training.two_player.q_table import starters_curve
 
-PUZZLES = DOCS.parents[1] / "shared/data/chess-puzzles.csv"
+PUZZLES = PAGES.parents[1] / "shared/data/chess-puzzles.csv"
 KINDS = {"mateIn1": "mates in one", "mateIn2": "mates in two"}
 
 

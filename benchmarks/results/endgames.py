@@ -41,7 +41,8 @@ def three_against_two() -> Iterator[Row]:
                 state = GAME.apply(state, best_move(network, state).action)
             plies += 1
         wins.append(GAME.outcome(state) == "black")
-        extra += [plies - fewest] * wins[-1]
+        if wins[-1]:
+            extra.append(plies - fewest)
     yield {"won": count(wins), "median plies beyond the fewest": f"{median(extra or [0]):.0f}"}
 
 

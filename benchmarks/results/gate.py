@@ -14,7 +14,7 @@ import onnx
 from onnx import numpy_helper
 
 from benchmarks.page import Row, count, spread
-from benchmarks.results.continued import bestmove
+from benchmarks.results.commands import bestmove
 from bestmove import find_game
 from bestmove.matches.contest import Result, is_over, play_pair, result_of
 from bestmove.matches.play import play_game, searching

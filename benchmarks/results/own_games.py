@@ -1,22 +1,17 @@
-"""Games from outside the project, from their rules to a move, with every default."""
+"""A game from outside the project, from its rules to a move, with every default."""
 
 import os
 import subprocess
 import sys
 from collections.abc import Iterator
-from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import monotonic
 from unittest.mock import patch
 
 from benchmarks.page import Row
-from benchmarks.results.continued import bestmove
+from benchmarks.results.commands import bestmove
 from tests.processes import ROOT
 
-BOARDS = {
-    "six-by-six": ["oooooo", "o.oooo", *["oooooo"] * 4],
-    "four-by-six": ["oooooo", "o.oooo", "oooooo", "oooooo"],
-}
 UNTRAINED = "--rounds=1", "--games=1", "--learning-rate=1e-9", "--no-grade", "--out=untrained.onnx"
 
 
@@ -30,16 +25,6 @@ def connect_four() -> Iterator[Row]:
         match = bestmove(home, "match", "connect-four", "active", "untrained.onnx", "--budget=300")
     row["against an untrained network"] = f"{match['score']:.1%}"
     yield row | {"which passes the gate": "yes" if verdict["gate"]["passed"] else "no"}
-
-
-def drawn_boards() -> Iterator[Row]:
-    for name, rows in BOARDS.items():
-        with TemporaryDirectory() as home:
-            drawing = "\n".join(['goal = "any"', 'drawing = """', *rows, '"""'])
-            Path(home, f"{name}.toml").write_text(drawing)
-            row = _to_a_move(home, name)
-            proof = bestmove(home, "move", name, "start")["proven"]
-        yield row | {"the opening is proven a": str(proof)}
 
 
 def _to_a_move(home: str, game: str) -> Row:

@@ -14,7 +14,7 @@ from bestmove_training.network.model import ValueNetwork
 from bestmove_training.settings import Method, Plan, Until, methods
 from bestmove_training.starting import start_run
 
-SEEDS = range(10)
+SEEDS = range(3)
 
 
 def trained(

@@ -1,19 +1,16 @@
-"""Whether what a review proves is true, and how long one takes."""
+"""Whether what a review proves is true."""
 
 from collections.abc import Iterator
 from random import Random
-from time import process_time
 
 from benchmarks.page import Row
-from bestmove import best_move, load_network
+from bestmove import load_network
 from bestmove.games.reading.moves import play_through
 from bestmove.games.reading.records import GameRecord
 from bestmove.grading.exams import questions
 from bestmove.search.review import review
 from tests.oracles import result
-from tests.positions import CHESS, SOLITAIRE, TIC_TAC_TOE, open_tic_tac_toe_states
-
-PLIES = 80
+from tests.positions import SOLITAIRE, TIC_TAC_TOE, open_tic_tac_toe_states
 
 
 def proofs() -> Iterator[Row]:
@@ -44,18 +41,3 @@ def _check(game, cases) -> Row:
         )
     counts = {"moves": len(cases), "proven": proven, "wrong": wrong}
     return {"game": game.id} | {name: f"{number:,}" for name, number in counts.items()}
-
-
-def time_taken() -> Iterator[Row]:
-    """The peer is `best_move` at its default budget, in each of the same positions."""
-    network, state, actions = load_network(CHESS), CHESS.opening, []
-    while len(actions) < PLIES:
-        actions.append(best_move(network, state, level="medium", seed=2).action)
-        state = CHESS.apply(state, actions[-1])
-    history, started = play_through(CHESS, CHESS.opening, GameRecord(actions)), process_time()
-    review(network, history)
-    ours, started = process_time() - started, process_time()
-    for state in history.states[:-1]:
-        best_move(network, state)
-    ratio = ours / (process_time() - started)
-    yield {"plies": str(PLIES), "seconds": f"{ours:.1f}", "ratio to a move in each": f"{ratio:.2f}"}

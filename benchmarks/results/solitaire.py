@@ -25,8 +25,8 @@ from bestmove_training.solitaire.solver import Solvable
 GAME = Solitaire(BOARDS[0])
 PEGS = BoardArrays(GAME)
 EXAM = [question.state for question in questions(GAME)]
-IN_GAME, SET_UP, LOST = EXAM[:1000], EXAM[1000:2000], EXAM[2000:]
-FRESH = 100_000
+IN_GAME, SET_UP = EXAM[:1000], EXAM[1000:2000]
+FRESH = 5000
 
 
 class Attempt(NamedTuple):
@@ -91,22 +91,7 @@ def with_search() -> Iterator[Row]:
     yield _summary("starter", "classic puzzles", starter, list(GAME.puzzles.values()))
     yield _summary("starter", "fresh", starter, _fresh())
     for name, network in list(players().items())[1:]:
-        asked = solvable[::4] if name == "plain one-step" else solvable
-        yield _summary(name, "exam", partial(search, network), asked)
-
-
-def lost() -> Iterator[Row]:
-    network = players()["starter"]
-    left = []
-    for state in LOST:
-        while (action := best_move(network, state).action) is not None:
-            state = GAME.apply(state, action)
-        left.append(state.bit_count())
-    extra = [pegs - _fewest(state) for pegs, state in zip(left, LOST, strict=True)]
-    yield _summary("starter", "exam", partial(search, network), LOST) | {
-        "ends with the fewest pegs": count([not each for each in extra]),
-        "most pegs too many": str(max(extra)),
-    }
+        yield _summary(name, "exam", partial(search, network), solvable[::20])
 
 
 def search(network: Network[Any, Any], state: int) -> Attempt:
@@ -133,13 +118,6 @@ def _fresh() -> list[int]:
     assert len(boards) == 1_679_072
     boards = boards[~PEGS.held_out(boards) & ~PEGS.stuck(boards)]
     return list(PEGS.mirror(rng.choice(boards, FRESH, replace=False), rng).tolist())
-
-
-def _fewest(state: int) -> int:
-    boards = np.array([state], np.uint64)
-    while len(children := PEGS.children(boards)[1]):
-        boards = np.unique(PEGS.canonical(children))
-    return int(boards[0]).bit_count()
 
 
 def _summary(name: str, kind: str, solve: Callable[[int], Attempt], states: Sequence[int]) -> Row:

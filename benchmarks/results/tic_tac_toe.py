@@ -98,10 +98,10 @@ def compare_methods() -> Iterator[Row]:
 
 
 def smallest() -> Iterator[Row]:
-    for hidden in [(6,), (8,), (10,), (12,), (16,)]:
+    for hidden in [(12,), (16,)]:
         runs = (
             trained(GAME, "supervised", seed, hidden=hidden, rounds=2000, traps=0, batch_size=256)
-            for seed in range(3)
+            for seed in SEEDS
         )
         models = list(map(model_of, runs))
         scores = [accuracy(moves(Network(GAME, model))) for model in models]

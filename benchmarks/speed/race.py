@@ -51,7 +51,8 @@ def _turn(contender: Contender, hot: list[int], cold: list[int]) -> bool:
             return False
         assert not ours or usage.hits(service) - hits <= CHECKED, "a cold position came twice"
         runs = {NEVER_SEEN: run}
-        for workload, ask in [(HOT_POST, contender.ask), *[(HOT_GET, by_get)] * ours]:
+        hot_asks = {HOT_POST: contender.ask, HOT_GET: by_get} if ours else {HOT_POST: contender.ask}
+        for workload, ask in hot_asks.items():
             if ours:  # the peers keep no answers, and the cold load has warmed them
                 warm(service.port, list(map(ask, hot)))
             if not (run := next(filter(None, (measure(ask, hot) for _ in range(TRIES))), None)):

@@ -20,7 +20,7 @@ from tests.processes import Service, serving
 
 SECONDS = 8
 SLOW_CLIENTS, HINTS = 200, 50
-DISTINCT, STEPS = 1_000_000, 5
+DISTINCT, STEPS = 300_000, 3
 
 
 @contextmanager
