@@ -4,5 +4,5 @@ import os
 
 
 def allowed_cores() -> int:
-    """Those that this process may run on, which may be fewer than the machine's."""
+    """The number of cores that this process may run on, which may be fewer than the machine's."""
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -1,4 +1,4 @@
-"""What can go wrong, each kind with the stable code that clients see."""
+"""The domain exceptions, each with the stable error code that clients see."""
 
 import json
 import reprlib
@@ -17,7 +17,7 @@ def quote(value: object) -> str:
 
 
 class BestmoveError(Exception):
-    """A failure whose message names the cause and the way out, and whose `code` names its kind."""
+    """The base exception. Its message gives the cause and the remedy, and `code` its kind."""
 
     code: str
 
@@ -43,7 +43,7 @@ class InvalidModel(BestmoveError):
 
 
 class InvalidGame(BestmoveError):
-    """A package's game or a board's file is at fault. No client is ever sent this."""
+    """A plug-in game or a board file is faulty. This error is never sent to a client."""
 
     code = "invalid_game"
 

@@ -11,8 +11,12 @@ from typing import BinaryIO
 
 @contextmanager
 def writing(path: Path, *, replace: bool, mode: int = 0o666) -> Iterator[BinaryIO]:
-    """Without `replace`, a file that is there by the end stays, and `FileExistsError` is raised."""
-    path = path.resolve() if replace else path  # a link stays a link
+    """Open a temporary file that takes the place of `path` once it is completely written.
+
+    Without `replace`, a file that exists at `path` by then is kept, and `FileExistsError` is
+    raised.
+    """
+    path = path.resolve() if replace else path  # write to a link's target, and keep the link
     partial = path.with_name(f".{token_hex(8)}.partial")
     partial.touch(mode, exist_ok=False)
     try:
@@ -23,7 +27,7 @@ def writing(path: Path, *, replace: bool, mode: int = 0o666) -> Iterator[BinaryI
         if replace and path.exists():
             shutil.copymode(path, partial)
         elif not replace:
-            path.touch(mode, exist_ok=False)  # claims the name
+            path.touch(mode, exist_ok=False)  # reserves the name, or fails if it is taken
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)

@@ -1,4 +1,4 @@
-"""Names the stand-in that a checkout without Git LFS has in place of a large file."""
+"""Detects a Git LFS pointer, which a checkout without LFS has in place of a large file."""
 
 from bestmove.errors import BestmoveError, InvalidModel
 

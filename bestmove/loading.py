@@ -1,4 +1,4 @@
-"""Gives programs that use the library a network to play with."""
+"""Loads a network from an ONNX file, or a game's starter, for users of the library."""
 
 from os import PathLike
 from pathlib import Path
@@ -14,7 +14,7 @@ MODEL_TOO_LARGE = f"A model may take {MAX_MODEL_BYTES // 2**20} MiB; this file i
 
 
 def read_model(path: Path) -> bytes:
-    """A model as one file, without reading far into one that is past the limit."""
+    """Read a model with its side files merged in, stopping as soon as it is over the size limit."""
     from bestmove.network.side_files import fold_in  # keeps onnx out of the service's workers
 
     with path.open("rb") as file:

@@ -16,7 +16,7 @@ from bestmove.grading.grades import Grade
 class Starter:
     model: bytes
     card: dict[str, Any]
-    grade: Grade  # shipped, so that a first start grades nothing
+    grade: Grade  # shipped with the model, so that the first start need not grade it
 
 
 def starter(game: AnyGame) -> Starter:

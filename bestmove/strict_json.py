@@ -1,4 +1,4 @@
-"""Reads JSON in which nothing is dropped or rounded on the way."""
+"""Reads JSON, and refuses an object with a repeated key."""
 
 import json
 from typing import Any
@@ -7,7 +7,7 @@ from bestmove.errors import InvalidRequest, quote
 
 
 def unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    """An `object_pairs_hook` for `json.loads`, which would keep a repeated key's last value."""
+    """An `object_pairs_hook` that refuses a repeated key, where `json` would keep the last."""
     found: dict[str, Any] = {}
     for key, value in pairs:
         if key in found:

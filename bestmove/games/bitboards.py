@@ -25,7 +25,7 @@ def unpack(boards: ArrayLike, width: int) -> Floats:
 
 
 def pack(numbers: Iterable[int], bits: int) -> int:
-    """Numbers side by side in one wide integer, so that one addition adds to them all."""
+    """Pack numbers side by side in one wide integer, so that one addition adds to them all."""
     return sum(number << bits * lane for lane, number in enumerate(numbers))
 
 

@@ -34,7 +34,7 @@ cdef inline Bits reverse_each_byte(Bits bits) noexcept nogil:
 
 
 cdef inline Bits scramble(Bits bits) noexcept nogil:
-    """A hash in which each bit depends on all of them. No two inputs share one."""
+    """The SplitMix64 finaliser: a one-to-one hash in which each bit depends on all the others."""
     bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9ULL
     bits = (bits ^ bits >> 27) * 0x94D049BB133111EBULL
     return bits ^ bits >> 31

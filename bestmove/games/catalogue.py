@@ -26,7 +26,7 @@ TRIAL_GAMES = 3  # played as a package's game is loaded
 
 
 class Fault(NamedTuple):
-    summary: str  # anyone may be shown it
+    summary: str  # safe to show to any client
     cause: str = ""  # for the operator alone: another package's exception may hold anything
 
 
@@ -38,9 +38,9 @@ class Offer(NamedTuple):
 
 class Catalogue(NamedTuple):
     games: tuple[AnyGame, ...]
-    by_id: dict[str, AnyGame]  # folded
-    faults: tuple[Fault, ...]  # why others are left out
-    code: dict[str, str]  # by id: as in `Offer`
+    by_id: dict[str, AnyGame]  # by each id and other id, as `fold` spells them
+    faults: tuple[Fault, ...]  # why any other games could not be loaded
+    code: dict[str, str]  # the digest of each game's package, by game id
 
 
 def fold(game_id: str) -> str:
@@ -91,7 +91,7 @@ def _is_ours(entry: EntryPoint) -> bool:
 
 
 def _digest_code(entry: EntryPoint, imported: set[str]) -> str:
-    """Of a package's version and files, and of the modules that it has brought in."""
+    """A digest of a plug-in package's version and files, and of the modules that it imported."""
     package = entry.module.partition(".")[0]
     modules = (sys.modules[name] for name in {package, *imported})
     files = {Path(file) for each in modules if (file := getattr(each, "__file__", None))}
@@ -104,13 +104,14 @@ def _digest_code(entry: EntryPoint, imported: set[str]) -> str:
 
 
 def _load(entry: EntryPoint) -> Iterator[AnyGame]:
-    """An entry point names a game, its class, or a list of either."""
+    """Load the games of an entry point, which names a game, its class, or a list of either."""
     loaded = entry.load()
     for each in loaded if isinstance(loaded, list | tuple) else [loaded]:
         game = each() if isinstance(each, type) else each
         if not getattr(game, "built_in", False):
             check_game(game, games=TRIAL_GAMES)
-            # These play it for longer. If that is to fail, it must be here and not in the service.
+            # Computing these plays more games. Do it here, so that a faulty game fails as it loads
+            # and not later in the service.
             _ = game.fingerprint, game.small, game.length
         yield game
 
@@ -124,5 +125,5 @@ def _from_folder(folder: Path | None) -> Iterator[Offer | Fault]:
     for file in (x for x in files if x.suffix.lower() == ".toml" and not x.name.startswith(".")):
         try:
             yield Offer(Solitaire(read_board_file(file)), f"the board {file.name}")
-        except InvalidGame as error:  # a stray file's keys and values are the operator's business
+        except InvalidGame as error:  # the error may quote the file, so only the operator sees it
             yield Fault(f"{file.name} cannot be loaded as a board.", str(error))

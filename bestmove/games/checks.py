@@ -12,12 +12,12 @@ from bestmove.games.interface.looks import Cell
 from bestmove.games.interface.rules import DRAW, LONGEST_GAME, SOLVED, STUCK
 
 ID = re.compile(r"[a-z0-9][a-z0-9_-]{0,63}")
-WORD = re.compile(r"[^\s,]+")  # an action or a player, as a query or an exam holds it
+WORD = re.compile(r"[^\s,]+")  # an action or a player's name: it must fit in a query or an exam
 MAX_ACTIONS = 512
 
 
 def check_game(game: AnyGame, *, games: int = 100, seed: int = 0) -> None:
-    """Raise `InvalidGame`, with the position and the rule that is broken, unless all is well."""
+    """Play random games, and raise `InvalidGame` with the position if one breaks a rule."""
     _check_description(game)
     rng = Random(seed)
     for _ in range(games):
@@ -59,7 +59,7 @@ def _check_description(game: AnyGame) -> None:
 
 
 def _check_state(game: AnyGame, state: Any) -> list[Any]:
-    """Returns its actions."""
+    """Check one state against the rules of the interface, and return its legal actions."""
     _require(_is_hashable(state), "a state must be hashable, as a tuple is")
     actions, outcome, board = game.actions(state), game.outcome(state), game.board(state)
     kinds = set(map(type, actions))
@@ -87,7 +87,7 @@ def _check_state(game: AnyGame, state: Any) -> list[Any]:
 
 
 def _check_move(game: AnyGame, state: Any, action: Any) -> Any:
-    """Returns the next state."""
+    """Check one move against the rules of the interface, and return the next state."""
     written, after = game.write(state), game.apply(state, action)
     _require(game.write(state) == written, "`apply` must leave its state as it was")
     _require(game.apply(state, action) == after, "`apply` must give an equal state each time")

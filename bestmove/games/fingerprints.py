@@ -1,4 +1,4 @@
-"""Describes how a game behaves, so that a change to its rules shows, but none to a comment."""
+"""Digests a game's behaviour, so that its fingerprint follows its rules and not its source text."""
 
 import hashlib
 from collections.abc import Iterator
@@ -15,7 +15,7 @@ SAMPLE_PLIES = 8000
 
 
 def describe_play(game: Notation[S, A], encoding: Encoding[S]) -> Iterator[bytes]:
-    """A digest of seeded random play. In a small game, then one of that and every other move."""
+    """Yield a digest of seeded random play and, in a small game, one that covers every move."""
     seen, played = hashlib.sha256(), set[tuple[S, A]]()
 
     @cache

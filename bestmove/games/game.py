@@ -20,7 +20,7 @@ from bestmove.games.reading.records import SentMove, read_record
 
 
 class Game(Notation[S, A], Encoding[S]):
-    """`Rules`, `Looks`, `Notation` and `Encoding` together, with the settings for them."""
+    """A whole game: its `Rules`, `Looks`, `Notation` and `Encoding`, and its settings."""
 
     other_ids: tuple[str, ...] = ()
     folder: Path | None = None  # a built-in game's exam, starter and training defaults
@@ -55,23 +55,23 @@ class Game(Notation[S, A], Encoding[S]):
         return "full_board" if outcome == DRAW and all(self.board(state)) else "no_moves"
 
     def random_endgame(self, rng: "np.random.Generator") -> S:
-        """A few pieces, anywhere, for training: most games end before it comes to that."""
+        """A random position with few pieces, for training, since most games end before one."""
         return self.opening
 
     @property
     def fingerprint(self) -> str | None:
-        """A digest of the rules and the encoding. A built-in game has none: its never change."""
+        """A digest of the rules and the encoding; None for a built-in game, which never changes."""
         return self._fingerprints[-1]
 
     def has_fingerprint(self, stored: str | None) -> bool:
-        """Whether a model or a checkpoint that was stored with this one is for these rules.
+        """Whether a model or a checkpoint with the `stored` fingerprint is for these rules.
 
         What release 0.7 stored for a small game has only the fingerprint of its sample.
         """
         return stored in self._fingerprints
 
     def describe_rules(self) -> Iterator[bytes]:
-        """What the fingerprints are made from. The last is the fullest."""
+        """Yield the bytes that each fingerprint is a digest of, the most complete last."""
         return describe_play(self, self)
 
     @cached_property
@@ -82,7 +82,7 @@ class Game(Notation[S, A], Encoding[S]):
 
 
 class Puzzle(Game[S, A]):
-    """A game for one, in which no position can come round again."""
+    """A one-player game in which no position can repeat."""
 
     players = ()
     tuning = PUZZLE_TUNING
@@ -103,14 +103,14 @@ class Puzzle(Game[S, A]):
 
     @abstractmethod
     def merit(self, state: S) -> float:
-        """What it is worth to be stuck here: -1 or below, and higher for a nearer miss."""
+        """The score for being stuck in this state: -1 or below, and higher for a nearer miss."""
 
     @abstractmethod
     def nearest_miss(self, state: S, ending: S) -> bool:
-        """Whether, from a state with no solution, it is no use to look for a better ending."""
+        """Whether `ending` is good enough, from an unsolvable `state`, to stop the search."""
 
     def rules(self) -> PuzzleRules:
-        """The rules for one search to work with. A compiled game has its own."""
+        """The rules in the form that one search uses. A compiled game overrides this."""
         return PythonPuzzle(self)
 
 
@@ -119,7 +119,7 @@ class UciGame(Game[S, str]):
 
     @abstractmethod
     def is_quiet(self, state: S) -> bool:
-        """Whether a position can be rated as it stands: nothing is there for the taking."""
+        """Whether a position is quiet, with no pending tactics, and so can be rated statically."""
 
 
 AnyGame: TypeAlias = Game[Any, Any]

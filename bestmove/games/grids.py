@@ -7,7 +7,7 @@ from typing import TypeAlias
 Place: TypeAlias = tuple[int, int]
 """A row and a column, or a step along each."""
 Permutation: TypeAlias = tuple[int, ...]
-"""Where each cell goes."""
+"""The index of the cell to which each cell is mapped."""
 
 SQUARE = ((-1, 0), (1, 0), (0, -1), (0, 1))  # up, down, left, right
 TRIANGULAR = (*SQUARE, (-1, -1), (1, 1))  # with each row pushed to the left
@@ -23,7 +23,7 @@ def threes(places: Sequence[Place], directions: Sequence[Place]) -> Iterator[tup
 
 
 def symmetries(places: Sequence[Place], directions: Sequence[Place]) -> Iterator[Permutation]:
-    """Each turn or mirror that maps both the grid's directions and the cells onto themselves."""
+    """Each rotation or reflection that maps the grid's directions and cells onto themselves."""
     cells = {place: cell for cell, place in enumerate(places)}
     for down, right in product(directions, repeat=2):
         if set(_turn(directions, down, right)) == set(directions):
@@ -35,5 +35,5 @@ def symmetries(places: Sequence[Place], directions: Sequence[Place]) -> Iterator
 
 
 def _turn(places: Sequence[Place], down: Place, right: Place) -> list[Place]:
-    """The places, once a step down and a step right have become these two steps."""
+    """Transform the places by the linear map that takes the unit steps to `down` and `right`."""
     return [(row * down[0] + col * right[0], row * down[1] + col * right[1]) for row, col in places]

@@ -2,9 +2,9 @@ from bestmove.games.bits cimport Bits
 
 cdef enum:
     MAX_PLY = 96  # how far a search may go from its root
-    MAX_PAST = 160  # earlier positions that can still come round again
+    MAX_PAST = 160  # how many earlier positions are kept, to detect repetitions
     MAX_MOVES = 512
-    MAX_WORDS = 16  # of a network's input, at 64 features to a word
+    MAX_WORDS = 16  # the most 64-bit words in a network's input, at one bit a feature
     VIEWS = 4
 
 cpdef enum Status:  # for the side to move
@@ -15,15 +15,15 @@ cpdef enum Status:  # for the side to move
     WON
 
 cdef struct Move:
-    int code  # 16 bits, of which the low 12 mean much the same move in any position
+    int code  # 16 bits; the low 12 index the history tables, so they mean the same in any position
     int order  # above 0 for a promising capture, below for a move that loses material, else 0
     Bits detail
 
 
 cdef class Position:
     cdef int ply  # moves made since it was loaded
-    cdef int root  # where that position is in `keys`
-    cdef readonly int clock_limit, repetitions  # at which the game is drawn
+    cdef int root  # the index in `keys` of the loaded position
+    cdef readonly int clock_limit, repetitions  # the counts at which the game is drawn
     cdef Bits keys[MAX_PAST + MAX_PLY + 2]
     cdef int clocks[MAX_PLY + 2]
 

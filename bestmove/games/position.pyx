@@ -6,11 +6,11 @@ A compiled game subclasses `Position`. A game in plain Python is searched throug
 from bestmove.games.bits cimport Bits, scramble
 
 cdef enum:
-    CLOCK_HORIZON = 40  # plies: nearer than this to its limit, the clock is part of the key
+    CLOCK_HORIZON = 40  # within this many plies of its limit, the clock is part of the key
 
 
 cdef class Position:
-    """It keeps what draws by repetition and by lack of progress need."""
+    """The base class, which tracks the keys and clocks for repetition and no-progress draws."""
 
     cdef int moves(self, Move* moves, bint captures_only) except -1 nogil:
         """Fill in the legal moves, and return how many there are."""
@@ -20,7 +20,7 @@ cdef class Position:
         return 0
 
     cdef bint make_pass(self) noexcept nogil:
-        """Hand the turn over, if a position that is good even then is sure to be good."""
+        """Make a null move, and return True, unless null-move pruning is unsafe here."""
         return False
 
     cdef void unmake(self) noexcept nogil:
@@ -31,7 +31,7 @@ cdef class Position:
         return False
 
     cdef int status(self) except -1 nogil:
-        """A `Status`, as far as it can be told without the moves."""
+        """The position's `Status`, except for a game that is over for lack of legal moves."""
         cdef int now = self.root + self.ply, seen = 1, earlier = now - 4
         cdef int oldest = max(0, now - self.clocks[self.ply])
         cdef Move moves[MAX_MOVES]
@@ -53,7 +53,7 @@ cdef class Position:
         return 0
 
     cdef Bits key(self) noexcept nogil:
-        """A hash. Positions with the same one have the same future, repetitions aside."""
+        """The hash for the transposition table. Equal keys mean equal futures, bar repetitions."""
         cdef Bits key = self.keys[self.root + self.ply]
         if self.clocks[self.ply] + CLOCK_HORIZON > self.clock_limit:
             return key ^ scramble(self.clocks[self.ply])
@@ -66,7 +66,7 @@ cdef class Position:
         raise NotImplementedError
 
     cdef void push(self, Bits key, bint reversible) noexcept nogil:
-        """Every `make` ends with this."""
+        """Advance a ply, and record the new key and clock. Every `make` ends with this."""
         self.clocks[self.ply + 1] = self.clocks[self.ply] + 1 if reversible else 0
         self.ply += 1
         self.keys[self.root + self.ply] = key
@@ -82,7 +82,7 @@ cdef class Position:
         cdef int now = self.root + self.ply
         return tuple([self.keys[at] for at in range(max(0, now - self.clocks[self.ply]), now)])
 
-    # What a compiled game's Python class is made of
+    # The methods for Python, which `CompiledGame` calls
 
     def actions(self):
         cdef Move moves[MAX_MOVES]
@@ -104,7 +104,7 @@ cdef class Position:
         return self.status() if self.moves(moves, False) else self.status_without_moves()
 
     def ending(self):
-        """Why the game is over, where it is."""
+        """Why the game is over. Call it only on a finished game."""
         if not self.actions():
             return "no_moves"
         return "no_progress" if self.clocks[self.ply] >= self.clock_limit else "repetition"
@@ -120,7 +120,7 @@ cdef class Position:
 
 
 cdef class PythonPosition(Position):
-    """Each call takes the interpreter's lock, and asks the game."""
+    """A `Position` for a game in plain Python. Each call takes the GIL and asks the game."""
 
     cdef object game
     cdef list states, offered  # by ply: the state, and the actions that `moves` last listed
@@ -166,7 +166,7 @@ cdef class PythonPosition(Position):
         return self.states[self.ply]
 
     cdef Bits hashed(self, state) except? 0:
-        """Not Python's own hash, which differs from one process to the next."""
+        """Hash the state's key. Python's own hash would differ from one process to the next."""
         cdef Bits key = 0
         cdef unsigned char byte
         for byte in <bytes>self.game.key(state).encode():

@@ -32,7 +32,7 @@ cdef class PuzzleRules:
 
 
 cdef class PythonPuzzle(PuzzleRules):
-    """It numbers the states as it meets them. Each call takes the interpreter's lock."""
+    """The rules of a puzzle in plain Python. It numbers the states; each call takes the GIL."""
 
     cdef object game
     cdef list states

@@ -8,4 +8,4 @@ class State(NamedTuple):
     turn: int  # 0 for the side that starts the game
     key: int  # a 64-bit hash of all that makes two positions the same
     clock: int  # plies since the last move that cannot be taken back
-    past: tuple[int, ...]  # the keys since then, as far as they are known
+    past: tuple[int, ...]  # the keys of the positions since that move, where known

@@ -69,7 +69,7 @@ class TwoPlayerGame(Game[S, A]):
         return f"{''.join(map(self.glyphs.__getitem__, self.board(state)))} {self.turn(state)}"
 
     def read(self, sent: object, player: str | None = None, marks: Marks | None = None) -> S:
-        """A board in any layout. Text may end with the player's name, as `write` has it."""
+        """Read a board in any layout. Text may end with the mover's name, as in `write`."""
         sides = {side.lower(): side for side in self.players}
         try:
             board, named = self._read_board(sent, marks)
@@ -88,7 +88,7 @@ class TwoPlayerGame(Game[S, A]):
         return str(action)
 
     def path(self, state: S, action: A) -> Mapping[str, int | list[int]]:
-        """Where the action fills one empty cell and changes no other, it goes `to` that."""
+        """The cell that the action goes `to`, if it fills one empty cell and changes no other."""
         before, after = self.board(state), self.board(self.apply(state, action))
         changed = [at for at, mark in enumerate(before) if mark != after[at]]
         return {"to": changed[0]} if len(changed) == 1 and not before[changed[0]] else {}
@@ -126,7 +126,7 @@ class TwoPlayerGame(Game[S, A]):
 
     @cached_property
     def small(self) -> bool:  # type: ignore[override]
-        """A game in which a position can come round again never runs out of plies."""
+        """Whether every position can be listed. A game in which one can repeat is not small."""
         seen, layer = set[S](), {self.opening}
         for _ in range(SMALL_PLIES):
             following = set[S]()

@@ -1,4 +1,4 @@
-"""The floor for a game that has none of its own: well above what moves at random would score."""
+"""Computes the lowest passing score for a user's game, from what random moves would score."""
 
 from random import Random
 from statistics import fmean
@@ -10,14 +10,17 @@ from bestmove.grading.question import Question
 
 
 def floor(game: Game[S, A], lead: float) -> float:
-    """This share of the way from what random moves score to a full score."""
+    """The score that lies the share `lead` of the way from random moves' score to 1."""
     rng = Random(0)
     chance = fmean(_chance(game, question, rng) for question in questions(game))
     return round(chance + lead * (1 - chance), 3)
 
 
 def _chance(game: Game[S, A], question: Question[S, A], rng: Random) -> float:
-    """The rules take a move that ends the game well, whatever the network says."""
+    """The chance that random moves pass a question; in a puzzle, the result of one try.
+
+    A move that wins at once always counts, since the rules find it whatever the network says.
+    """
     state = question.state
     while after := [game.apply(state, action) for action in game.actions(state)]:
         if any(game.outcome(each) in (SOLVED, game.player(state) or SOLVED) for each in after):

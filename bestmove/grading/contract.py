@@ -12,7 +12,7 @@ from bestmove.network.graph import parse, parts
 from bestmove.network.runtime import BATCH, Network
 
 STANDARD_DOMAINS = ("", "ai.onnx", "ai.onnx.ml")  # scikit-learn's trees and scalers use the last
-ROUNDING = 0.01  # of the outputs' spread: how far the rest of its batch may move one of them
+ROUNDING = 0.01  # how far its batch may change an output, as a share of the outputs' range
 SINGLES = 16  # positions that are also rated one at a time
 
 
@@ -84,7 +84,7 @@ def _way_to_repeat(proto: onnx.ModelProto) -> str:
 def _check_repeatable(
     network: Network[S, A], states: list[S], first: NDArray[np.float64], way_out: str
 ) -> None:
-    """Answers are cached, so a position's output may depend neither on chance nor on its batch."""
+    """Check that an output depends neither on chance nor on its batch, as answers are cached."""
     singles = [network.evaluate([state])[0] for state in states[:SINGLES]]
     rounding = ROUNDING * np.ptp(first) + 1e-5 * np.abs(first).max()
     for again, tolerance in (

@@ -39,7 +39,7 @@ def questions(game: Game[S, A]) -> tuple[Question[S, A], ...]:
 
 
 def adopt_exam(game: AnyGame, text: str) -> None:
-    """From now on, this is the game's exam."""
+    """Use this CSV text as the game's exam for the rest of the process."""
     _known[game.id, game.fingerprint] = tuple(_read(game, text))
 
 

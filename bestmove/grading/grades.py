@@ -19,13 +19,13 @@ from bestmove.search import best_move, default_budget
 
 REVISION = 5  # goes up with any change to the exams or to how they are marked
 SEARCH_BUDGET = 1_000  # small, so that search cannot hide a weak network
-SEARCHES = 100  # a weak network spends its whole budget on each, and must still finish in time
-OUTLIERS = 0.02  # the share of a model's outputs, at each end, that says nothing of its scale
+SEARCHES = 100  # questions asked with search: few, since a weak network spends its whole budget
+OUTLIERS = 0.02  # the share of outputs, at each end, that is left out of their range
 MISTAKES = 3  # kept with a grade, as examples
 
 
 class Mistake(TypedDict):
-    """A position that it fails, with a move that is not known to be right. Actions are names."""
+    """A failed question, with the move played and the right ones, all by name."""
 
     state: str
     budget: int
@@ -34,18 +34,18 @@ class Mistake(TypedDict):
 
 
 class Grade(TypedDict):
-    """Only grades with the same `exam` compare. The scores are shares, from 0 to 1."""
+    """A model's exam result, with scores from 0 to 1. Only grades of the same `exam` compare."""
 
     exam: str
     positions: int
     score: float  # the mean of `alone` and `with_search`
     alone: float  # at budget 0: puzzles played to their solution, or moves that keep the result
     with_search: float  # at SEARCH_BUDGET: puzzles proven won, or moves that keep the result
-    budget: int  # the default that it is served with
-    slowed_by: NotRequired[str]  # what in its graph made that lower than the game's
+    budget: int  # the default budget that the model is served with
+    slowed_by: NotRequired[str]  # what in its graph rules out the dense evaluator
     strength: NotRequired[float]  # in a small game: how it does in whole games
     rules: NotRequired[str]  # in a game that is not built in, the fingerprint that it was graded by
-    floor: NotRequired[float]  # and the least `alone` that may go live
+    floor: NotRequired[float]  # in such a game, the least `alone` that may go live
     outputs: list[float]  # the lowest and the highest on the exam's positions, outliers aside
     mistakes: list[Mistake]
 
@@ -97,7 +97,7 @@ def marked(network: Evaluator[S, A], attempts: list[Attempt[S, A]]) -> Grade:
 
 
 def sit(network: Evaluator[S, A]) -> Iterator[Attempt[S, A]]:
-    """Every question with no search, and then a sample of them with a little."""
+    """Take the exam: every question with no search, and then a sample with a small one."""
     game, ending = network.game, play_out(network)
     exam = [question for question in questions(game) if question.right]
     sample = exam[:: len(exam) // SEARCHES or 1][:SEARCHES]
@@ -115,7 +115,7 @@ def sit(network: Evaluator[S, A]) -> Iterator[Attempt[S, A]]:
 
 
 def play_out(network: Evaluator[S, A]) -> Callable[[S], S]:
-    """Tells where the network alone ends up. It remembers, since games run into each other."""
+    """A function that plays a state to its end with no search. It is cached, as games merge."""
 
     @cache
     def ending(state: S) -> S:
@@ -126,7 +126,10 @@ def play_out(network: Evaluator[S, A]) -> Callable[[S], S]:
 
 
 def _from_both_sides(network: Evaluator[S, A], question: Question[S, A]) -> Iterator[S]:
-    """The position, and the one after a wrong move, each with the one that the network goes on to.
+    """Yield positions for both sides, to measure the range of the network's outputs.
+
+    They are the question and the position after a wrong move, each with the position that the
+    network moves to.
 
     What is won for one side is then lost for the other. An exam that is made from the rules may
     hold only won positions or only drawn ones, and in most games few moves lead to a lost one.

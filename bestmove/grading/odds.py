@@ -34,5 +34,5 @@ def against_random(
 
 
 def alone(network: Evaluator[S, A]) -> Callable[[S], Sequence[A]]:
-    """The one choice of a network with no search."""
+    """The `choices` function of a network that plays with no search."""
     return lambda state: best_move(network, state, budget=0).line[:1]

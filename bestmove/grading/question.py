@@ -9,4 +9,4 @@ from bestmove.games.interface.rules import A, S
 @dataclass(frozen=True)
 class Question(Generic[S, A]):
     state: S
-    right: frozenset[A]  # known to keep the best result; none in a lost puzzle
+    right: frozenset[A]  # the actions known to keep the best result; none in a lost puzzle

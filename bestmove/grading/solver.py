@@ -12,11 +12,11 @@ from bestmove.games.game import Game
 from bestmove.games.interface.rules import A, S
 from bestmove.grading.question import Question
 
-DISCOUNT = 0.9  # a ply, so that a quick win is worth more than a slow one
+DISCOUNT = 0.9  # for each ply, so that a quick win is worth more than a slow one
 
 
 class Solution(Generic[S, A]):
-    """`values` has every open position that the opening leads to, for the side to move.
+    """A solved game. `values` has each reachable unfinished position's value for the mover.
 
     A value is above 0 for a win, 0 for a draw and below 0 for a loss.
     """

@@ -13,14 +13,14 @@ from bestmove.network.layers import Layers
 
 
 class Material(Generic[S, A]):
-    """An `Evaluator` that counts the pieces and knows nothing else; with none, nothing at all."""
+    """An `Evaluator` that counts material. In a game without material, every value is 0."""
 
-    UNIT = 1 / 128  # for a man or a pawn: no lead reaches 1, and sums are exact
+    UNIT = 1 / 128  # the value of a man or a pawn: no lead reaches 1, and sums are exact
 
     def __init__(self, game: Game[S, A]) -> None:
         self.game, self._worths = game, self.UNIT * np.array(game.material, np.float32)
         layer = self._worths[:, None].astype(np.float64), np.zeros(1)
-        compiled = game.compiled or not game.material  # then it has no input
+        compiled = game.compiled or not game.material  # with no material, the layer has no input
         self.dense = Dense(Layers([layer])) if compiled else None
 
     def evaluate(self, states: Sequence[S]) -> NDArray[np.float64]:

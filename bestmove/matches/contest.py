@@ -13,23 +13,23 @@ from bestmove.network.runtime import Evaluator
 REVISION = 1  # goes up with any change to how the games are played, or to when they stop
 MOST_PAIRS = 300
 BETTER, WORSE = Sprt(0, 60, alpha=0.005), Sprt(0, -60, alpha=0.005)
-CLEAR_LEAD = 2.5  # standard errors: decides a test that is cut off before it has
+CLEAR_LEAD = 2.5  # the lead, in standard errors, that settles a test which ends undecided
 
 
 def contest_id() -> str:
-    """Only results with the same id compare."""
+    """The revisions of the match and the search. Only results with the same id compare."""
     return f"match-{REVISION}/search-{search.REVISION}"
 
 
 def play_pair(networks: Sequence[Evaluator[S, A]], pair: int, seed: int = 0) -> list[float]:
-    """The first network's two scores. They depend on no other pair, so pairs may run at once."""
+    """Play a pair of games, and return the first network's scores. Pairs may run in parallel."""
     players = [searching(network, match_budget(network)) for network in networks]
     game, numbers = networks[0].game, (2 * pair, 2 * pair + 1)
     return [play_game(game, players, seed, number, adjudicate=True).score for number in numbers]
 
 
 class Result(NamedTuple):
-    """For the candidate, which is clearly better than its rival, clearly worse, or neither."""
+    """The candidate's result in a match: clearly better than its rival, worse, or neither."""
 
     wins: int
     draws: int
@@ -41,7 +41,7 @@ class Result(NamedTuple):
     worse: bool
 
     def reversed(self) -> "Result":
-        """For the rival."""
+        """The same result from the rival's side."""
         rating = -self.elo, -self.high, -self.low
         return Result(self.losses, self.draws, self.wins, *rating, self.worse, self.better)
 

@@ -10,14 +10,14 @@ from bestmove.games.interface.rules import A, S
 from bestmove.matches.baselines import Material
 from bestmove.search import best_move
 
-PLIES, SMALL_PLIES = 4, 1  # a game that is solved whole is decided after a few
-TRIES = 8  # for an opening of one length, before one ply more
+PLIES, SMALL_PLIES = 4, 1  # an opening's length; a small game is decided after a few plies
+TRIES = 8  # attempts at an opening of one length, before trying one ply more
 LONGEST = 12  # plies
 LEVEL_BUDGET = 200  # positions, to see whether either side wins material or the game
 
 
 class Openings(Generic[S, A]):
-    """Random plies that lead to a level position, and to another for each pair.
+    """Random openings, each of which leads to a balanced position that no other pair has.
 
     Players that never vary would repeat a pair's games, which would then count twice. An opening
     that the same side always wins says nothing. Small games have too few positions for either rule.

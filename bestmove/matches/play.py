@@ -42,7 +42,7 @@ def searching(evaluator: Evaluator[S, A], budget: int | None = None) -> Player[S
 
 
 def match_budget(network: Evaluator[S, A]) -> int:
-    """The same small share of what any model is served with, so that a slow one shows its loss."""
+    """The budget for a move in a match: a share of the model's own, so that slowness costs."""
     return round(network.game.budget.match_share * default_budget(network))
 
 
@@ -67,7 +67,8 @@ def play_game(
     state, actions = game.opening, list(openings(game, seed)[pair])
     for action in actions:
         state = game.apply(state, action)
-    values: tuple[list[float], list[float]] = [], []  # each player's, for the first of them
+    # each player's evaluations, from the first player's side
+    values: tuple[list[float], list[float]] = [], []
     while not (outcome := game.outcome(state)) and len(actions) < LONGEST_GAME:
         turn = int(game.player(state) != ours)
         action, value = players[turn](state, actions, players_seed)
@@ -82,7 +83,7 @@ def play_game(
 
 
 def _agreed(values: Sequence[list[float]], late: bool) -> float | None:
-    """The score that both players expect. Until it is `late`, a level game may yet be won."""
+    """The adjudicated score, if both players' values agree. A draw needs the game to be `late`."""
 
     def always(plies: int, holds: Callable[[float], bool]) -> bool:
         moves = plies // 2

@@ -10,7 +10,7 @@ from bestmove.matches.statistics import Rating
 
 
 def ratings_from(anchor: str, results: Mapping[tuple[str, str], Result]) -> dict[str, Rating]:
-    """Each model's lead over the anchor, along the chain of matches that is surest.
+    """Each model's Elo over the anchor, along the chain of matches with the narrowest interval.
 
     `results` has each match both ways round. A model that no chain reaches is left out.
     """
@@ -30,7 +30,7 @@ def ratings_from(anchor: str, results: Mapping[tuple[str, str], Result]) -> dict
 
 
 def _add(rating: Rating, lead: Result) -> Rating:
-    """The two errors are independent, so they add in quadrature."""
+    """Add a match's lead to a rating. The errors are independent, so they add in quadrature."""
     below = math.hypot(rating.elo - rating.low, lead.elo - lead.low)
     above = math.hypot(rating.high - rating.elo, lead.high - lead.elo)
     elo = rating.elo + lead.elo

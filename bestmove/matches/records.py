@@ -1,4 +1,4 @@
-"""Writes a game down as PGN does, and PDN after it."""
+"""Writes a game as a PGN or PDN record."""
 
 import textwrap
 from collections.abc import Mapping, Sequence
@@ -8,7 +8,7 @@ from bestmove.games.interface.rules import A, S
 
 
 def write_record(game: Game[S, A], actions: Sequence[A], tags: Mapping[str, str]) -> str:
-    """A whole game from the opening. In its result, the side that moved first stands first."""
+    """The record of a game from the opening. A result of 1-0 is a win for the first mover."""
     state, words = game.opening, []
     for ply, action in enumerate(actions):
         if ply % 2 == 0:

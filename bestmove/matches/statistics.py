@@ -11,7 +11,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 Z = 1.96  # standard deviations, for 95% confidence
-# Twins draw every pair, which shows no variance. So a few pairs with a usual one are counted too.
+# A prior for the variance, since identical players draw every pair and would show none.
 PRIOR_PAIRS, PRIOR_VARIANCE = 8, 0.1
 MOST_ELO = 1200  # a score of 99.9%
 
@@ -49,14 +49,14 @@ class Tally:
         return (squares + PRIOR_PAIRS * PRIOR_VARIANCE) / (len(self.pairs) + PRIOR_PAIRS)
 
     def rating(self) -> Rating:
-        """With Wilson's interval, which has a width even after a sweep. An end may be infinite."""
+        """The Elo lead and its Wilson interval, which always has a width and may be infinite."""
         spread = Z * Z / len(self.pairs)
         middle = (self.score + spread / 2) / (1 + spread)
         half = math.sqrt(spread * self.variance + spread**2 / 4) / (1 + spread)
         return Rating(*map(elo_of, (self.score, middle - half, middle + half)))
 
     def finite_rating(self) -> Rating:
-        """The same, but a sweep counts as half a point less, and no end is beyond `MOST_ELO`."""
+        """The `rating`, made finite: a clean sweep loses half a point, and `MOST_ELO` caps it."""
         spared = 0.5 / len(self.scores)
         _, low, high = self.rating()
         elo = elo_of(min(max(self.score, spared), 1 - spared))

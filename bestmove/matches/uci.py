@@ -18,7 +18,7 @@ from bestmove.matches.play import PlayedMove, Player
 DEBIAN_GAMES = "/usr/games"  # where Debian keeps Stockfish, off most people's PATH
 GREETING_SECONDS = 10
 INFO = re.compile(r"info depth .* score (cp|mate) (-?\d+) nodes .* pv (.+)")
-HALF_WON = 200  # centipawns
+HALF_WON = 200  # the lead in centipawns that is worth 0.5
 
 
 class Line(NamedTuple):
@@ -32,7 +32,7 @@ def find_engine(name: str) -> str | None:
 
 
 class Engine:
-    """A running program. It ends when nothing refers to it any more."""
+    """A UCI engine's process, which is killed once nothing refers to this object."""
 
     def __init__(self, program: str, options: Mapping[str, str]) -> None:
         if not (path := find_engine(program)):
@@ -41,7 +41,8 @@ class Engine:
                 "an engine. One from elsewhere must be on PATH."
             )
         self.name, pipe = Path(path).name, subprocess.PIPE
-        # In a session of its own it outlives a Ctrl-C, until its user has finished a round.
+        # A process session of its own shields it from Ctrl-C, so that training can finish its
+        # round.
         self._process = subprocess.Popen(
             [path], stdin=pipe, stdout=pipe, text=True, errors="replace", start_new_session=True
         )
@@ -49,11 +50,11 @@ class Engine:
         self._set(options, self._greet())
 
     def new_game(self) -> None:
-        """Have it forget what it has worked out."""
+        """Start a new game, which clears what the engine remembers of earlier searches."""
         self._ask("ucinewgame\nisready", "readyok")
 
     def think(self, start: str, moves: Sequence[str], limit: str) -> tuple[str, list[str]]:
-        """Its move after these from a FEN, and what it said on the way."""
+        """Search after `moves` from the FEN `start`. Returns the best move and the other output."""
         position = f"position fen {start}"
         if moves:
             position += f" moves {' '.join(moves)}"
@@ -61,7 +62,7 @@ class Engine:
         return [*last.split(), ""][1], said
 
     def _greet(self) -> dict[str, list[str]]:
-        """What it says of each of its options, by name in lower case."""
+        """Do the UCI handshake, and return each option's description by its lower-case name."""
         patience = Timer(GREETING_SECONDS, self._process.kill)
         patience.start()
         try:
@@ -73,8 +74,8 @@ class Engine:
         return {name.lower(): words.split() for name, _, words in described}
 
     def _set(self, options: Mapping[str, str], known: dict[str, list[str]]) -> None:
-        """An engine passes over a wrong option in silence, and would play at full strength."""
-        if "uci_elo" in map(str.lower, options):  # which counts only with this
+        """Check and set the options. An engine ignores a wrong one, and plays at full strength."""
+        if "uci_elo" in map(str.lower, options):  # UCI_Elo has no effect without UCI_LimitStrength
             options = {"UCI_LimitStrength": "true", **options}
         for name, value in options.items():
             if not (words := known.get(name.lower())):
@@ -87,7 +88,7 @@ class Engine:
             self._ask(f"setoption name {setting}\nisready", "readyok")
 
     def _ask(self, command: str, last_word: str) -> list[str]:
-        """The lines of its reply, up to the one that starts with `last_word`."""
+        """Send a command, and read the reply up to the line that starts with `last_word`."""
         assert self._process.stdin
         assert self._process.stdout
         lines = []
@@ -101,20 +102,20 @@ class Engine:
 
 
 def read_lines(said: list[str]) -> Iterator[Line]:
-    """The lines that an engine has reported while it thought."""
+    """Parse the principal variations and their scores from an engine's `info` output."""
     for found in filter(None, map(INFO.fullmatch, said)):
         score = int(found[2])
         yield Line(score / (abs(score) + HALF_WON * (found[1] == "cp")), found[3].split())
 
 
 def centipawns(worth: float) -> int:
-    """What an engine would report for a line that is worth so much."""
+    """Convert a value from -1 to 1 to the centipawns that an engine would report."""
     return round(HALF_WON * worth / max(1 - abs(worth), 0.02))
 
 
 def thinking(game: Game[S, str], engine: Engine, milliseconds: int) -> Player[S, str]:
-    """Unlike other players, it may choose differently each time."""
-    plies = 0  # when it last moved
+    """A player that asks the engine. Unlike the others, it is not deterministic."""
+    plies = 0  # the length of the game when the engine last moved
 
     def choose(state: S, history: Sequence[str], seed: int) -> PlayedMove[str]:
         nonlocal plies
@@ -134,7 +135,7 @@ def _after(prefix: str, lines: list[str]) -> Iterator[str]:
 
 
 def _unless_fit(value: str, words: list[str]) -> str | None:
-    """What an option that is described in these words takes, if that is not this value."""
+    """None if `value` suits the option described by `words`; otherwise what the option takes."""
     match words:
         case ["spin", *_, "min", least, "max", most]:
             whole = value.removeprefix("-").isdecimal() and value.isascii() and len(value) < 12

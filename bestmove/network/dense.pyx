@@ -33,7 +33,8 @@ cdef class Dense:
         self.forward = forward_baseline if baseline else fastest_forward()
         self.arrays = []
 
-        # The first layer counts in a unit so small that its largest possible sum just fits.
+        # The first layer is quantised to integers, in the finest unit in which its largest sum
+        # fits.
         largest = (np.abs(weights).sum(axis=0) + np.abs(biases)).max()
         self.unit = 2.0 ** np.frexp(largest)[1] / LARGEST_SUM
         words, width = (features + 63) // 64, padded(len(biases))

@@ -14,7 +14,7 @@ MODEL_TEXTS = ("producer_name", "producer_version", "domain", "doc_string")
 
 class Node(NamedTuple):
     operator: str
-    inputs: list[str]  # one that is left out is empty
+    inputs: list[str]  # an omitted optional input is an empty string
     outputs: list[str]
     attributes: dict[str, Any]
 
@@ -36,7 +36,7 @@ def parse(model: bytes) -> onnx.ModelProto:
 
 
 def parts(message: Message) -> Iterator[Message]:
-    """Every message inside this one, so that subgraphs and functions hide nothing."""
+    """This protobuf message and all those nested in it, subgraphs and functions included."""
     yield message
     for field, value in message.ListFields():
         if field.message_type is not None:
@@ -72,7 +72,7 @@ def with_outputs(model: bytes, names: Iterable[str]) -> bytes:
 
 
 def without_output_types(model: bytes) -> bytes:
-    """The model with its outputs only named, so that their types are worked out."""
+    """The model without its outputs' declared types, so that ONNX Runtime infers them."""
     proto = parse(model)
     for output in proto.graph.output:
         output.ClearField("type")
@@ -80,5 +80,5 @@ def without_output_types(model: bytes) -> bytes:
 
 
 def _text(field: str | bytes) -> str:
-    """Protobuf gives bytes for a string that is not UTF-8."""
+    """Decode a text field, which protobuf gives as bytes if it is not valid UTF-8."""
     return field if isinstance(field, str) else field.decode(errors="replace")

@@ -31,12 +31,12 @@ class TensorLayout(NamedTuple):
 class Input:
     name: str
     dtype: np.dtype[Any]
-    batch: int | None  # where the model takes only so many positions at once
+    batch: int | None  # the batch size, if the model fixes it
     shape: tuple[int, ...]
     places: NDArray[np.intp] | None  # None where the numbers stay in their order
 
     def feed(self, rows: Floats) -> dict[str, NDArray[Any]]:
-        """A batch that is too short is filled up with its own rows."""
+        """Make ONNX Runtime's input from rows. A fixed-size batch is padded by repeating them."""
         if self.batch and len(rows) < self.batch:
             rows = np.resize(rows, (self.batch, rows.shape[1]))
         if self.places is not None:
@@ -46,14 +46,14 @@ class Input:
 
 
 def read_input(game: AnyGame, inputs: Sequence[Any], chosen: str | None) -> Input:
-    """`inputs` are as ONNX Runtime describes them. `chosen` is the layout that the file names."""
+    """Work out a model's `Input` from ONNX Runtime's `inputs` and the file's `chosen` layout."""
     if len(inputs) != 1:
         raise InvalidModel(f"A model has one input, for positions; this one has {len(inputs)}.")
     [described] = inputs
     if not (dtype := TYPES.get(described.type.removeprefix("tensor(").removesuffix(")"))):
         raise InvalidModel(f"The input must be a tensor of numbers, not {quote(described.type)}.")
     sizes = [size if isinstance(size, int) and size > 0 else None for size in described.shape]
-    batch, *wanted = sizes or [None, None]  # left open: running the model will tell
+    batch, *wanted = sizes or [None, None]  # with no declared shape, assume flat rows
     if batch and batch > MAX_FIXED_BATCH:
         raise InvalidModel(f"The input's batch size is fixed at {batch:,}. Leave that axis free.")
     layout = _find_layout(game, batch, wanted, chosen)
@@ -95,7 +95,7 @@ def _find_layout(
 
 
 def _layouts(game: AnyGame) -> Iterator[TensorLayout]:
-    """A row as it is, and as planes over the cells or over the grid that holds them."""
+    """The accepted input layouts: a flat row, or planes over the cells or over their grid."""
     yield TensorLayout(FIRST, (game.features,), tuple(range(game.features)))
     planes, spare = divmod(game.features, cells := len(game.cells))
     if spare:

@@ -19,7 +19,7 @@ typedef struct {
     int width;
     const float *biases;
     const float *weights;  /* a row of `width` for each input */
-    int clipped, squared;  /* whether its inputs come through more than a plain ReLU */
+    int clipped, squared;  /* whether its inputs' ReLU is clipped, and squared */
     float unit, ceiling;  /* if so, what an input of 1 stands for, and where it is cut off */
 } Layer;
 
@@ -54,7 +54,7 @@ INLINE uint32_t positives(const Floats *values) {
     return halves | halves >> 32;
 }
 
-/* `VECTORS` vectors of a layer's outputs, from `first` on, and which of them are above 0. */
+/* Store `VECTORS` vectors of a layer's outputs from `first` on, and mark those above 0. */
 INLINE void put(const Floats *values, size_t first, const int VECTORS, Outputs *out) {
     for (int v = 0; v < VECTORS; v++) ((Floats *)(out->values + first))[v] = values[v];
     out->active[first / 64] = positives(values);
@@ -78,7 +78,7 @@ INLINE void update(const Changes *changes, int32_t *sums, size_t first, const in
     put(values, first, VECTORS, out);
 }
 
-/* Clipped ReLU, or its square, in place of the plain one that `active` stands for. */
+/* Apply a clipped ReLU, or its square, to a layer's inputs, and mark again those above 0. */
 INLINE void clip(const Layer *layer, Outputs *in, size_t inputs) {
     for (size_t at = 0; at < inputs; at++) {
         float value = in->values[at] * layer->unit;

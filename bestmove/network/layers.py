@@ -40,10 +40,10 @@ class Output(NamedTuple):
 
 
 class Layers(NamedTuple):
-    """What `Dense` is made from."""
+    """A network as dense layers, from which a `Dense` evaluator is built."""
 
     pairs: list[tuple[Array, Array]]  # weights, with a row for each input, and biases
-    activations: Sequence[Activation] = ()  # between each two
+    activations: Sequence[Activation] = ()  # one between each two layers
     output: Output = Output()
 
 
@@ -55,7 +55,7 @@ class Chain(NamedTuple):
 def read_chain(nodes: list[Node], source: str, output: str) -> Chain:
     """The steps from `source` to `output`, which must not branch."""
     needed = {output}
-    for node in reversed(nodes):  # other heads are of no account
+    for node in reversed(nodes):  # leave out the nodes that only other outputs need
         if needed.intersection(node.outputs):
             needed.update(filter(None, node.inputs))
     chain, flowing = list[Node](), [source]
@@ -73,7 +73,7 @@ def read_chain(nodes: list[Node], source: str, output: str) -> Chain:
 
 
 def read_layers(chain: Chain, inputs: int, fetch: Callable[[list[str]], list[Array]]) -> Layers:
-    """`fetch` works out values that are constant."""
+    """Fold a chain of nodes into dense layers. `fetch` evaluates constant tensors by name."""
     constants = dict(zip(chain.constants, fetch(chain.constants), strict=True))
     folder = _Folder(inputs)
     for node in chain.nodes:
@@ -91,7 +91,7 @@ class _Folder:
     def __init__(self, features: int) -> None:
         self.closed: list[tuple[Array, Array]] = []
         self.activations: list[Activation] = []
-        self.squashed = False  # by a sigmoid
+        self.squashed = False  # whether the final sigmoid has been applied
         self.bounds = np.array([-math.inf, math.inf])  # of the output, once it is squashed
         self._open(features)
 
@@ -120,11 +120,14 @@ class _Folder:
                 self._take_other(node, operands, [constants.get(name) for name in node.inputs[1:]])
 
     def _take_other(self, node: Node, operands: list[Array], later: list[Array | None]) -> None:
-        """`later` has the inputs after the first by their places, with None for one left out."""
+        """Fold in a selection or an activation.
+
+        `later` has the node's inputs after the first, by position, with None for an omitted one.
+        """
         match node.operator, operands:
             case "Gather", [columns] if node.attributes.get("axis"):
                 self._select(columns.astype(int).ravel())
-            case "Slice", [starts, ends, *_]:  # any other axis is taken whole, or the check fails
+            case "Slice", [starts, ends, *_]:  # other axes are assumed whole; `Network` checks
                 self._select(np.arange(len(self.biases))[int(starts[-1]) : int(ends[-1])])
             case "Split", _:
                 self._select(_part_of(node, operands, len(self.biases)))
@@ -153,7 +156,7 @@ class _Folder:
         return Layers(self.closed, self.activations, output)
 
     def _open(self, width: int) -> None:
-        self.weights: Array = np.ones(width)  # a diagonal, until it has met a matrix
+        self.weights: Array = np.ones(width)  # only the diagonal, until the first matrix product
         self.biases: Array = np.zeros(width)
 
     def _close(self) -> None:
@@ -188,7 +191,7 @@ class _Folder:
         self.biases = self.biases @ matrix
 
     def _select(self, columns: NDArray[np.intp]) -> None:
-        """Where the values come straight from an activation, the layer before it loses the rest."""
+        """Keep only these columns. Straight after an activation, cut the previous layer instead."""
         if self.weights.ndim == 1 and self.closed:
             weights, biases = self.closed[-1]
             self.closed[-1] = weights[:, columns], biases[columns]
@@ -207,7 +210,7 @@ class _Folder:
             self._close()
             self.activations.append(Activation(high - low))
             self._affine(1, low)
-        elif math.isfinite(high):  # the same, upside down
+        elif math.isfinite(high):  # an upper limit alone: negate, clip from below, negate
             self._affine(-1, 0)
             self._clip(-high, math.inf)
             self._affine(-1, 0)
@@ -247,5 +250,5 @@ def _bounds_of(node: Node, operands: list[Array], later: list[Array | None]) -> 
 
 
 def _unbounded(limit: float) -> float:
-    """Exporters write the largest float32 for no limit."""
+    """Turn the largest float32, which exporters write for no limit, into infinity."""
     return limit if abs(limit) < np.finfo(np.float32).max else math.copysign(math.inf, limit)

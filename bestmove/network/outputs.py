@@ -24,7 +24,7 @@ def read_values(output: object, rows: int) -> NDArray[np.float64]:
 
 
 def find_value(outputs: Mapping[str, object], rows: int, chosen: str | None) -> str:
-    """The name of the value, among what a model with several heads gives for so many rows."""
+    """The name of the value head among a model's `outputs` for a batch of `rows` positions."""
     names = ", ".join(map(quote, list(outputs)[:8]))
     if chosen is not None:
         if chosen not in outputs:
@@ -53,5 +53,5 @@ def find_value(outputs: Mapping[str, object], rows: int, chosen: str | None) -> 
 
 
 def _is_one_each(output: NDArray[np.generic], rows: int) -> bool:
-    """`squeeze()` leaves no axis at all in a batch of one."""
+    """Whether an output has one number a row. A squeezed batch of one has no axis at all."""
     return output.size == rows and rows in (*output.shape, 1)

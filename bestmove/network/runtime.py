@@ -27,14 +27,15 @@ os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # read once, as the library
 import onnxruntime
 
 BATCH = 1024  # the most rows in one run, so that play needs no more memory than a check did
-COMPARED, AGREEMENT = 128, 1e-4  # positions, and how far the dense evaluator may be off in each
+# how many positions test the dense evaluator, and its allowed error
+COMPARED, AGREEMENT = 128, 1e-4
 LONGEST_CAUSE = 200  # characters
 RULES_KEY = "bestmove.rules"  # in a file's metadata: the fingerprint of the game that it learned
 _FATAL_ONLY = 4  # failures reach the caller as exceptions, and need no second copy on stderr
 
 
 class Evaluator(Protocol[S, A]):
-    """What search and grading need of a network. One that is still in training has it too."""
+    """What search and grading need of a network, whether it is loaded or still in training."""
 
     @property
     def game(self) -> Game[S, A]: ...
@@ -60,7 +61,7 @@ class Network(Generic[S, A]):
             settings = self._session.get_modelmeta().custom_metadata_map
             inputs = self._session.get_inputs()
             self._outputs = [each.name for each in self._session.get_outputs()]
-        except Exception as error:  # its exceptions have no base of their own
+        except Exception as error:  # ONNX Runtime's exceptions share no narrower base class
             advice = (
                 "It lacks an operator for this type of number. Export the model in float32"
                 if "NOT_IMPLEMENTED" in str(error) or "bfloat16" in str(error)
@@ -80,17 +81,17 @@ class Network(Generic[S, A]):
             outputs = dict(zip(self._outputs, self._run(probe), strict=True))
             self._outputs = [find_value(outputs, len(probe), settings.get(OUTPUT_KEY))]
         self.dense: Dense | None = None
-        self.not_dense: str | None = None  # what keeps it off the dense evaluator, if there is one
+        self.not_dense: str | None = None  # why the dense evaluator cannot run it
         if game.compiled:
             try:
                 self.dense = self._as_dense(model)
             except ValueError as error:
                 self.not_dense = str(error)[:LONGEST_CAUSE]
-            except Exception:  # whatever is odd in the graph, ONNX Runtime can run it
+            except Exception:  # fall back to ONNX Runtime, which has loaded the graph
                 self.not_dense = "a graph that cannot be read as layers"
 
     def evaluate(self, states: Sequence[S]) -> NDArray[np.float64]:
-        """The model's output for each state, as it comes: neither clipped nor sure to be finite."""
+        """The model's raw output for each state: neither clipped nor sure to be finite."""
         most = self.input.batch or BATCH
         if 0 < len(states) <= most:
             return self._rate(self.game.encode(states))
@@ -109,7 +110,7 @@ class Network(Generic[S, A]):
         return twin
 
     def layers(self, model: bytes, source: str | None = None) -> Layers:
-        """The dense layers from the input, or from a later `source`. Else `ValueError`."""
+        """Read the dense layers from the input, or from the tensor `source`, or `ValueError`."""
 
         def fetch(names: list[str]) -> list[NDArray[np.float64]]:
             feed = self.input.feed(self.game.encode([self.game.opening]))
@@ -125,7 +126,7 @@ class Network(Generic[S, A]):
         return layers
 
     def _as_dense(self, model: bytes) -> Dense:
-        """Its layers for the search's own evaluator, which must give what ONNX Runtime does."""
+        """Build the dense evaluator, and check that it agrees with ONNX Runtime."""
         states = list(islice(random_play(self.game), COMPARED))
         with np.errstate(all="raise", under="ignore"):
             dense = Dense(self.layers(model))
@@ -170,4 +171,4 @@ def _session(model: bytes) -> onnxruntime.InferenceSession:
     except Exception as error:
         if "does not match expected type" not in str(error):
             raise
-        return start(without_output_types(model))  # skl2onnx mistypes a tree's with float64
+        return start(without_output_types(model))  # skl2onnx mistypes a float64 tree's output

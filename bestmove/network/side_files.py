@@ -1,4 +1,4 @@
-"""Folds the weights that an exporter has put in side files into the model's own file."""
+"""Merges ONNX external data, the weights that an exporter put in side files, into the model."""
 
 from pathlib import Path
 
@@ -15,7 +15,7 @@ from bestmove.network.graph import parse, parts
 
 
 def fold_in(model: bytes, folder: Path, most: int) -> bytes:
-    """A model that has no side file comes back as it is. One that has may grow to `most` bytes."""
+    """The model with its side files merged in, up to `most` bytes; unchanged if it has none."""
     proto, size = parse(model), len(model)
     tensors = [p for p in parts(proto) if isinstance(p, onnx.TensorProto) and uses_external_data(p)]
     for tensor in tensors:
@@ -37,7 +37,7 @@ def fold_in(model: bytes, folder: Path, most: int) -> bytes:
 
 
 def _side_file(folder: Path, location: str) -> Path:
-    """A stranger's model must not have a secret that lies nearby published as its weights."""
+    """The checked path of a side file, so that no model can publish a nearby secret as weights."""
     file = folder / location
     if Path(location).is_absolute() or any(part[0] == "." for part in Path(location).parts):
         raise InvalidModel(

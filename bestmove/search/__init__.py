@@ -23,7 +23,7 @@ NO_LIMIT = 2**40  # positions
 
 
 def settle_budget(game: AnyGame, budget: int | None, movetime: int | None = None) -> int:
-    """The budget that was asked for, if the game allows it. A `movetime` needs none."""
+    """Check the requested budget, or give the default: with a `movetime`, as large as is safe."""
     if movetime is not None and not 1 <= movetime <= MAX_MOVETIME:
         error = InvalidRequest if movetime < 1 else LimitExceeded
         raise error(f"A `movetime` runs from 1 to {MAX_MOVETIME} ms, not {quote(movetime)}.")
@@ -38,7 +38,7 @@ def settle_budget(game: AnyGame, budget: int | None, movetime: int | None = None
 
 
 def default_budget(network: Evaluator[S, A]) -> int:
-    """The game's, or less where that would take seconds for want of the dense evaluator."""
+    """The game's default budget, capped for a network without the faster dense evaluator."""
     game = network.game
     if network.dense:
         return game.budget.default

@@ -12,10 +12,10 @@ Proof: TypeAlias = Literal["win", "draw", "loss"]
 class Choice(Generic[A]):
     """One legal action, and what is known about it."""
 
-    line: tuple[A, ...]  # the action and the play expected after it; in a puzzle won, a solution
+    line: tuple[A, ...]  # the action and the play expected after it; in a won puzzle, a solution
     value: float  # finite, and higher where the mover is better off
-    proven: Proof | None  # only what the rules showed, never the network's word
-    exact: bool = True  # or else the search showed only that the action is worth at most `value`
+    proven: Proof | None  # a result proven by the rules, never one that the network predicts
+    exact: bool = True  # False if `value` is only an upper bound
 
     @property
     def action(self) -> A:
@@ -23,7 +23,7 @@ class Choice(Generic[A]):
 
     @property
     def worth(self) -> object:
-        """Equal for two that are as good as each other. It matters how soon a game is decided."""
+        """A key that is equal for equally good choices. For a win or a loss it has the length."""
         return self.value, self.proven, self.proven in ("win", "loss") and len(self.line)
 
 
@@ -34,7 +34,7 @@ class Answer(Generic[A]):
     ranking: tuple[Choice[A], ...]  # every legal action, best first
     chosen: Choice[A] | None  # the first of them, unless a level or a seed picks another
     nodes: int  # positions visited
-    truncated: bool  # the deadline came before the budget was spent
+    truncated: bool  # the deadline or `pause` stopped the search before its budget was spent
 
     @property
     def action(self) -> A | None:

@@ -1,7 +1,8 @@
 cdef class NodeBudget:
     cdef readonly long long limit
     cdef public long long nodes
-    cdef readonly bint truncated, out_of_time  # by the deadline or a pause; by those or `seconds`
+    # `truncated`: stopped by the deadline or by `pause`. `out_of_time`: by those or by `seconds`.
+    cdef readonly bint truncated, out_of_time
     cdef long long usable
     cdef double seconds, usable_seconds, started, deadline, next_pause
     cdef int countdown

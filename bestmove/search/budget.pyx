@@ -3,13 +3,15 @@
 from posix.time cimport CLOCK_MONOTONIC, clock_gettime, timespec
 
 cdef enum:
-    CLOCK_POSITIONS = 32  # between two looks at the clock
+    CLOCK_POSITIONS = 32  # positions between two readings of the clock
 
 cdef double PAUSE_SECONDS = 0.005
 
 
 cdef class NodeBudget:
-    """`seconds` is a time to search for. `deadline`, by `time.monotonic`, is a backstop.
+    """The limits of one search: `limit` positions, `seconds` of searching, and a `deadline`.
+
+    The deadline, on the clock of `time.monotonic`, is a backstop.
 
     `pause` is called every few milliseconds. It may block while other searches have their turn,
     and ends this one by returning False.

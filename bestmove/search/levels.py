@@ -18,10 +18,12 @@ from bestmove.search.two_player.root import narrowed
 
 
 class Level(NamedTuple):
-    share: float  # of the default budget: the most that it searches
-    temperature: float  # times the game's length, since in a short game each move counts for more
-    slips: float  # where only the order of the values counts: worse moves in a game, on average
-    guards: bool  # whether it always sees that a move allows a win in one
+    share: float  # the most that it searches, as a share of the default budget
+    # The softmax temperature. It is divided by the game's length, since each move counts for more
+    # in a short game.
+    temperature: float
+    slips: float  # without `small_mistakes`: the average number of worse moves in a game
+    guards: bool  # whether it checks that its move allows no win in one
 
 
 BEST = "best"
@@ -31,8 +33,8 @@ LEVELS = {
     "hard": Level(share=0.12, temperature=1.0, slips=0.5, guards=True),
     BEST: Level(share=math.inf, temperature=0, slips=0, guards=False),
 }
-RUNNERS_UP = 3  # the moves to which a slip may go
-PLAUSIBLE = 3  # temperatures: a move that is further below the best is never played
+RUNNERS_UP = 3  # how many of the next-best moves a slip chooses among
+PLAUSIBLE = 3  # a move more than this many temperatures below the best is never played
 
 
 def settle_level(level: str | None) -> str:
@@ -59,7 +61,7 @@ def margin(game: Game[S, A], state: S, level: str) -> float:
 
 @cache
 def _first_positions(game: AnyGame) -> set[object]:
-    """Those in which a side makes its first move."""
+    """The positions in which either side makes its first move."""
     replies = (game.apply(game.opening, action) for action in game.actions(game.opening))
     return set(map(game.position, (game.opening, *replies)))
 
@@ -87,12 +89,12 @@ def choose(
 
 
 def _is_clear(game: AnyGame, best: Choice[A]) -> bool:
-    """Whether it has seen how the game ends. In a puzzle, only the last move is that plain."""
+    """Whether the best move is a proven win or loss; in a puzzle, only if it is the last move."""
     return best.proven in ("win", "loss") and (bool(game.players) or len(best.line) == 1)
 
 
 def _equals(game: Game[S, A], state: S, ranking: Sequence[Choice[A]]) -> list[Choice[A]]:
-    """Those that are rated like the first, and their mirror images."""
+    """The choices that are as good as the best, and their mirror images."""
 
     def result(choice: Choice[A]) -> S:
         return game.canonical(game.apply(state, choice.action))

@@ -1,3 +1,3 @@
 cdef class Zeros:
     cdef void* data
-    cdef size_t mapped  # bytes; 0 where it comes from the C library
+    cdef size_t mapped  # the size of the mapping in bytes; 0 if the memory is from calloc

@@ -8,7 +8,7 @@ cdef enum:
 
 
 cdef class Zeros:
-    """So many items of a size, all zero.
+    """Zeroed memory for `items` items of `size` bytes each.
 
     A large table comes straight from the system, which maps a page only once it is used and takes
     it all back afterwards. The C library would keep what is freed, for each thread.

@@ -21,8 +21,8 @@ from bestmove.search.two_player import root as two_player
 Judgement: TypeAlias = Literal["best", "good", "inaccuracy", "mistake", "blunder"]
 
 MAX_PLIES, MAX_SECONDS = 600, 30
-IN_DOUBT = 8  # after a puzzle's position that was left open, the next gets this much less
-# The least that each loses. Values run from -1 to 1, so 0.1 is 5 points of winning chance.
+IN_DOUBT = 8  # after a puzzle position that stays unproven, the next budget is divided by this
+# The least loss of value for each judgement. Values span 2, so 0.1 is 5 points of winning chance.
 LOSSES: dict[Judgement, float] = {"blunder": 0.3, "mistake": 0.2, "inaccuracy": 0.1}
 
 
@@ -40,7 +40,7 @@ class Review(Generic[A]):
 
 
 def review_budget(network: Evaluator[S, A], budget: int | None, movetime: int | None) -> int:
-    """For each position. By default, a game that can be solved whole is."""
+    """The budget for each position of a review. By default, enough to solve a small game."""
     game = network.game
     if budget is not None or movetime is not None:
         return settle_budget(game, budget, movetime)
@@ -58,7 +58,7 @@ def review(
     deadline: float | None = None,
     pause: Callable[[], bool] | None = None,
 ) -> Review[A]:
-    """The limits are those of `best_move`. Where time is short, the positions share it."""
+    """Judge each move. The limits are those of `best_move`; the positions share the time."""
     limit = review_budget(network, budget, movetime)
     clock = _Clock(deadline or monotonic() + MAX_SECONDS, movetime, pause)
     if isinstance(game := network.game, Puzzle):
@@ -94,9 +94,9 @@ def _rank_game(
     """The ranking before each move, in which the move that was played has an exact value."""
     lines = None if network.game.tuning.review_share is None else 1
     for ply, (state, action) in enumerate(zip(history.states, history.actions, strict=False)):
-        # Where the game was over by a claim, the players went on without one.
+        # If a claimable draw would have ended the game here, the players did not claim it.
         judge: Evaluator[S, A] = _Unclaimed(network) if network.game.outcome(state) else network
-        state = judge.game.without_harmless_past(state)  # play avoids any repetition
+        state = judge.game.without_harmless_past(state)  # or any repetition would score as a draw
         with clock.search(limit, 2 / (len(history.actions) - ply + 1)) as budget:
             ranking = two_player.rank(judge, state, budget, two_player.Focus(lines, action=action))
         yield ranking
@@ -139,7 +139,7 @@ def _judge(ranking: list[Choice[A]], action: A) -> Judged[A]:
 def _judge_puzzle(
     game: Puzzle[S, A], history: History, rankings: list[list[Choice[A]]]
 ) -> list[Judged[A]]:
-    """From the end, since a move is worth what the best one after it is.
+    """Judge a puzzle's moves from last to first, since each is worth the best one after it.
 
     Only proofs make a fault, because a puzzle's estimates have no common scale.
     """
@@ -157,7 +157,7 @@ def _judge_puzzle(
 
 
 def _on_scale(game: Puzzle[S, A], state: S, choice: Choice[A]) -> Choice[A]:
-    """A solution is worth 1, an estimate from 0 to 1, and a loss the merit of its ending."""
+    """Rescale a choice's value: 1 for a solution, 0 to 1 for an estimate, the merit for a loss."""
     if choice.proven == "loss":
         return replace(choice, value=game.merit(reduce(game.apply, choice.line, state)))
     return replace(choice, value=1.0 if choice.proven else min(max(choice.value, 0.0), 1.0))

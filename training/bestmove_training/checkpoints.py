@@ -1,4 +1,4 @@
-"""A run between two rounds, on disk. Resumed, it gives the same bytes as if it had not stopped."""
+"""Saves and loads a run between rounds. A resumed run gives the same bytes as an unbroken one."""
 
 import pickle
 from dataclasses import asdict, replace
@@ -24,7 +24,7 @@ class Checkpoint(NamedTuple):
 
 
 def write_checkpoint(path: Path, run: Run) -> None:
-    """A crash on the way leaves the previous checkpoint whole."""
+    """Write the checkpoint atomically, so that a crash leaves the previous one whole."""
     plan = asdict(replace(run.plan, game=run.plan.game.id))  # type: ignore[arg-type]
     saved = {"plan": plan, "learner": run.learner.save(), "progress": vars(run.progress)}
     with writing(path, replace=True) as file:
@@ -32,7 +32,7 @@ def write_checkpoint(path: Path, run: Run) -> None:
 
 
 def read_checkpoint(path: Path, content: bytes | None = None) -> Checkpoint:
-    """`content` stands in for a file that is on another machine."""
+    """Read a checkpoint from `path`, or from `content` if the file is on another machine."""
     try:
         source = path if content is None else BytesIO(content)
         saved = torch.load(source, map_location="cpu", weights_only=True)

@@ -30,7 +30,7 @@ def labelled_positions(game: AnyGame, most: int, seed: int) -> tuple[Floats, Flo
 
 
 def _estimated(game: Game[S, A], most: int, seed: int) -> dict[S, float]:
-    """Positions from the starter's careless games, each with its best move's value."""
+    """Positions from the starter's games at level `easy`, each with its best move's value."""
     network, values = load_network(game), dict[S, float]()
     exam, seen = set(map(game.position, held_out(game))), set[Hashable]()
     for number in count(seed << 32):
@@ -47,7 +47,7 @@ def _estimated(game: Game[S, A], most: int, seed: int) -> dict[S, float]:
 
 
 def _pegs(game: Solitaire, most: int, rng: np.random.Generator) -> tuple[Floats, Floats]:
-    """The choices in solvable positions: 1 if they keep a solution, else 0.
+    """Sample the children of solvable positions, labelled 1 if they are solvable and 0 if not.
 
     Each number of pegs gets the same share. An even sample would have hardly any endgames.
     """

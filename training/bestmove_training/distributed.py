@@ -25,11 +25,11 @@ class ProcessGroup:
         return self.rank == 0
 
     def part(self, whole: int) -> int:
-        """This process's part of so many games. None goes without."""
+        """This process's share of `whole` games. With several processes, each gets at least one."""
         return max(1, len(range(self.rank, whole, self.size))) if self.size > 1 else whole
 
     def gather(self, mine: T) -> list[T]:
-        """What each process gives, with the leader's first. It waits for them all."""
+        """Wait for all the processes, and return each one's value, the leader's first."""
         everyone: list[Any] = [mine] * self.size
         if self.size > 1:
             distributed.all_gather_object(everyone, mine)
@@ -40,7 +40,7 @@ class ProcessGroup:
         return cast(T, self.gather(work() if self.leads else None)[0])
 
     def average(self, tensors: Iterable[Tensor]) -> None:
-        """Replace each with its mean over the processes."""
+        """Replace each tensor, in place, with its mean over the processes."""
         if self.size > 1:
             parts = list(tensors)
             whole = torch.cat([part.flatten() for part in parts]).cpu() / self.size

@@ -1,4 +1,4 @@
-"""What a run is meant to reach, with the network alone, and how far off it is."""
+"""Each kind of game's training goal, and how near the network comes to it with no search."""
 
 from collections.abc import Callable, Sequence
 from functools import cache
@@ -17,7 +17,7 @@ from bestmove.grading.solver import Solution
 from bestmove.matches.play import at_random, play_game, searching
 from bestmove.network.runtime import Evaluator
 
-GAMES = 30  # where the odds cannot be worked out
+GAMES = 30  # played against a random player, in a game too large for exact odds
 
 
 class GoalCheck(NamedTuple):
@@ -35,7 +35,10 @@ def _measure_sample(evaluator: Evaluator[S, A]) -> GoalCheck:
 
 
 def _measure_whole(evaluator: Evaluator[S, A]) -> GoalCheck:
-    """A random opponent tries every line, so what never loses to it never loses at all."""
+    """Measure the exact odds against a random player, in a small game.
+
+    A random opponent tries every line, so a network that never loses to it never loses at all.
+    """
     game, choices = evaluator.game, alone(_RatedAtOnce(evaluator))
     first, second = (against_random(game, choices, side, game.opening) for side in game.players)
     losses = (first.losses + second.losses) / 2
@@ -47,7 +50,7 @@ def _measure_whole(evaluator: Evaluator[S, A]) -> GoalCheck:
 
 
 class _RatedAtOnce(Generic[S, A]):
-    """One batch of a small game's every position takes less time than the few that play needs."""
+    """An evaluator that rates a small game's every position in one batch, which is quicker."""
 
     dense = None
 
@@ -65,13 +68,13 @@ def _solution(game: AnyGame) -> dict[Any, float]:
 
 
 def _opening_value(game: AnyGame) -> float:
-    """For the first of `players`. A side that best play defeats is allowed to lose."""
+    """The minimax value of the opening, for the first of `players`."""
     value = _solution(game)[game.opening]
     return value if game.player(game.opening) == game.players[0] else -value
 
 
 def _measure_puzzle(evaluator: Evaluator[S, A]) -> GoalCheck:
-    """Play on from its own first move, and from each mirror image of that."""
+    """Play the puzzle out from the network's first move, and from each mirror image of it."""
     game = evaluator.game
     [first] = alone(evaluator)(game.opening)
     own = game.canonical(game.apply(game.opening, first))

@@ -11,13 +11,13 @@ from bestmove_training.learners import DataSource, Learner, Student
 
 @dataclass(frozen=True)
 class Field:
-    """How people set a hyperparameter, by flag or over HTTP."""
+    """A hyperparameter's type, help text and limits, for its flag and for HTTP."""
 
     kind: Literal["integer", "number", "widths", "boolean", "choice"]
     meaning: str
     least: float = 0
     most: float | None = None
-    positive: bool = False  # a `least` of 0 is itself too little
+    positive: bool = False  # whether 0 itself is refused
     served: float | None = None  # a lower `most`, for a run on a machine that also has to serve
     choices: tuple[str, ...] = ()
 
@@ -27,7 +27,7 @@ def tunable(description: Field, default: object = MISSING) -> Any:
     return field(default=default, metadata={Field: description})
 
 
-# Those that several methods have, each with a default of its own.
+# Hyperparameters that several methods share, each method with a default of its own.
 GAMES = Field(
     "integer", "Games a round; in solitaire, apart from the openings.", 0, 100_000, served=2048
 )
@@ -38,10 +38,10 @@ TRACE = Field("number", "λ, where 0 is one-step TD.", most=1)
 
 @dataclass(frozen=True, kw_only=True)
 class Hyperparameters:
-    """A method's settings. In each round it gathers positions, and then learns from them."""
+    """The settings of every method. Each round gathers positions, and then learns from them."""
 
-    baseline: ClassVar[bool] = False  # it is run for its curve, and need not reach the game's goal
-    plays_openings: ClassVar[bool] = False  # it plays a puzzle from the start, and may solve it
+    baseline: ClassVar[bool] = False  # whether it is only for comparison, and may miss the goal
+    plays_openings: ClassVar[bool] = False  # whether it plays a puzzle from the opening
 
     rounds: int = tunable(Field("integer", "How long to train.", 1, served=2000))
     learning_rate: float = tunable(
@@ -52,7 +52,7 @@ class Hyperparameters:
 
 @dataclass(frozen=True, kw_only=True)
 class NetworkSettings(Hyperparameters, ABC):
-    """Those of a method that trains a network. Its rate warms up, and then falls along a cosine."""
+    """The settings of a method that trains a network, with warm-up and cosine rate decay."""
 
     hidden: tuple[int, ...] = tunable(
         Field("widths", "The hidden layers' widths.", 1, 2048, served=256)
@@ -66,7 +66,7 @@ class NetworkSettings(Hyperparameters, ABC):
 
     @abstractmethod
     def data_source(self, network: Student) -> DataSource:
-        """Make what gives each round its positions and their target values."""
+        """Make the data source, which gives each round's positions and their target values."""
 
     def for_one_process(self, part_of: Callable[[int], int]) -> Self:
         """The settings under torchrun, where each process plays its part of a round's games."""
@@ -77,7 +77,7 @@ class NetworkSettings(Hyperparameters, ABC):
 
 @dataclass(frozen=True, kw_only=True)
 class Exploring(Hyperparameters):
-    """Those of two-player self-play with random moves."""
+    """The settings of two-player self-play that explores by random moves."""
 
     games: int = tunable(GAMES, 128)
     exploration: float = tunable(EXPLORATION, 1.0)
@@ -95,7 +95,7 @@ class Exploring(Hyperparameters):
 
 @dataclass(frozen=True, kw_only=True)
 class TableSettings(Exploring, ABC):
-    """Those of a method that fills a table, which is graded but never exported."""
+    """The settings of a method that fills a lookup table, which is graded but never exported."""
 
     @abstractmethod
     def learner(self, game: AnyGame) -> Learner: ...

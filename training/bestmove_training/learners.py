@@ -15,7 +15,7 @@ from bestmove.network.runtime import Evaluator
 
 
 class RoundReport(NamedTuple):
-    """What a round has to report."""
+    """A round's statistics, for the learning curve and the run's progress."""
 
     figures: dict[str, float]  # the method's own measures of progress, for the learning curve
     episodes: int = 0
@@ -35,12 +35,12 @@ class Rows(Protocol):
 
 class TrainingData(NamedTuple):
     positions: Rows
-    values: Floats  # [N], what the network should say of each
+    values: Floats  # [N], the target value of each position
     played: RoundReport
-    # [N], where values are 0 or 1: positions with one number here are the choices of one move.
+    # [N], only with values of 0 or 1: positions with the same number are children of one position.
     siblings: NDArray[np.intp] | None = None
     are_logits: bool = False  # whether `values` are for the output before its sigmoid
-    passes: int = 1  # how often to learn from it: more, where it is dear to make
+    passes: int = 1  # epochs over this data: more where it is costly to make
 
 
 DataSource: TypeAlias = Callable[[np.random.Generator, float], TrainingData]
@@ -52,14 +52,14 @@ class Student(Evaluator[Any, Any], Protocol):
     """The network that is being trained, as a data source sees it."""
 
     def predict_logits(self, positions: Floats) -> Floats:
-        """Its outputs before the last sigmoid, for encoded positions."""
+        """The network's outputs before the last sigmoid, for encoded positions."""
 
     def snapshot(self) -> Evaluator[Any, Any]:
-        """Itself as it is now, in the form that searches fastest."""
+        """The network with its current weights, as the `Evaluator` that searches fastest."""
 
 
 class Learner(ABC):
-    """What the loop drives. It is also an `Evaluator`, so that it can be measured and graded."""
+    """A network or table that the loop trains. It is an `Evaluator`, so it can be graded."""
 
     game: AnyGame
     dense = None
@@ -69,7 +69,7 @@ class Learner(ABC):
 
     @abstractmethod
     def learn(self, rng: np.random.Generator, progress: float) -> RoundReport:
-        """Do one round."""
+        """Train for one round. `progress` is the share of the run that is done."""
 
     @abstractmethod
     def save(self) -> dict[str, Any]:

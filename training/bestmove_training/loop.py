@@ -28,10 +28,10 @@ class Progress:
 
     rounds: int = 0
     episodes: int = 0
-    seconds: float = 0  # of the processor
+    seconds: float = 0  # CPU time
     curve: list[Point] = field(default_factory=list)
     solution: list[int] | None = None  # the first game that was solved from the opening
-    kept: dict[str, Any] | None = None  # the learner, when it last was at its goal
+    kept: dict[str, Any] | None = None  # the learner's saved state from when it last met its goal
     kept_round: int | None = None
 
 
@@ -44,14 +44,18 @@ class Run:
 
     @property
     def reached(self) -> bool:
-        """Whether it has got to where `until` says, or else to the game's goal."""
+        """Whether the run has met its `until` condition or, without one, the game's goal."""
         if self.plan.until == "first-solution":
             return self.progress.solution is not None
         return self.progress.kept is not None
 
     @property
     def failed(self) -> bool:
-        """Without `until`, only a built-in game's defaults can fail. The gate judges the rest."""
+        """Whether the run has missed a goal that it was required to reach.
+
+        That is required with `until`, or with a built-in game's defaults and no parent model,
+        unless the method is a baseline. The gate judges other runs.
+        """
         plan = self.plan
         usual = plan.settings == methods(plan.game)[plan.method] and not plan.settings.baseline
         return (
@@ -73,7 +77,7 @@ class Run:
                 yield self.progress
 
     def finish(self) -> None:
-        """Go back to the last time that the learner was at its goal, since play can slip."""
+        """Restore the learner from the last time that it met its goal, since it can regress."""
         if self.progress.kept is not None:
             self.learner.load(self.progress.kept)
 
@@ -81,7 +85,8 @@ class Run:
         plan, progress, total = self.plan, self.progress, self.plan.settings.rounds
         # Each round's generator is seeded afresh, so a checkpoint need not hold its state.
         helping = [] if self.group.leads else [self.group.rank]
-        # Runs in a row have the same seed, and would otherwise all meet the same games.
+        # Mix in the parent's digest, or successive runs with one seed would all play the same
+        # games.
         inherited = [crc32(plan.parent.digest.encode())] if plan.parent else []
         rng = np.random.default_rng([plan.seed, progress.rounds, *helping, *inherited])
         played = self.learner.learn(rng, (progress.rounds + 0.5) / total)
@@ -104,7 +109,7 @@ class Run:
 @contextmanager
 def _one_plain_thread() -> Iterator[None]:
     torch.set_num_threads(1)  # with more, the order of sums and so the weights would vary
-    # Moments for dead units shrink into denormals, which would slow every step.
+    # The optimiser's moments for dead units shrink into denormals, which would slow every step.
     torch.set_flush_denormal(True)
     try:
         yield

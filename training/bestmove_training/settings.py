@@ -40,7 +40,7 @@ FIELDS: dict[str, Field] = {
 
 Method: TypeAlias = str
 Until: TypeAlias = Literal["first-solution", "goal"]
-SHAPE = ("hidden", "symmetry")  # what a run takes over from the model that it starts from
+SHAPE = ("hidden", "symmetry")  # the settings that a run inherits from its parent model
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,7 @@ class Parent:
 
 @dataclass(frozen=True)
 class Plan:
-    """All that decides what comes of a run."""
+    """Everything that determines a run's result."""
 
     game: AnyGame
     method: Method
@@ -81,7 +81,7 @@ def methods(game: AnyGame, *, continued: bool = False) -> dict[Method, Hyperpara
 
 
 def _recipe(game: AnyGame) -> Path:
-    """A game that has none of its own takes the one for its kind."""
+    """The path of the game's `training.toml`, or else of the default for its kind."""
     if game.folder and (own := game.folder / "training.toml").exists():
         return own
     return Path(__file__).with_name("recipes") / f"{game.kind}.toml"

@@ -18,7 +18,7 @@ def start_run(
     group: ProcessGroup = SINGLE_PROCESS,
     parent: ValueNetwork | None = None,
 ) -> Run:
-    """The run starts from `parent`'s weights, whose shape the plan must have."""
+    """Set up a run, from `parent`'s weights if given. The plan must have the parent's shape."""
     learner = _learner(plan, _find_device(device), group)
     if parent and isinstance(learner, NetworkLearner):
         learner.network.load_state_dict(parent.state_dict())
@@ -26,7 +26,7 @@ def start_run(
 
 
 def _find_device(name: str) -> torch.device:
-    """`auto` takes an accelerator where torch can use one."""
+    """The torch device with this name. `auto` takes an accelerator if torch can use one."""
     found = torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
     if name not in ("auto", "cpu", found.type):
         raise InvalidRequest(f"This torch finds no {name} device. Choose auto or cpu.")

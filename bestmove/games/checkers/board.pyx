@@ -19,7 +19,8 @@ cdef enum:
 cdef enum:
     QUIET_PLIES = 80  # 40 moves each, with no capture and no man's move
     NEVER = 1 << 30
-    # A move's `detail` is the pieces that it takes, and from this bit on each jump's way in two.
+    # A move's `detail` has a bit for each captured piece. From this bit up, it has two bits for the
+    # direction of each jump.
     WAYS_AT = 36
 
 cdef struct Board:
@@ -31,7 +32,7 @@ cdef struct MoveList:
     Move* moves
     int size
 
-cdef int[4] WAYS = [4, 5, -4, -5]  # Black's men go the first two, towards square 32
+cdef int[4] WAYS = [4, 5, -4, -5]  # the diagonal steps; Black's men use the first two
 cdef Bits SQUARES = 0x7FBFDFEFFULL
 cdef Bits[2] CROWNING = [0x780000000ULL, 0xFULL]
 MARKS = "bwBW"
@@ -73,16 +74,16 @@ cdef class CheckersPosition(Position):
         return 0
 
     cdef int is_unsettled(self) except -1 nogil:
-        """A side with no step must capture, or has lost: neither is for the network to rate."""
+        """Whether the mover must capture or has no move. The network rates neither."""
         return jumpers(&self.boards[self.ply]) != 0 or not can_step(&self.boards[self.ply])
 
     cdef int features(self, Bits* words) noexcept nogil:
-        """The mover's men and kings, then the opponent's kings and men, from the mover's side."""
+        """Encode, from the mover's side, its men and kings, then the opponent's kings and men."""
         cdef Board* board = &self.boards[self.ply]
         cdef Bits black = board.sides[BLACK], white = board.sides[WHITE], kings = board.kings
         words[0] = closed_up(black & ~kings) | closed_up(black & kings) << 32
         words[1] = closed_up(white & kings) | closed_up(white & ~kings) << 32
-        if board.turn == WHITE:  # read backwards, it is the same four with the board turned round
+        if board.turn == WHITE:  # reversing the bits swaps the sides and turns the board round
             words[0], words[1] = backwards(words[1]), backwards(words[0])
         return board.turn
 
@@ -143,7 +144,10 @@ cdef void add_steps(Board* board, MoveList* found) noexcept nogil:
 cdef void add_jumps(
     Board* board, MoveList* found, int source, int place, int jumps, Bits detail
 ) noexcept nogil:
-    """Each is taken as far as it goes. A man has no way on from the far row: crowning ends it."""
+    """Add each complete jump sequence that continues from `place`.
+
+    A man cannot jump on from the far row, so crowning ends its move.
+    """
     cdef Bits prey = board.sides[1 - board.turn] & ~detail, over, longer
     cdef int way
     cdef bint ends = True
@@ -165,7 +169,7 @@ cdef inline void append(MoveList* found, int source, int target, Bits detail) no
 
 
 cdef inline Bits closed_up(Bits pieces) noexcept nogil:
-    """Without the bits that are left out."""
+    """Compress a bitboard to 32 bits, by removing the unused bit after every eight squares."""
     return pieces & 0xFF | pieces >> 1 & 0xFF00 | pieces >> 2 & 0xFF0000 | pieces >> 3 & 0xFF000000U
 
 

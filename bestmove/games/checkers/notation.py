@@ -16,7 +16,7 @@ MOVE = re.compile(r"[0-9]{1,2}(?:(?:\s*[-x×:]\s*|\s+)[0-9]{1,2}){1,12}")  # noq
 
 
 def read_fen(sent: str) -> tuple[list[Mark], str]:
-    """What stands on each square, and who is to move."""
+    """Parse a PDN FEN into the piece on each square and the side to move."""
     text = sent.upper()
     if parted := re.search(r"(?<![0-9])[0-9]+\s+K?[0-9]+", text):
         raise InvalidState(f"Squares are parted by commas, which {quote(parted[0])} lacks.")
@@ -66,7 +66,7 @@ def squares_in(move: str) -> list[int]:
 
 
 def meanings(typed: str, legal: Sequence[str]) -> list[str]:
-    """The legal actions that it could stand for. A jump may leave out squares on its way."""
+    """The legal actions that `typed` could mean. A multiple jump may omit its middle squares."""
     if not (found := MOVE.fullmatch(bare_move(typed))):
         return []
     named, paths = squares_in(found[0]), {action: squares_in(action) for action in legal}

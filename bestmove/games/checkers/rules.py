@@ -1,4 +1,4 @@
-"""Checkers as the rest of bestmove sees it. `board.pyx` has its moves."""
+"""The `Game` for checkers. Move generation is in `board.pyx`."""
 
 from itertools import pairwise, starmap
 from pathlib import Path
@@ -105,7 +105,7 @@ class Checkers(CompiledGame):
 
 
 def _check_pieces(pieces: list[Mark], side: str, turn: str) -> None:
-    """Whether a game could leave this side with these pieces."""
+    """Raise `InvalidState` if no game could leave this side with these pieces."""
     man = side[0]
     if (held := pieces.count(man) + pieces.count(man.upper())) > MOST_PIECES:
         raise InvalidState(f"A side has up to {MOST_PIECES} pieces; {side} has {held}.")

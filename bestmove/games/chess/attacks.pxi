@@ -12,12 +12,14 @@ cdef struct Board:
     int turn
     int castling  # a bit for each of K, Q, k and q
     int passed  # the square on which a pawn can take en passant, or 0
-    int number  # of the move
+    int number  # the fullmove number
 
-cdef Bits LEAPS[6][64]  # a knight's and a king's
+cdef Bits LEAPS[6][64]  # the attacks of a knight and of a king, by kind and square
 cdef Bits PAWN_ATTACKS[2][64]
-cdef Bits RAYS[8][64]  # the first four go towards h1; in each half, two straight and two diagonal
-cdef Bits LINES[64]  # all that a queen sees on an empty board
+# By direction and square. The first four directions lead towards h1, and the rest are their
+# opposites. In each half, two are straight and two diagonal.
+cdef Bits RAYS[8][64]
+cdef Bits LINES[64]  # a queen's attacks on an empty board
 
 
 cdef Bits reach(int square, steps, int farthest):
@@ -46,7 +48,10 @@ fill_tables()
 
 
 cdef inline Bits along(int way, int square, Bits occupied) noexcept nogil:
-    """Both ways along a line, up to the first piece. A corner stands in where there is none."""
+    """A sliding piece's attacks both ways along a line, up to and including the first blocker.
+
+    Where there is no blocker, the bit scan finds a corner square, whose ray is empty.
+    """
     cdef Bits ahead = RAYS[way][square], behind = RAYS[way + 4][square]
     ahead ^= RAYS[way][lowest(ahead & occupied | bit(63))]
     return ahead | behind ^ RAYS[way + 4][63 - above_highest(behind & occupied | 1)]
@@ -69,7 +74,7 @@ cdef inline Bits attacks(int kind, int square, Bits occupied) noexcept nogil:
 
 
 cdef inline Bits attackers(Board* board, int square, Bits occupied) noexcept nogil:
-    """Of both sides, among the pieces on `occupied`."""
+    """The pieces of both sides that attack a square, among those on `occupied`."""
     cdef Bits* kinds = board.kinds
     return occupied & (
         PAWN_ATTACKS[BLACK][square] & kinds[PAWN] & board.sides[WHITE]
@@ -105,7 +110,7 @@ cdef int[7] WORTH = [1, 3, 3, 5, 9, 100, 0]  # only to order captures; the netwo
 
 
 cdef int exchange(Board* board, int square, int kind, int side, Bits occupied) noexcept nogil:
-    """What `side` can win by taking the piece of this kind on a square, and all that follows."""
+    """Static exchange evaluation: what `side` can win by capturing this piece on `square`."""
     cdef Bits takers = attackers(board, square, occupied) & board.sides[side]
     cdef int least = PAWN
     if not takers:

@@ -31,7 +31,8 @@ cdef class ChessPosition(Position):
         load(board, state.board)
         self.piece_keys[0] = state.key ^ rights_key(board)
         self.checks[0] = checkers(board, board.turn) != 0
-        # Fifty moves each and the third time may be claimed. At 75 and the fifth, none need be.
+        # The fifty-move rule and threefold repetition need a claim. The 75-move rule and fivefold
+        # repetition draw without one.
         self.clock_limit, self.repetitions = (100, 3) if claims else (150, 5)
         self.load_history(state.key, state.clock, state.past)
 
@@ -84,7 +85,7 @@ cdef class ChessPosition(Position):
         return 0
 
     cdef bint make_pass(self) noexcept nogil:
-        """Not with pawns alone, where to have to move is often what loses."""
+        """Make a null move, unless the mover has only king and pawns, where zugzwang is common."""
         cdef Board* board = self.next_board()
         if not board.sides[board.turn] & ~(board.kinds[PAWN] | board.kinds[KING]):
             return False
@@ -101,7 +102,10 @@ cdef class ChessPosition(Position):
         return LOST if self.checks[self.ply] else DRAWN
 
     cdef int features(self, Bits* words) noexcept nogil:
-        """The mover's pieces first, going up the board, with its king on the right half."""
+        """Encode 12 piece planes, the mover's first, flipped so that it plays up the board.
+
+        The board is also mirrored if need be, to put the mover's king on the right half.
+        """
         cdef Board* board = &self.boards[self.ply]
         cdef int side = board.turn, plane
         cdef bint mirrored = king_of(board, side) % 8 < 4
@@ -150,7 +154,7 @@ cdef inline Bits rights_key(Board* board) noexcept nogil:
 
 
 cdef inline bint cannot_mate(Board* board) noexcept nogil:
-    """Bare kings, with one knight, or with bishops that all keep to one colour."""
+    """Whether material is insufficient: kings with at most a knight, or same-coloured bishops."""
     cdef Bits knights = board.kinds[KNIGHT], bishops = board.kinds[BISHOP]
     if board.kinds[PAWN] | board.kinds[ROOK] | board.kinds[QUEEN]:
         return False
@@ -166,7 +170,7 @@ cdef load(Board* board, bytes record):
 
 
 def set_up(bytes letters, int turn, str castling, int passed, int clock, int number):
-    """The state with a FEN's fields, or None if no game comes to such checks.
+    """The state with a FEN's fields, or None if the checks in it are impossible.
 
     `fen.py` has seen to it that the pieces and the castling rights are possible. An en passant
     square that no pawn can use is dropped.

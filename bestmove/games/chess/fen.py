@@ -30,7 +30,7 @@ EPD = re.compile(
 
 
 def read_fen(text: str, player: str | None = None) -> State:
-    """`player` stands in for a missing side to move."""
+    """Parse a FEN or an EPD line. `player` gives the side to move if the text has none."""
     placement, side, castling, passed, clock, number, surplus = (_fields(text) + [""] * 7)[:7]
     letters, side = _read_placement(placement), (side or (player or "").strip()[:1]).lower()
     if not side:
@@ -62,7 +62,7 @@ def write_placement(letters: str) -> str:
 
 
 def _fields(text: str) -> list[str]:
-    """With an EPD line's two counters in their places, and without its other operations."""
+    """Split a FEN or EPD line into FEN fields. Of EPD's operations, only the counters are kept."""
     wrapped = WRAPPED.fullmatch(" ".join(text.replace("_", " ").split()))
     if (text := wrapped[1] if wrapped else "").lower() in ("startpos", "start"):
         return OPENING.split()
@@ -75,7 +75,7 @@ def _fields(text: str) -> list[str]:
 
 
 def _spread(placement: str) -> bytes:
-    """A letter or a dot for each square."""
+    """Expand a piece placement to a letter or a dot for each square."""
     return re.sub("[1-8]", lambda gap: "." * int(gap[0]), placement.replace("/", "")).encode()
 
 
@@ -127,13 +127,15 @@ def _read_castling(text: str, letters: bytes) -> str:
     if re.fullmatch("(-|[KQkq]+)(-|[a-h][36])", text):
         raise _fault(2, f"is {quote(text)}, which lacks a space before the {FIELDS[3]} field")
     possible = [right for right in HOMES if _at_home(right, letters)]
-    if set(by_side := text.translate(BY_FILE)) <= set(possible):  # or else it may be Chess960
+    # other file letters may be Chess960's
+    if set(by_side := text.translate(BY_FILE)) <= set(possible):
         text = by_side
     if not text and possible:
         raise _fault(2, f"is missing, and this board leaves it open. Add {''.join(possible)} or -")
     if text != "-" and sorted(text) != [right for right in HOMES if right in text]:
         raise _misfit(2, text, "a dash or any of KQkq, each once")
-    return "".join(right for right in possible if right in text)  # editors leave stale letters
+    # Drop a right whose king or rook is not at home, since board editors leave those in.
+    return "".join(right for right in possible if right in text)
 
 
 def _read_passed(text: str, side: str) -> str:

@@ -16,7 +16,7 @@ cdef inline int forwards(int side) noexcept nogil:
 
 
 cdef bint is_safe(Board* board, int source, int target, Bits taken) noexcept nogil:
-    """Whether the mover's king is out of check after this."""
+    """Whether the mover's king is out of check after this move, which captures `taken`."""
     cdef int king = king_of(board, board.turn)
     cdef Bits occupied = everything(board) & ~bit(source) & ~taken | bit(target)
     cdef Bits enemies = board.sides[1 - board.turn] & ~taken
@@ -24,7 +24,7 @@ cdef bint is_safe(Board* board, int source, int target, Bits taken) noexcept nog
 
 
 cdef inline int capture_order(Board* board, int kind, int source, int target) noexcept nogil:
-    """The largest victim first, by the smallest piece; below 0 if the exchange loses."""
+    """A capture's MVV-LVA score (most valuable victim first); below 0 if the exchange loses."""
     cdef int victim = WORTH[kind_on(board, target)], loss = 0
     if kind != KING and WORTH[kind] > victim:
         loss = exchange(board, target, kind, 1 - board.turn, everything(board) ^ bit(source))
@@ -99,7 +99,7 @@ cdef void add_castling(MoveList* found) noexcept nogil:
 
 
 cdef int list_moves(Board* board, bint in_check, Move* moves, bint captures_only) noexcept nogil:
-    """A side has at most 16 pieces, which keeps the moves well under `MAX_MOVES`."""
+    """Fill in the legal moves, and return their number. With 16 pieces they fit `MAX_MOVES`."""
     cdef int king = king_of(board, board.turn), kind, source
     cdef Bits mine = board.sides[board.turn], theirs = board.sides[1 - board.turn], pieces, targets
     cdef Bits occupied = mine | theirs

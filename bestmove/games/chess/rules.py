@@ -1,4 +1,4 @@
-"""Chess as the rest of bestmove sees it. `board.pyx` has its moves."""
+"""The `Game` for chess. Move generation is in `board.pyx` and `moves.pxi`."""
 
 from collections.abc import Collection
 from contextlib import suppress

@@ -13,14 +13,15 @@ FIGURINES = str.maketrans("♔♕♖♗♘♙♚♛♜♝♞♟×", "KQRBNPKQRBN
 CHECKS = re.compile(r" ?(?:e\.?p\.?)?[+#!? ]{0,5}(?:e\.?p)?$")
 CASTLING = re.compile(r"[O0]-?[O0](-?[O0])?", re.I)
 MOVE = re.compile(r"([KQRBNP]?)([a-h]?)([1-8]?) ?[-x:]? ?([a-h][1-8])(?:[=/(]?([QRBNqrbn])\)?)?")
-# Any letter but English's own, as a piece: before a move, or after a promotion.
+# A move with another language's piece letter, at its start or as its promotion.
 OTHER_PIECE = re.compile(
     r"(?![KQRBNPE]|[A-H][1-8])(?:[A-Z]|[^\W\0-\x7f]{1,2})[a-h]?[1-8]?[-x:]?[a-h][1-8]"
     r"|[a-h1-8x:-]{1,4}[18]=?(?![QRBNKP])(?:[A-Z]|[^\W\0-\x7f])"
 )
-# In capitals these may be a pawn's file too. P is a knight in Dutch.
+# A capital that may be a pawn's file or another language's piece. P is a knight in Dutch.
 PAWN_OR_PIECE = re.compile(r"([ACDFGH](?=[-X:]?[A-H])|P)[-xX:]?([a-hA-H][1-8])")
-ONTO_ROOK = {"e1h1": "e1g1", "e1a1": "e1c1", "e8h8": "e8g8", "e8a8": "e8c8"}  # as boards castle
+# Castling written as the king moving onto its rook, as some board interfaces send it.
+ONTO_ROOK = {"e1h1": "e1g1", "e1a1": "e1c1", "e8h8": "e8g8", "e8a8": "e8c8"}
 
 
 def write_move(state: State, action: str) -> str:
@@ -39,7 +40,7 @@ def write_move(state: State, action: str) -> str:
 
 
 def read_move(state: State, typed: str, legal: Sequence[str]) -> list[str] | None:
-    """The legal moves that it could stand for; None if it is not written like a move at all."""
+    """The legal moves that `typed` could mean; None if it is not written like a move at all."""
     text = CHECKS.sub("", bare_move(typed).translate(FIGURINES))
     if castling := CASTLING.fullmatch(text):
         file = "c" if castling[1] else "g"
@@ -76,13 +77,13 @@ def _fits(
     if file and rank and _castles(state, move) and ONTO_ROOK.get(file + rank + target) == move:
         return piece in ("", "K")
     if file and rank and not move[4:]:
-        promotion = ""  # boards send a queen with every move, in case it is needed
+        promotion = ""  # board interfaces send a queen with every move, promotion or not
     if move[2:4] != target or promotion.lower() not in ("", move[4:]):
         return False
-    if piece or not (file and rank):  # or else the square says all
+    if piece or not (file and rank):  # a whole source square identifies the piece by itself
         if _piece(state, move) != (piece or "P"):
             return False
-        if not piece and bool(file) != (move[0] != target[0]):  # a pawn names its file to take
+        if not piece and bool(file) != (move[0] != target[0]):  # only a capture names a file
             return False
     return file in ("", move[0]) and rank in ("", move[1])
 
@@ -96,7 +97,7 @@ def _castles(state: State, move: str) -> bool:
 
 
 def _telling_apart(state: State, action: str) -> str:
-    """As little of the piece's square as sets it apart from its like that could go there too."""
+    """SAN's disambiguation: the file, rank or square that tells the piece from others like it."""
     piece = _piece(state, action)
     rivals = [
         move

@@ -14,10 +14,11 @@ Floats: TypeAlias = NDArray[np.float32]
 
 class Encoding(ABC, Generic[S]):
     features: int  # the width of a row of `encode`
-    symmetries: Sequence[Sequence[int]] = ()  # orders of a row that describe the same position
-    material: Sequence[float] = ()  # what each feature is worth to the mover, where pieces count
-    piece_kinds = 0  # where a row is a square plane for each side and kind of piece
-    lowest_value = -1  # of the networks that we train, whose highest is 1
+    # permutations of a row that give an equivalent position
+    symmetries: Sequence[Sequence[int]] = ()
+    material: Sequence[float] = ()  # each feature's material value to the mover, if it has one
+    piece_kinds = 0  # the kinds of piece, if a row is a square plane for each side and kind
+    lowest_value = -1  # the lowest output of the networks that we train; the highest is 1
     compiled = False  # whether the search can encode positions itself, for the dense evaluator
 
     @abstractmethod

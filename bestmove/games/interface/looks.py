@@ -39,7 +39,7 @@ class Looks(ABC, Generic[S, A]):
 
     @abstractmethod
     def path(self, state: S, action: A) -> Mapping[str, int | list[int]]:
-        """The cells that a legal action goes `from`, `over` and `to`, as far as it has them."""
+        """The cells that a legal action goes `from`, `over` and `to`, where those apply."""
 
     def highlights(self, state: S) -> dict[str, list[int]]:
         """Named groups of cells that a frontend may want to point out."""
@@ -56,7 +56,7 @@ def draw(game: Looks[S, A], state: S, marked: Container[int] = ()) -> str:
     rows, columns = (sorted(set(along)) for along in zip(*places, strict=True))
     lines = [[glyphs.get((row, column), "") for column in columns] for row in rows]
     names = {place: cell.name for place, cell in zip(places, game.cells, strict=True)}
-    if not all(LETTERED.fullmatch(cell.name) for cell in game.cells):  # a key goes beside it
+    if not all(LETTERED.fullmatch(cell.name) for cell in game.cells):  # show the names alongside
         for row, line in zip(rows, lines, strict=True):
             line += ["", *(names.get((row, column), "") for column in columns)]
     else:

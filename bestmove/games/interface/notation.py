@@ -14,13 +14,13 @@ Marks: TypeAlias = Mapping[str, object]
 
 
 class Notation(Rules[S, A], Looks[S, A]):
-    """It builds on the rules, for what a move can mean, and on the looks, for the cells' names."""
+    """Reads and writes positions and moves, using the legal actions and the cells' names."""
 
     mark_names: Mapping[str, Mark] = MappingProxyType({})  # the keys of a client's `marks`
     # What the `Variant` and `GameType` tags of its records may say, as regular expressions.
     variant_tag = game_type_tag = r"standard|normal|regular|classic(al)?|from ?position"
-    record_tags: Mapping[str, str] = MappingProxyType({})  # those that other programs need
-    resigns = False  # whether people end a list of moves with a result before the game is over
+    record_tags: Mapping[str, str] = MappingProxyType({})  # tags to write in each record
+    resigns = False  # whether a list of moves may end with a result before the game is over
     later_moves_settle = False  # whether a record's later moves decide an ambiguous short one
 
     @abstractmethod
@@ -32,7 +32,7 @@ class Notation(Rules[S, A], Looks[S, A]):
         """The canonical string, which `read` turns back into the same `position`."""
 
     def key(self, state: S) -> str:
-        """A string that tells states apart, down to what the draw rules remember."""
+        """A string that identifies a state, including the history that the draw rules need."""
         return self.write(state)
 
     @abstractmethod
@@ -49,13 +49,13 @@ class Notation(Rules[S, A], Looks[S, A]):
         return []
 
     def legs(self, typed: str) -> list[str]:
-        """The text of each action, where people write several as one move."""
+        """Split a typed move into the text of each action, as for solitaire's multi-jump."""
         return [typed]
 
     def between(
         self, state: S, source: int | None, targets: Collection[int], promotion: str
     ) -> list[A]:
-        """The legal actions that go to one of these cells, from that one if it is given."""
+        """The legal actions that go to one of `targets`, from `source` if that is given."""
         paths = ((action, self.path(state, action)) for action in self.actions(state))
         return [
             action

@@ -17,10 +17,10 @@ LONGEST_GAME = 2000  # plies
 
 
 class Rules(ABC, Generic[S, A]):
-    """It keeps no position: each method is given a state."""
+    """The rules of a game. The object keeps no position: each method is given a state."""
 
     id: str
-    variant = ""  # what sets it apart from the game that its id alone means
+    variant = ""  # names a variant, such as another goal; empty for the standard game
     players: tuple[str, ...]  # two who move in turn, or none in a puzzle
     opening: S
     length: int  # about how many moves one side makes in a game
@@ -66,7 +66,7 @@ class Rules(ABC, Generic[S, A]):
         return state
 
     def position(self, state: S) -> Hashable:
-        """A state without what the draw rules remember: all that a network sees of it."""
+        """A state without the history that the draw rules need: all that a network sees of it."""
         return state
 
     def repeated(self, state: S) -> bool:
@@ -74,7 +74,7 @@ class Rules(ABC, Generic[S, A]):
         return False
 
     def without_harmless_past(self, state: S) -> S:
-        """The state, which forgets each earlier position to which a return would not yet draw."""
+        """The state, with only those earlier positions whose repetition would draw the game."""
         return state
 
     def unsettled(self, state: S) -> bool:
@@ -86,5 +86,5 @@ class Rules(ABC, Generic[S, A]):
         return []
 
     def searchable(self, state: S) -> Position:
-        """With two players, the position that a search works on. A compiled game has its own."""
+        """The `Position` for a two-player search to work on. A compiled game overrides this."""
         return PythonPosition(self, state)

@@ -6,10 +6,10 @@ from pathlib import Path
 
 
 class GameKind(StrEnum):
-    """It picks a game's default training methods and its goal."""
+    """The kind of game, which selects its default training methods and its training goal."""
 
     PUZZLE = "solitaire"
-    SMALL = "small"  # for two players, and solved whole
+    SMALL = "small"  # a two-player game that minimax can solve completely
     LARGE = "two_player"
 
 
@@ -19,7 +19,7 @@ class Budget:
 
     default: int
     max: int
-    match_share: float = 0.1  # of the default, for a move in the gate's match
+    match_share: float = 0.1  # the share of the default budget for a move in the gate's match
 
 
 @dataclass(frozen=True)
@@ -28,12 +28,14 @@ class Tuning:
 
     lines: int | None = None  # how many of the best moves get an exact value; None is all
     reductions: bool = False  # late-move and internal iterative reductions, and aspiration windows
-    extensions: bool = False  # an `unsettled` position gets a ply more
+    extensions: bool = False  # check extensions: search an `unsettled` position a ply deeper
     futility_margin: float = 0  # the most that a ply is taken to gain, on the network's scale
-    onnx_budget: float = 10_000  # the highest default, for a model that is not dense
-    spends_budget: bool = True  # or else it mostly ends early, and keeps every position until then
-    small_mistakes: bool = True  # whether a level can choose by values; or else only order counts
-    review_share: float | None = 1 / 3  # of the default budget, for a move; None solves the game
+    onnx_budget: float = 10_000  # caps the default budget of a model that is not dense
+    # False if the search mostly ends early, and keeps every position in memory until then.
+    spends_budget: bool = True
+    small_mistakes: bool = True  # whether weaker levels choose moves by value, or only by rank
+    # The share of the default budget that a review spends on each move; None solves the game.
+    review_share: float | None = 1 / 3
 
 
 SMALL_TUNING = Tuning(small_mistakes=False, review_share=None)
@@ -55,7 +57,8 @@ class Exam:
     """The positions on which a game's models are graded, and the score that the gate wants."""
 
     questions: Path | Questions  # a CSV file, or how they are made
-    tolerance: float | None  # how far below its rival a score may be; None where a match decides
+    # How far a score may be below its rival's and pass the gate; None where a match decides.
+    tolerance: float | None
     floor: float = 0  # the least score, from 0 to 1
     # A user's game has no floor of its own. Its `alone` must lie this share of the way from what
     # random moves score to 100%.
@@ -64,7 +67,7 @@ class Exam:
 
     @property
     def by_match(self) -> bool:
-        """Whether it takes a match to compare two models. Elsewhere the exam measures the truth."""
+        """Whether two models are compared by a match, rather than by their exam scores."""
         return self.tolerance is None
 
     @property

@@ -24,7 +24,7 @@ MAX_SIZE = 4096  # characters of a string, or items of an array
 def read_board(
     game: AnyNotation, sent: object, marks: Marks | None, by_custom: Reader, *, spaces: bool = True
 ) -> list[Mark]:
-    """What stands on each cell: as `marks` say, or without them as the game's custom has it."""
+    """Read the mark on each cell, by the client's `marks` if given, or else with `by_custom`."""
     interpret, shape = by_custom if marks is None else read_marks(game, marks), shape_of(game)
     tried = _ways(game, sent := unpack(sent))
     layouts = [each for each in shape.fit(tried) if spaces or not each.spaced]
@@ -40,7 +40,7 @@ def read_board(
     if not (found := list(boards(layouts))):
         raise faults[0] if faults else shape.misfit(tried)
     if isinstance(sent, list) and len(sent) < len(game.cells):
-        sent = "\n".join(map(str, sent))  # rows, which may have been trimmed just the same
+        sent = "\n".join(map(str, sent))  # a list of rows, which may be trimmed as a drawing's are
     if isinstance(sent, str) and any(layout.spaced for layout in layouts):
         found += boards(shape.fit(chain.from_iterable(map(layouts_of, untrimmed(sent)))))
     if rivals := [board for board in found if board != found[0]]:
@@ -52,7 +52,7 @@ def read_board(
 
 
 def unpack(sent: object) -> object:
-    """An array as a list, even one that came as JSON text. Other text is made plain."""
+    """Turn a NumPy array or JSON text of an array into a list, and normalise other text."""
     if not isinstance(sent, str):
         return sent.tolist() if isinstance(sent, np.ndarray) else sent
     if (text := _read_text(sent)).lstrip().startswith("["):
@@ -62,7 +62,7 @@ def unpack(sent: object) -> object:
 
 
 def _ways(game: AnyNotation, sent: object) -> list[Rows]:
-    """The ways to see what was sent as rows of cells. One row is the whole board."""
+    """Every way to split what was sent into rows of cells. A lone row is the whole board."""
     if isinstance(sent, str):
         return list(layouts_of(sent))
     if not isinstance(sent, Sequence):

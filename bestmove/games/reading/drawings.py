@@ -1,4 +1,4 @@
-"""Every way in which a text may be rows of cells. Which of them fits is for the board to say."""
+"""Splits a drawing into rows of cells in every plausible way. `shapes.py` finds those that fit."""
 
 import re
 from collections.abc import Iterator
@@ -34,7 +34,7 @@ def layouts_of(text: str) -> Iterator[Rows]:
     for rows in _rows(_unlabel(lines)):
         if not all(map(ONLY_FRAMED.fullmatch, rows)):
             yield from _cells(rows)
-        if len(rows) == 1 and rows[0].count("|") == 2:  # they part three rows, and frame none
+        if len(rows) == 1 and rows[0].count("|") == 2:  # two bars separate three rows; no frame
             continue
         for edges in [*FRAMES, CLOSED] if len(rows) > 1 else FRAMES:
             inner = [found[1] for found in map(edges.fullmatch, rows) if found]
@@ -43,7 +43,7 @@ def layouts_of(text: str) -> Iterator[Rows]:
 
 
 def untrimmed(text: str) -> Iterator[str]:
-    """What a drawing may have been, before it was indented or the ends of its rows were trimmed."""
+    """Yield each drawing that this may have been before it was indented or its rows trimmed."""
     lines = text.splitlines()
     if len(lines) > 1 and not any(line.endswith((" ", "\t")) for line in lines):
         gaps = not any(line[1::2].strip() for line in lines)
@@ -53,7 +53,7 @@ def untrimmed(text: str) -> Iterator[str]:
 
 
 def _unbracket(text: str) -> str:
-    """Brackets hold a row each, as Python prints them, or a cell each, or they point one out."""
+    """Remove square brackets, which may enclose each row, each cell, or a highlighted cell."""
     held = BRACKETED.findall(text)
     if not held or BRACKETED.sub("", text).strip("[], \t\r\n"):
         return BRACKETED.sub(r" \1 ", text)
@@ -65,7 +65,7 @@ def _unbracket(text: str) -> str:
 
 
 def _unlabel(lines: list[str]) -> list[str]:
-    """Without the columns' labels above the board, and the rows' to its left."""
+    """Remove the column labels above the board, and the row labels to its left."""
     heading = "".join(lines[0].replace("|", "").lower().split())
     if len(heading) < 3 or not any(labels.startswith(heading) for labels in LABELS):
         return lines
@@ -83,7 +83,7 @@ def _unlabel(lines: list[str]) -> list[str]:
 def _rows(lines: list[str]) -> Iterator[list[str]]:
     yield lines
     filled = [line for line in lines if line.strip()]
-    if len(filled) == 1 and sum(map(str.isspace, lines)) < 2:  # or those are the other rows
+    if len(filled) == 1 and sum(map(str.isspace, lines)) < 2:  # more blank lines may be rows
         yield from _rows_of_line(filled[0])
     elif len(filled) == 1:
         yield [line for line in lines if line]
@@ -117,7 +117,7 @@ def _cells(rows: list[str]) -> Iterator[Rows]:
         if len(set("".join(rows))) == 2:  # a bar may be one of two `marks`
             yield rows
         return
-    if all(len(row.split()) < 2 for row in rows):  # or those at the ends may be cells too
+    if all(len(row.split()) < 2 for row in rows):  # with spaces inside, outer ones may be cells
         yield [row.strip() for row in rows]
     yield [re.sub(r"[ \t]", SPACE, row) for row in rows]
     yield [row.split() for row in rows]
@@ -128,6 +128,6 @@ def _cells(rows: list[str]) -> Iterator[Rows]:
 
 
 def _bare(cell: str) -> str:
-    """Between bars, an underscore is the floor that a mark stands on."""
+    """Strip a cell of spaces, quotes, and the underscores that draw a grid line, as in `_x_`."""
     cell = cell.strip().strip("'\"")
     return (cell.strip("_") or cell[:1]) if cell[:1] == cell[-1:] else cell

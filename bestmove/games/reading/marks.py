@@ -1,4 +1,4 @@
-"""`marks`, with which a client says what the cells of its board hold."""
+"""Reads what a board's cells hold, by the client's `marks` or by the game's glyphs."""
 
 import json
 from collections.abc import Callable, Sequence
@@ -10,7 +10,8 @@ from bestmove.games.reading.shapes import Layout
 from bestmove.games.reading.tokens import spelling, token
 
 Reader = Callable[[Layout], list[Mark]]
-LIKENESSES = (repr, spelling, token)  # the closest decides, so `O` and `o` may be two marks
+# Ways to compare marks, strictest first, so that `O` and `o` may be two marks.
+LIKENESSES = (repr, spelling, token)
 
 
 def check_marks(game: AnyNotation, marks: Marks | None) -> None:
@@ -40,7 +41,7 @@ def read_marks(game: AnyNotation, marks: Marks) -> Reader:
 
 
 def by_glyphs(game: AnyNotation) -> Reader:
-    """For a game with no customs of its own: each cell holds a mark, or the glyph of one."""
+    """The default reader, in which each cell holds one of the game's marks or its glyph."""
     spellings = [
         *((glyph, mark) for mark, glyph in game.glyphs.items()),
         *((m, m) for m in game.glyphs),
@@ -66,7 +67,7 @@ def by_glyphs(game: AnyNotation) -> Reader:
 
 
 def unclear(layout: Layout, names: Sequence[str], likely: Sequence[str]) -> InvalidState:
-    """For a board whose marks custom does not settle. Its example gives `names` these kinds."""
+    """The error for a board with ambiguous marks. Its example pairs `names` with `likely`."""
     firsts = {layout.cells[layout.marks.index(kind)].name: kind for kind in layout.commonest[-4:]}
     found = ", ".join(f"{cell} holds {quote(layout.kinds[kind])}" for cell, kind in firsts.items())
     sent = [*map(layout.kinds.get, likely), *names[len(likely) :]]

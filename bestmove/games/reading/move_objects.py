@@ -10,14 +10,14 @@ from bestmove.games.interface.text import plain
 PLACES = {"row": "row", "col": "column", "column": "column"}  # the keys, and a `Cell`'s fields
 SPELLINGS = ("action", "name", "san", "lan")
 KEYS = {"from", "to", "via", "promotion", *PLACES, *SPELLINGS}
-# What else a whole move has, in our own replies and in chess.js. It is not read.
+# Other keys that a complete move has in our replies and in chess.js. They are ignored.
 REMARKS = {"over", "captured", "value", "proven", "exact", "line", "line_names"}
 REMARKS |= {"color", "piece", "flags", "before", "after"}
 EXAMPLES = '{"from": "e2", "to": "e4"} or {"row": 1, "col": 1}'
 
 
 def meanings(game: AnyNotation, state: Any, sent: Mapping[str, object]) -> list[Any]:
-    """The legal actions that agree with all that it says."""
+    """The legal actions that agree with every field of a move object."""
     whole = not sent.keys().isdisjoint({"from", *SPELLINGS})
     if unknown := sent.keys() - KEYS - (REMARKS if whole else set()):
         stray = quote(min(map(str, unknown)))
@@ -58,14 +58,14 @@ def _fitting(game: AnyNotation, state: Any, given: Mapping[str, object]) -> list
 
 
 def _at_place(game: AnyNotation, sent: Mapping[str, object]) -> set[int]:
-    """The cells in its `row` and `col`, as far as it has them."""
+    """The cells that match the object's `row` and `col`, where it gives them."""
     wanted = [(field, _whole(sent[key], key)) for key, field in PLACES.items() if key in sent]
     fits = (all(getattr(cell, field) == n for field, n in wanted) for cell in game.cells)
     return {index for index, fit in enumerate(fits) if fit}
 
 
 def _cell(game: AnyNotation, sent: object) -> int:
-    """Text is a name before it is a number, since checkers names its cells from 1."""
+    """The index of a cell. Text is first tried as a name, since checkers' names start at 1."""
     if isinstance(sent, Mapping):
         if sent.keys() <= PLACES.keys() and len(cells := _at_place(game, sent)) == 1:
             return cells.pop()

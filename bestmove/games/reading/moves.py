@@ -15,7 +15,7 @@ from bestmove.games.reading.records import GameRecord, Phrase, SentMove, Word
 from bestmove.games.reading.words import Words, in_line
 
 NULL_MOVES = ("--", "z0", "0000", "@@@@", "null")  # as PGN and UCI write them
-MOST_READINGS = 4  # of one record, that are followed at a time
+MOST_READINGS = 4  # the most interpretations of an ambiguous record to follow at once
 
 
 class History(NamedTuple):
@@ -28,7 +28,7 @@ class _Ambiguous(IllegalAction):
 
 
 def read_move(game: AnyNotation, state: Any, sent: SentMove) -> list[tuple[Any, Any]]:
-    """Its action and the state after it. Solitaire's multi-jump has several."""
+    """Read a move as pairs of an action and the next state. Only a multi-jump has several."""
     played: list[tuple[Any, Any]] = []
     for leg in [sent] if isinstance(sent, Mapping) else game.legs(str(sent).strip()):
         if isinstance(leg, Mapping):
@@ -48,7 +48,7 @@ def read_move(game: AnyNotation, state: Any, sent: SentMove) -> list[tuple[Any, 
 def play_through(
     game: AnyNotation, start: Any, record: GameRecord, most: float = math.inf
 ) -> History:
-    """The game that a record tells of. It may go on past a draw that nobody claimed."""
+    """Replay a record from `start`. Play may go on past a draw that nobody claimed."""
     _check_tags(game, start, record)
     replay = _Replay(game.without_claims(), start)
     for sent in replay.moves_in(record):
@@ -98,9 +98,9 @@ def _check_tags(game: AnyNotation, start: Any, record: GameRecord) -> None:
 
 
 class _Replay:
-    """A record's moves so far. They have several readings while a short move is not settled."""
+    """Plays a record's moves, following each reading of an ambiguous one until one is left."""
 
-    doubt: IllegalAction  # the move at which the readings parted
+    doubt: IllegalAction  # the error for the ambiguous move, raised if it stays ambiguous
 
     def __init__(self, game: AnyNotation, start: Any) -> None:
         self.game, self.readings = game, [History([start], [])]

@@ -21,8 +21,8 @@ RESULT = re.compile(r"1 ?- ?[01]|0 ?- ?[12]|2 ?- ?0|1[/⁄]2(?: ?- ?1[/⁄]2)?|\
 TAG = r'\[\s*(?P<name>\w+)\s*["“](?P<text>(?:[^"\\\n]|\\.)*|[^\n]*?)["”]\s*\]'
 TAGGED = re.compile(r'\[\s*\w+\s*["“]')
 NUMBERED = re.compile(rf"(?<![\w.-]){MOVE_NUMBER}(?!\s*$)")
-SEMICOLONS = re.compile(r"; ?[0-9]+\.|;[^;]*;")  # in a single line, these part moves
-TAG_LINE = r'\n[ ]?\[[ ]?[A-Z]\w*[ ]?["“]'  # no comment takes one in
+SEMICOLONS = re.compile(r"; ?[0-9]+\.|;[^;]*;")  # in one-line text, such semicolons separate moves
+TAG_LINE = r'\n[ ]?\[[ ]?[A-Z]\w*[ ]?["“]'  # a tag at the start of a line; no comment spans one
 # Where to read on after a fault, in text with tags and in text without.
 NEXT_TAGS, NEXT_FIRST_MOVE = re.compile(TAG_LINE), re.compile(r"\n ?1\.(?!\.)")
 LEADING_NUMBER = re.compile(r"\s*([0-9]{1,4}) ?\.")
@@ -52,7 +52,7 @@ class Kind(Enum):
     """What a word looks like."""
 
     MOVE = auto()
-    NUMBER = auto()  # a move's, with its full stop
+    NUMBER = auto()  # a move number, with its full stop
     GLYPH = auto()  # such as `!?`
     ASIDE = auto()  # the result, or a tag's text
     REMARK = auto()  # the rest of a line after `;`, which is a comment unless it is moves
@@ -73,7 +73,7 @@ class Phrase:
 
 @dataclass
 class GameRecord:
-    """One game, of whose moves nothing is known yet but their spelling."""
+    """One parsed game, whose moves have not yet been checked against any rules."""
 
     moves: list[SentMove | Phrase] = field(default_factory=list)
     tags: dict[str, Word] = field(default_factory=dict)  # by name, in small letters
@@ -99,7 +99,7 @@ def read_record(sent: str | Iterable[SentMove]) -> GameRecord:
 
 
 def read_records(text: str) -> Iterator[GameRecord]:
-    """Each game in a text, and at least one. A fault in one game leaves the others as they are."""
+    """Parse each game in a text, giving at least one. A fault in one does not affect the rest."""
     if "\0" in text:
         raise InvalidRequest("This text has NUL characters, as UTF-16 does. Save it as UTF-8.")
     if (text := plain(text)).lstrip().startswith("["):
@@ -193,7 +193,10 @@ class _Reader:
         return None
 
     def _may_part_moves(self, semicolon: re.Match[str]) -> bool:
-        """It starts a comment for sure among tags, or if the next line repeats its move number."""
+        """Whether a semicolon may separate moves, rather than start a comment.
+
+        It is surely a comment in text with tags, or if the next line repeats its move number.
+        """
         inside = LEADING_NUMBER.match(semicolon[0], 1)
         after = LEADING_NUMBER.match(self.text, semicolon.end())
         return not (self.tagged or (inside and after and inside[1] == after[1]))
@@ -229,7 +232,7 @@ class _Reader:
         return None
 
     def _is_result(self, word: str) -> bool:
-        """0-0 is castling, unless the tags say that both sides lost."""
+        """Whether a word is the game's result. 0-0 is castling, unless the Result tag says 0-0."""
         tag = self.record.tags.get("result")
         return bool(RESULT.fullmatch(word) or (tag and word == tag.text))
 

@@ -12,11 +12,11 @@ from bestmove.games.reading.tokens import BLANK, SPACE, token
 
 Rows: TypeAlias = Sequence[Sequence[object]]
 
-MARGINS = (0, 1, 2)  # rings of filler, which spare a program its checks for the edge
+MARGINS = (0, 1, 2)  # widths of the filler border that programs add to avoid edge checks
 
 
 class Layout:
-    """One way to see what was sent: an item for each cell, and `fillers` outside the board."""
+    """One reading of what was sent: an item for each cell, and `fillers` outside the board."""
 
     def __init__(self, cells: Sequence[Cell], items: Sequence[object], fillers: Iterable[object]):
         self.cells, self.items, self.spaced = cells, items, SPACE in items
@@ -35,14 +35,14 @@ class Layout:
 
 class Grid(NamedTuple):
     width: int
-    columns: list[list[int]]  # those that are on the board, for each row
+    columns: list[list[int]]  # for each row, the columns that are on the board
 
     def framed(self, margin: int) -> "Grid":
         inner = [[column + margin for column in row] for row in self.columns]
         return Grid(self.width + 2 * margin, [[]] * margin + inner + [[]] * margin)
 
     def split(self, rows: Rows) -> tuple[list[object], list[object]] | None:
-        """What is on the board and what is outside it, if the rows are this grid's."""
+        """Split the items into those on the board and those outside; None if they do not fit."""
         if len(rows) == 1 and len(flat := rows[0]) == self.width * len(self.columns):
             rows = [flat[at : at + self.width] for at in range(0, len(flat), self.width)]
         if len(rows) != len(self.columns):
@@ -64,7 +64,7 @@ class Shape:
         self._lengths = [len(row) for row in rows]
         width = 1 + max(row[-1] for row in rows)
         self._grids: list[Grid] = []
-        if len(set(self._lengths)) > 1:  # around a square board, more cells are another game
+        if len(set(self._lengths)) > 1:  # a rectangular board with a border would be another game
             self._grids += [Grid(width, rows).framed(margin) for margin in MARGINS]
         if self._lengths == list(range(1, width + 1)):  # a triangle, drawn upright
             upright = [[2 * column + width - len(row) for column in row] for row in rows]
@@ -79,7 +79,7 @@ class Shape:
                 yield Layout(cells, inside, outside)
 
     def misfit(self, tried: Iterable[Rows]) -> InvalidState:
-        """Describes the layout that comes nearest."""
+        """The error for a board that fits no layout. It describes the nearest attempt."""
         cells, subject = len(self._game.cells), f"A {self._game.id} board has"
 
         def distance(rows: Rows) -> tuple[bool, int]:

@@ -1,4 +1,4 @@
-"""One spelling for what a cell holds, however it was written."""
+"""Normalises what a cell holds, so that equal marks compare equal however they were written."""
 
 import re
 
@@ -8,7 +8,7 @@ from bestmove.errors import InvalidState, quote
 from bestmove.games.interface.text import plain
 
 BLANK = ""
-SPACE = "␣"  # a blank where each character is a cell; it may have been meant as a gap
+SPACE = "␣"  # marks a space in a drawing, which may be an empty cell or only a gap
 WORDS = {"true": "1", "false": "0"} | dict.fromkeys(
     ("null", "none", "nil", "undefined", "nan", "empty"), BLANK
 )
@@ -23,5 +23,5 @@ def spelling(item: object) -> str:
 
 
 def token(item: object) -> str:
-    """Also without letter case, and with the words for true, false and nothing read."""
+    """The item's `spelling` in lower case, with words such as `true` and `null` translated."""
     return WORDS.get(text := spelling(item).lower(), text)

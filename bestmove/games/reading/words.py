@@ -11,8 +11,8 @@ from bestmove.errors import IllegalAction, quote
 from bestmove.games.interface.text import MOVE_NUMBER
 from bestmove.games.reading.records import RESULT, Kind, Phrase, Word
 
-SPACED_MOVE = 7  # words, at the most
-REMARK_MOVES = 4  # a remark that begins with so many legal moves is no prose
+SPACED_MOVE = 7  # the most words in one move that is written with spaces
+REMARK_MOVES = 4  # a remark that begins with this many legal moves may not be a comment
 BETWEEN_MOVES = re.compile(rf"(?<!\S){MOVE_NUMBER}|[\s;,]+")
 
 
@@ -23,7 +23,7 @@ class Replaying(Protocol):
         """Whether these moves can be played next, one after another."""
 
     def move_number(self) -> int:
-        """That of the next move, counted from the start of the record."""
+        """The number of the next move, counted from the start of the record."""
 
     def may_have_result(self) -> bool:
         """Whether a record that ends here may end with a result such as 1-0."""
@@ -37,7 +37,7 @@ class Words:
         self._number = 0  # the latest move number
 
     def moves_in(self, phrase: Phrase, *, last: bool) -> Iterator[Word]:
-        """One move with spaces in it, or a move for each word. Play each before taking the next."""
+        """Yield the phrase as one move, or else a move a word. Play each before taking the next."""
         words = phrase.words
         parts = [word for word in words if word.kind is Kind.MOVE]
         whole = " ".join(word.text for word in parts)
@@ -74,7 +74,7 @@ class Words:
                     self._pass_over(word, "a move's number")
                 self._number = int(word.text)
                 return False
-        # Numbers alone are a list of moves, but one before a name may be numbering it.
+        # Bare numbers are moves, but a number before a named move may be its move number.
         before_name = following and following.kind is Kind.MOVE and not following.text.isdigit()
         number = word.text.removesuffix(".")
         if (before_name or number != word.text) and self._is_next_number(number):
@@ -83,7 +83,7 @@ class Words:
         return True
 
     def _is_next_number(self, text: str) -> bool:
-        """The first number fits the moves before it. The second player's move may repeat one."""
+        """Whether this can be the next move number. The second player may repeat the last."""
         if not self._number:
             return text == str(self._progress.move_number())
         return text in (str(self._number), str(self._number + 1))
@@ -102,5 +102,5 @@ def _two_readings(word: Word, move: str, other_reading: str) -> IllegalAction:
 
 
 def in_line(word: object) -> str:
-    """The end of a message about a move or a tag, where that came from text of several lines."""
+    """A sentence for an error that gives the word's line, or nothing if that is unknown."""
     return f" That is in line {word.line}." if isinstance(word, Word) and word.line else ""

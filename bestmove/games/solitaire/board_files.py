@@ -67,7 +67,10 @@ def _read_toml(file: Path) -> tuple[str, dict[str, Any]]:
 
 
 def _line_of(text: str, key: str, row: int | None) -> int:
-    """TOML drops a line break that comes right after the opening quotes."""
+    """The file's line number for a key, or for one row of its multi-line value.
+
+    TOML drops a line break that comes right after the opening quotes.
+    """
     found = re.search(rf"^[ \t\[\"']*{re.escape(key)}\b.*", text, re.MULTILINE)
     if not found:
         return 1
@@ -79,7 +82,7 @@ def _line_of(text: str, key: str, row: int | None) -> int:
 
 
 def _read_drawing(drawing: str, blame: Blame) -> tuple[tuple[str, ...], int]:
-    """Its rows without the margin around them, and how many blank ones came first."""
+    """The drawing's rows without their margin, and the number of blank lines above them."""
     lines = [line.rstrip() for line in plain(drawing).lower().splitlines()]
     for row, line in enumerate(lines):
         if stranger := re.search("[^o. ]", line):

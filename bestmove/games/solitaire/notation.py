@@ -22,14 +22,14 @@ JUMPS = re.compile(rf"{HOLE_NAME}(?:\s*[-x×:]?\s*{HOLE_NAME})+")  # noqa: RUF00
 
 
 def read_jumps(typed: str) -> list[str]:
-    """The names of the jumps from each hole that it names to the next. Other text stays."""
+    """Split a multi-jump such as `d2-d4-f4` into single jumps. Other text is left as it is."""
     if not JUMPS.fullmatch(text := bare_move(typed).lower()):
         return [typed]
     return list(map("-".join, pairwise(re.findall(HOLE_NAME, text))))
 
 
 def read_pegs(layout: Layout) -> list[Mark]:
-    """1 for each peg and 0 for each hole. Of two marks, the fuller is the peg."""
+    """Read 1 for each peg and 0 for each hole. Of two marks, the more solid is the peg."""
     kinds = {"0", "1"} if layout.kinds.keys() <= {"0", "1"} else set(layout.kinds)
     if len(kinds) == 2 and kinds <= FULLNESS.keys():
         hole, peg = sorted(kinds, key=FULLNESS.__getitem__)

@@ -27,8 +27,8 @@ cdef class Jumps:
     cdef Bits changes[MAX_CHILDREN]
     cdef Bits mirrored_changes[MAX_CHILDREN][MAX_SYMMETRIES]
     cdef Bits every[JUMP_WORDS]
-    cdef Bits* barred  # by octet, its pegs and word: the jumps that they rule out
-    cdef Bits* images  # by octet, its pegs and symmetry
+    cdef Bits* barred  # the jumps that an octet's pegs rule out, by octet, pegs and word
+    cdef Bits* images  # the mirror images of an octet's pegs, by octet, pegs and symmetry
     cdef bytearray tables
 
     def __init__(self, int holes, jumps, symmetries):
@@ -121,7 +121,7 @@ cdef class Jumps:
         return flags.base.view(bool)
 
     def each_image(self, const Bits[::1] boards):
-        """A row for each symmetry, and a column for each board."""
+        """The boards' mirror images: a row for each symmetry, and a column for each board."""
         cdef Py_ssize_t at, symmetry
         cdef Bits images[MAX_SYMMETRIES]
         cdef Bits[:, ::1] found = np.empty((self.symmetries, len(boards)), np.uint64)
@@ -146,13 +146,13 @@ cdef void mark(Bits* table, int width, int hole, bint peg, Bits flag) noexcept:
 
 @cython.final
 cdef class Invariants:
-    """The arguments of `proofs.py` that a hole is out of reach. They serve for any goal.
+    """The position classes and pagodas of `proofs.py`, as lookup tables that serve any goal.
 
     `classes` has a number for each hole, and so does each of `pagodas`.
     """
 
     cdef int octets
-    cdef int width  # the pagodas, rounded up to a whole number of steps
+    cdef int width  # the number of pagodas, rounded up to a multiple of PAGODAS_AT_ONCE
     cdef unsigned char classes[8 * 256]  # by octet and its pegs
     cdef Bits holes_of_class[256]
     cdef int16_t* weights  # by octet, its pegs and pagoda
@@ -187,7 +187,7 @@ cdef class Invariants:
         return False
 
     cdef bint outweighs(self, Bits pegs, int hole) noexcept nogil:
-        """Whether the pegs weigh as much as the hole, by every pagoda."""
+        """Whether the pegs weigh at least as much as the hole, by every pagoda function."""
         cdef int16_t spare[PAGODAS_AT_ONCE]
         cdef int16_t* weights
         cdef int16_t signs = 0
@@ -212,7 +212,7 @@ cdef class Invariants:
 
 @cython.final
 cdef class PegRules(PuzzleRules):
-    """The jumps, with a goal. `distances` has each hole's from that."""
+    """Solitaire's rules for one goal. `distances` has each hole's distance from the goal."""
 
     cdef Jumps jumps
     cdef Invariants invariants
@@ -252,7 +252,7 @@ cdef class PegRules(PuzzleRules):
         return self.jumps.stuck(state)
 
     cdef double merit(self, Bits state) except? 0 nogil:
-        """Fewer pegs first, and then pegs nearer the goal, or the middle where any hole will do."""
+        """Score an ending: fewer pegs first, then pegs nearer the goal (for `any`, the middle)."""
         cdef int penalty = 0
         while state:
             penalty += 1000 + self.distances[take_lowest(&state)]

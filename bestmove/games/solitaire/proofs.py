@@ -17,7 +17,7 @@ FIBONACCI = (8, 5, 3, 2, 1, 1, *(0, 1, 1) * 7)  # by distance from a peak
 
 
 def classes(places: Sequence[Place], jumps: Sequence[Sequence[int]]) -> list[int]:
-    """A number for each hole. No jump changes the exclusive or of the pegs' numbers."""
+    """Each hole's position class. No jump changes the exclusive or of the pegs' classes."""
     colourings = list(_colourings(places, jumps))
     return [
         mask(at for at, counted in enumerate(colourings) if counted[hole])
@@ -33,7 +33,7 @@ def _colourings(places: Sequence[Place], jumps: Sequence[Sequence[int]]) -> Iter
 
 
 def pagodas(places: Sequence[Place], jumps: Sequence[Sequence[int]]) -> Iterator[tuple[int, ...]]:
-    """A pagoda for the rows times one for the columns, with the corners as light as can be."""
+    """Yield pagoda functions: a row profile times a column profile, with the lightest corners."""
     span = range(1 + max(map(max, places)))
     profiles = [
         [1 for _ in span],

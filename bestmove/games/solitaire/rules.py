@@ -1,4 +1,4 @@
-"""Solitaire as the rest of bestmove sees it. `pegs.pyx` has its moves."""
+"""The `Game` for solitaire. Move generation is in `pegs.pyx`."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -24,7 +24,7 @@ from bestmove.games.solitaire.boards import ANYWHERE, Board
 from bestmove.games.solitaire.notation import read_jumps, read_pegs
 from bestmove.games.solitaire.pegs import Invariants, Jumps, PegRules
 
-TOLERANCE = 0.01  # of the gate
+TOLERANCE = 0.01  # how far below its rival's a model's score may be, and pass the gate
 OUR_DRAWING = re.compile(r"\ufeff?\s*a(?: +[b-z])* *\r?\n( *[0-9][\s0-9.o\[\]]*)")
 
 
@@ -131,7 +131,8 @@ class Solitaire(Puzzle[int, int]):
 
     def rules(self) -> PegRules:
         if self._rules is None:
-            # Where a lost position's last jump could land: its two pegs must allow no solution.
+            # The holes in which an unsolvable position could leave its last peg: the targets of
+            # jumps whose two pegs allow no solution.
             solving = {before for goal in self.solutions for before, _ in self.earlier(goal)}
             wrong_holes = mask(
                 {jump.target for jump in self.jumps if mask(jump[:2]) not in solving}

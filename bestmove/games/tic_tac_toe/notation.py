@@ -8,9 +8,9 @@ from bestmove.games.reading.shapes import Layout
 from bestmove.games.reading.tokens import BLANK
 
 LETTERS = dict.fromkeys("x\N{MULTIPLICATION SIGN}✕✖✗✘❌", "x") | dict.fromkeys("o○◯⭕", "o")
-FAINT = {BLANK, *"._-"}  # no player has one of these for a mark
+FAINT = {BLANK, *"._-"}  # marks that never stand for a player
 EMPTY = {*FAINT, *"+?*#~·•□⬜⬛eb"}
-USUAL_O = {"-1", "2", "4"}  # with no 1 beside it, another number might be either side
+USUAL_O = {"-1", "2", "4"}  # numbers that are taken for o even on a board with no 1
 
 
 def read_crosses(layout: Layout) -> list[Mark]:
@@ -34,5 +34,6 @@ def _empty(layout: Layout) -> set[str]:
     numbered = any(all(mark == str(at + first) for at, mark in rest.items()) for first in (0, 1))
     if numbered and rest != {0: "0"}:
         return set(rest.values())
-    letter_o = layout.kinds.get("0") == "0" and layout.kinds.keys() & LETTERS  # it may be one
+    # a 0 may mean the letter O
+    letter_o = layout.kinds.get("0") == "0" and layout.kinds.keys() & LETTERS
     return set() if letter_o else {"0"}

@@ -103,7 +103,7 @@ class TicTacToe(Game[TicTacToeState, int]):
         return _settle_turn(board, claims)
 
     def _read_board(self, sent: object, marks: Marks | None) -> tuple[list[Mark], str | None]:
-        """A last letter is a cell if the board needs it, and otherwise says who is to move."""
+        """Read the board and the side to move. A last x or o is a cell if the board needs it."""
         if marks is None and isinstance(sent, str) and (found := CANONICAL.fullmatch(sent)):
             return [MARKS[character] for character in found[1]], found[2]
         try:

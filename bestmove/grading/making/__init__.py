@@ -1,1 +1,1 @@
-"""What makes the questions of an exam."""
+"""Generates the questions of exams."""

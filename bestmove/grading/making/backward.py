@@ -12,7 +12,7 @@ QUESTIONS = 400
 SPARE = 4  # positions that backward play must find, for each one that is asked
 WALKS = 20_000
 SEED = 1000
-SHORTEST = 0.3  # of a whole game: the few positions nearer the end must be left for training
+SHORTEST = 0.3  # the fewest moves to undo, as a share of a game; later positions are for training
 
 
 def sample(game: Puzzle[S, A], seed: int) -> Iterator[tuple[S, A]]:
@@ -34,6 +34,6 @@ def sample(game: Puzzle[S, A], seed: int) -> Iterator[tuple[S, A]]:
 
 
 def make_exam(game: Puzzle[S, A]) -> list[Question[S, A]]:
-    """On a small board it is shorter, so that most positions are left for training."""
+    """Make the exam. A small board's is shorter, to leave most positions for training."""
     found = list(islice(sample(game, SEED), QUESTIONS * SPARE))
     return [Question(state, frozenset([action])) for state, action in found[: len(found) // SPARE]]

@@ -48,7 +48,7 @@ class Prover(Generic[S, A]):
         return self.game.apply(state, action)
 
     def right_moves(self, state: S) -> frozenset[A]:
-        """None where they are unproven or most of the moves, or where one wins at once."""
+        """The proven best moves; empty if unproven, over half of all, or if one wins at once."""
         game = self.game
         after = {action: self.apply(state, action) for action in game.actions(state)}
         if any(game.reward(each) == WIN for each in after.values()):
@@ -68,7 +68,7 @@ class Prover(Generic[S, A]):
         return frozenset()
 
     def _worth(self, state: S, depth: int) -> Bounds:
-        """For the side that has just moved."""
+        """The proven bounds on a state's result, for the side that has just moved."""
         if state not in self._proven and self.game.outcome(state):
             self._proven[state] = self.game.reward(state)
         if state in self._proven:

@@ -1,4 +1,4 @@
-"""Gives the chess exam Stockfish's answers. With its own, a bare material count scores best.
+"""Relabels the chess exam with Stockfish, since `tactics.py`'s labels favour counting material.
 
 python -m bestmove.grading.making.tactics chess | python -m bestmove.grading.making.relabel
 """
@@ -9,7 +9,7 @@ import sys
 from bestmove.matches.uci import Engine, read_lines
 
 DEPTH = 9
-MARGIN = 0.15  # of a line's worth: a third of a pawn in a level position, and more in a won one
+MARGIN = 0.15  # how far below the best a right move may be: a third of a pawn if level, more if won
 
 
 def right_moves(engine: Engine, fen: str) -> list[str]:

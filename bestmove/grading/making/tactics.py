@@ -19,13 +19,13 @@ from bestmove.matches.baselines import Material
 from bestmove.search import best_move
 
 POSITIONS = 500
-PLAY, SIFT, LABEL = 60, 500, 10_000  # budgets
+PLAY, SIFT, LABEL = 60, 500, 10_000  # the budgets to play games, shortlist positions and label them
 LONGEST = 90  # plies
-SLIPS = 0.5  # random moves of each side, in a game
+SLIPS = 0.5  # the average number of random moves by each side in a game
 
 
 def sample(game: Game[S, A], seed: int) -> Iterator[Question[S, A]]:
-    """One position from each of a series of careless games, where it has one to ask about."""
+    """Yield at most one question from each of a series of games with random mistakes."""
     counter, asked = Material(game), set()
     for number in count(seed):
         rng, state, passed = Random(number), game.opening, list[S]()

@@ -18,13 +18,13 @@ include "graph.pxi"
 include "proof.pxi"
 
 cdef enum:
-    WIDENING = 3  # of the beam, from one sweep to the next
+    WIDENING = 3  # how many times wider the beam gets from one sweep to the next
     BATCH = 256  # positions sent to the network at once
     BEAM_ALONE = 2000  # a budget up to this has no proof search, so that it tests the network
     PROOF_FROM = 200  # positions that the beam has before the proof search's first turn
-    PROOF_TURN = 20  # its positions, for each one of the beam's
-    BEAM_POSITIONS = 50_000  # the most, unless the budget is very large
-    BEAM_SHARE = 40  # and then one position in so many
+    PROOF_TURN = 20  # the proof search's positions for each one of the beam's
+    BEAM_POSITIONS = 50_000  # the most positions for the beam, unless the budget is very large
+    BEAM_SHARE = 40  # with such a budget, the beam gets one position in this many
 
 cdef struct Candidate:
     double rank
@@ -57,7 +57,7 @@ cdef class BeamSearch:
         self.candidates = <Candidate*>self.candidate_memory.data
 
     def run(self):
-        """For each action, its kind and value, and the places of the actions that follow it."""
+        """Search, and return each action's kind, value and following line, as action indices."""
         cdef Bits states[MAX_CHILDREN]
         cdef Bits keys[MAX_CHILDREN]
         cdef Node* node
@@ -104,7 +104,7 @@ cdef class BeamSearch:
         return 0
 
     cdef bint sweep(self, int start, int width) except -1 nogil:
-        """Follow the most promising positions of each depth. True if any was left out."""
+        """Run one beam search of this width from `start`. Returns whether to try a wider one."""
         cdef int first = 0, end = 1, reached, kept, at
         cdef bint narrowed = False, affordable = True
         self.visited[0] = start
@@ -121,7 +121,7 @@ cdef class BeamSearch:
         return narrowed or not self.graph.hopeless
 
     cdef int gather(self, int first, int end) except -1 nogil:
-        """List the beam's children that are worth following. None is, once one has won."""
+        """List the beam's children as candidates, and return their number: 0 if one has won."""
         cdef Node* nodes = self.graph.nodes
         cdef int reached = 0, at, edge, child
         cdef bint won = False
@@ -174,7 +174,7 @@ cdef class BeamSearch:
 
 
 cdef void select_best(Candidate* candidates, int size, int wanted) noexcept nogil:
-    """Quickselect: put the best so many first, in no order. On a tie the earlier node is better."""
+    """Quickselect: put the `wanted` best first, in no order. On a tie the earlier node wins."""
     cdef int low = 0, high = size - 1, split, at
     cdef Candidate pivot
     while low < wanted <= high:

@@ -10,7 +10,7 @@ cdef struct Node:
     Bits state, key
     int kind
     double value  # if OPEN, the network's estimate; if LOST, the best merit that it can reach
-    double merit  # of being stuck here
+    double merit  # the score for being stuck here
     int first, size  # its children in `edges`; a size of -1 until it is expanded
     int sweep  # the latest step of a sweep that reached it
     bint rated
@@ -95,7 +95,7 @@ cdef class Graph:
                 node.kind, node.value = child.kind, child.value
 
     cdef list line(self, Bits state, Node* node):
-        """The places of the best actions that are known from a state on, the lowest on a tie."""
+        """The best known line from a state, as indices among the actions; the lowest on a tie."""
         cdef Bits states[MAX_CHILDREN]
         cdef Bits keys[MAX_CHILDREN]
         cdef int at, best

@@ -52,16 +52,16 @@ cdef class StateSet:
 cdef class ProofSearch:
     cdef PuzzleRules rules
     cdef NodeBudget budget
-    cdef StateSet lost  # up to symmetry; it lets a later turn go on where this one stopped
+    cdef StateSet lost  # the states proven lost, up to symmetry, which later turns skip
     cdef long long until  # the count of positions at which this turn ends
-    cdef int path[MAX_LENGTH]  # of a solution: each move's place among its position's actions
+    cdef int path[MAX_LENGTH]  # the solution, as each move's index among its position's actions
     cdef int length
 
     def __init__(self, PuzzleRules rules, NodeBudget budget):
         self.rules, self.budget, self.lost = rules, budget, StateSet()
 
     cdef int explore(self, Bits state, int depth) except -1 nogil:
-        """A `Finding`, for a state whose verdict is undecided."""
+        """Search depth first from an undecided state, and return a `Finding`."""
         cdef Bits children[MAX_CHILDREN]
         cdef Bits keys[MAX_CHILDREN]
         cdef int at, size, verdict, finding

@@ -32,7 +32,7 @@ def rank(
 
 
 def _rate_each(game: Puzzle[S, A], network: Evaluator[S, A], states: list[S]) -> list[Value]:
-    """With no search: the rules score a state that ends the game, and the network any other."""
+    """Rate states with no search: by the rules if the game is over, or else by the network."""
     outcomes = list(map(game.outcome, states))
     going = [state for state, outcome in zip(states, outcomes, strict=True) if not outcome]
     outputs = iter(network.evaluate(going).tolist() if going else ())
@@ -54,7 +54,7 @@ def _line(game: Puzzle[S, A], state: S, action: A, places: list[int]) -> tuple[A
 
 
 def _choices(lines: Sequence[tuple[Value, tuple[A, ...]]]) -> list[Choice[A]]:
-    """Estimates keep the network's own scale; wins go above them and losses below."""
+    """Make the `Choice`s. Estimates keep the network's scale, with wins above and losses below."""
     finite = [0.0, *[value for (kind, value), _ in lines if kind == OPEN and value > -math.inf]]
     top, bottom = max(finite), min(finite)
     made = []

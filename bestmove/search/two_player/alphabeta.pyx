@@ -23,7 +23,7 @@ from bestmove.search.memory cimport Zeros
 cpdef enum Score:
     ONE = 1 << 24
     PROVEN = 1 << 25
-    WIN = 1 << 26  # less the plies that it takes, so that wins are hurried and losses put off
+    WIN = 1 << 26  # a win scores this less its plies, so a quicker win and a slower loss are better
 
 cdef enum:
     FAILED = 1 << 28  # no score: an exception is on its way up
@@ -59,11 +59,11 @@ cdef class AlphaBeta:
     cdef bint reductions, extensions, stopped
     cdef bint exhaustive  # no reductions or extensions, for the root's search for short mates
     cdef int margin, root_depth
-    cdef int last_capture  # the ply from which the quiescence search tries none
+    cdef int last_capture  # the ply from which the quiescence search tries no captures
     # How many scores have come from the network or from pruning. A result during which this
     # count stood still follows from the rules alone, which is how a draw is proven.
     cdef long long inexact_scores
-    cdef dict root_places  # of the root's actions, among its moves
+    cdef dict root_places  # the index of each root action among the root's moves
 
     def __init__(self, network, state, NodeBudget budget not None, entries=None):
         tuning = network.game.tuning
@@ -143,7 +143,8 @@ cdef class AlphaBeta:
             self.stopped = True
             return 0
 
-        # Step 2. A finished game, or a repetition: what could be done once can be done again.
+        # Step 2. Score a finished game. A repetition counts as a draw, since it can be repeated
+        # again.
         cdef int status = self.position.status()
         if status == REPEATED:
             return self.inexact(0)
@@ -252,7 +253,7 @@ cdef class AlphaBeta:
         if place == 0:
             return -self.search(depth - 1, -beta, -alpha)
 
-        # Step 14. Late-move reduction (LMR): a ply less of it in a PV node, and for a check.
+        # Step 14. Late-move reduction (LMR), a ply smaller in a PV node and for a move that checks.
         if reducible and self.reductions and not self.exhaustive and depth >= LMR_DEPTH:
             spared = (1 if beta - alpha > 1 else 0) + (1 if self.position.is_unsettled() else 0)
             reduction = late_move_reduction(
@@ -269,7 +270,7 @@ cdef class AlphaBeta:
 
     cdef int quiescence(self, Entry* entry, int alpha, int beta) except FAILED nogil:
         """The quiescence search: the mover may stand pat on the static evaluation, or capture."""
-        if alpha >= PROVEN or beta <= -PROVEN:  # only a mate would matter, and this is none
+        if alpha >= PROVEN or beta <= -PROVEN:  # only a mate could change the result
             return self.inexact(ONE if alpha >= PROVEN else -ONE)
         cdef Frame* here = &self.stack[self.position.ply]
         cdef int best = self.inexact(self.static_eval(entry)), at, score
@@ -297,7 +298,7 @@ cdef class AlphaBeta:
     # Pruning
 
     cdef inline int reverse_futility(self, int estimate, int depth, int beta) noexcept nogil:
-        """A score of at least `beta` if the node is to be pruned."""
+        """Reverse futility pruning: returns a score of at least `beta` if the node is pruned."""
         cdef double plies = depth
         if self.stack[self.position.ply].improving:
             plies -= IMPROVING_PLIES
@@ -306,7 +307,7 @@ cdef class AlphaBeta:
         return -WIN
 
     cdef int null_move(self, int depth, int beta) except FAILED nogil:
-        """The score of a reduced search after a pass. At least `beta` prunes the node."""
+        """Null-move pruning: a reduced search's score after a pass. At least `beta` prunes."""
         if depth < NULL_MOVE_DEPTH or not self.position.make_pass():
             return -WIN
         self.ordering.set_continuation_history(self.position.ply - 1, 0)
@@ -325,7 +326,7 @@ cdef class AlphaBeta:
         return here.static_eval + (depth + 1) * self.futility_margin(here.static_eval) <= alpha
 
     cdef inline int futility_margin(self, int static_eval) noexcept nogil:
-        """The most that a ply may gain. It is less towards ±1, where the scale is compressed."""
+        """The futility margin: the most that a ply may gain. It shrinks with the scale near ±1."""
         return <int>(self.margin * (1 - abs(static_eval) / <double>ONE))
 
     # Evaluation

@@ -16,12 +16,15 @@ TABLE_ENTRIES = 2**15
 class QuickMove(NamedTuple, Generic[A]):
     action: A
     value: float  # for the mover, from -1 to 1
-    plies: int  # how far off the position is that gave the value
+    plies: int  # the distance to the position that gave the value
     captures: bool
 
 
 class QuickSearch(Generic[S, A]):
-    """Make one for each game and thread. It remembers, so its moves depend on the earlier ones."""
+    """A fixed-depth search. Make one for each game and thread.
+
+    It keeps its transposition table, so its moves depend on the earlier ones.
+    """
 
     def __init__(self, network: Evaluator[S, A]) -> None:
         budget = NodeBudget(NO_LIMIT, math.inf, math.inf, None)

@@ -23,14 +23,14 @@ MATE_BUDGET = 10_000  # from this budget up, no win in two is missed
 ASPIRATION_WINDOW = 0.06  # on each side of the previous iteration's score, at first
 ASPIRATION_DEPTH = 4  # the least depth at which it is used
 ASPIRATION_GROWTH = 3  # how many times wider it gets after each failure
-RESERVE = 1 / 16  # of the budget, to finish an iteration in which the best move has changed
+RESERVE = 1 / 16  # the share of the budget kept to finish an iteration whose best move changed
 
 
 class RootMove(NamedTuple, Generic[A]):
     score: float
     line: tuple[A, ...]
     by_rules: bool = False  # the score owes nothing to the network
-    exact: bool = True  # or else the action is worth at most this
+    exact: bool = True  # False if the score is only an upper bound
 
     @property
     def proven(self) -> Proof | None:
@@ -42,7 +42,7 @@ class RootMove(NamedTuple, Generic[A]):
 class Focus(NamedTuple, Generic[A]):
     """Which actions get exact values."""
 
-    lines: int | None  # the best so many; None is all
+    lines: int | None  # this many of the best; None is all
     margin: float = 0  # and any that is this near to them, as `narrowed` has it
     action: A | None = None  # and this one
     among: Collection[A] = ()  # the only actions to rank, if any are given
@@ -89,7 +89,7 @@ def _choices(results: list[RootMove[A]]) -> list[Choice[A]]:
 
 
 def _static_scores(network: Evaluator[S, A], state: S, actions: Collection[A]) -> list[RootMove[A]]:
-    """With no search: the rules score an action that ends the game, and the network any other."""
+    """Score actions with no search: by the rules if the game ends, or else by the network."""
     game, results, going = network.game, list[RootMove[A]](), dict[A, S]()
     for action in actions:
         if game.outcome(after := game.apply(state, action)):
@@ -121,7 +121,7 @@ class _IterativeDeepening(Generic[S, A]):
         self.best_only = self.lines == 1 and not focus.margin and focus.action is None
         self.selective = network.game.tuning.reductions
         self.results = _best_first(results)  # of the latest whole iteration, in the order to search
-        self.wins_within = 1  # plies, up to which every win has been found
+        self.wins_within = 1  # every win within this many plies has been found
 
     def run(self) -> Iterator[list[RootMove[A]]]:
         with suppress(_OutOfBudget):
@@ -160,7 +160,8 @@ class _IterativeDeepening(Generic[S, A]):
         self, done: list[RootMove[A]], waiting: list[RootMove[A]], depth: int
     ) -> None:
         """Keep what an unfinished iteration has proven, and any new best move."""
-        every = all(each.exact for each in self.results)  # or else a bound could come first
+        # Losses and draws are kept only if all scores are exact, or a mere bound could come first.
+        every = all(each.exact for each in self.results)
         proofs = {e.line[0]: e for e in done if e.proven == "win" or (e.proven and every)}
         self.results = [proofs.get(each.line[0], each) for each in self.results]
         best = max(done, key=lambda each: each.score, default=None)

@@ -3,7 +3,7 @@
 # Futility pruning, reverse futility pruning and late-move pruning
 cdef int FUTILITY_DEPTH = 6  # they apply only this near the horizon
 cdef double IMPROVING_PLIES = 0.5  # reverse futility's margin is so many plies less when improving
-cdef int LATE_MOVES = 3  # always tried, beyond the square of the depth
+cdef int LATE_MOVES = 3  # late-move pruning spares this many moves, plus the square of the depth
 
 # Null-move pruning
 cdef int NULL_MOVE_DEPTH = 2  # the least depth at which it applies

@@ -12,7 +12,7 @@ from bestmove.errors import InvalidModel
 from bestmove.network.runtime import RULES_KEY, Network, random_play
 from bestmove_training.network.model import ValueNetwork
 
-OPSET = 18  # named, because the newest that onnx writes is ahead of what ONNX Runtime reads
+OPSET = 18  # pinned, because the newest that onnx writes is ahead of what ONNX Runtime reads
 TOLERANCE = 1e-4
 
 

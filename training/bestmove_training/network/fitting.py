@@ -18,8 +18,8 @@ from bestmove_training.learners import DataSource, Learner, RoundReport, Trainin
 from bestmove_training.network.model import ValueNetwork
 from bestmove_training.network.muon import Muon
 
-WARM_UP = 0.02  # of the rounds
-CHOICE_WEIGHT = 0.3  # of the loss on choices, beside that on values
+WARM_UP = 0.02  # the share of the run over which the learning rate warms up
+CHOICE_WEIGHT = 0.3  # the weight of `_choice_loss`, relative to the loss on values
 LOGIT_LIMIT = 30  # keeps an exponential within float32
 
 
@@ -49,7 +49,7 @@ class NetworkLearner(Learner):
         data, losses = self.source(rng, progress), []
         steps = max(1, sum(self.group.gather(len(data.values))) // self.settings.batch_size)
         batches = [each for _ in range(data.passes) for each in _batches(data, steps, rng)]
-        del batches[min(self.group.gather(len(batches))) :]  # all must step together
+        del batches[min(self.group.gather(len(batches))) :]  # all processes must step together
         for step, batch in enumerate(batches):
             done = progress + ((step + 0.5) / len(batches) - 0.5) / self.settings.rounds
             pace = min(done / WARM_UP, (1 + cos(pi * done)) / 2)
@@ -65,7 +65,7 @@ class NetworkLearner(Learner):
         return data.played._replace(figures=figures)
 
     def _loss(self, data: TrainingData, batch: NDArray[np.intp]) -> Tensor:
-        """Either kind still pulls where the output saturates."""
+        """The batch's loss. Both losses take logits, so their gradients survive saturation."""
         network = self.network
         logits = network.logits(network.tensor(data.positions[batch])).squeeze(1)
         if data.are_logits:
@@ -96,7 +96,7 @@ def _batches(data: TrainingData, count: int, rng: np.random.Generator) -> list[N
 
 
 def _choice_loss(logits: Tensor, right: Tensor, moves: Tensor) -> Tensor:
-    """How unlikely a softmax over each move's choices is to take a right one, whichever that is.
+    """The negative log probability that a softmax over each set of siblings picks a right one.
 
     To find one right move asks much less of a network than to know them all.
     """

@@ -31,7 +31,8 @@ class CanonicalImage(nn.Module):
     def __init__(self, symmetries: Sequence[Sequence[int]]) -> None:
         super().__init__()
         orders = torch.tensor(symmetries)
-        # Whole numbers, whose sums float32 holds exactly. The noise sets two images apart.
+        # Weights that score each image: whole numbers, so float32 sums are exact. Noise breaks
+        # ties.
         noise = torch.randint(4096, orders.shape[1:], generator=torch.Generator().manual_seed(0))
         along = 4096 * torch.arange(orders.shape[1]) + noise
         self.register_buffer("orders", orders)
@@ -74,7 +75,7 @@ class TwoPerspectives(nn.Module):
         return nn.functional.embedding_bag(ones % features, table, starts, mode="sum") + self.bias
 
     def halve(self, weight: Tensor, bias: Tensor) -> dict[str, Tensor]:
-        """The state in which it has these weights, if their second half is the first one's twin."""
+        """The state dict that gives this weight and bias, whose second half must twin the first."""
         half = self.half_layer.out_features
         squares = weight[:half].reshape(half, 2 * self.kinds, -1)
         kinds = squares.mean(2, keepdim=True)
@@ -85,7 +86,7 @@ class TwoPerspectives(nn.Module):
 class ValueNetwork(nn.Module):
     """A multilayer perceptron whose one output runs up to 1: from 0 in a puzzle, else from -1."""
 
-    dense = None  # `snapshot` makes one
+    dense = None  # no dense evaluator; `snapshot` makes one
 
     def __init__(self, game: AnyGame, hidden: Sequence[int], *, symmetry: bool = True) -> None:
         super().__init__()
@@ -105,7 +106,7 @@ class ValueNetwork(nn.Module):
         return self.lowest + (1 - self.lowest) * self.logits(positions).sigmoid()
 
     def logits(self, positions: Tensor) -> Tensor:
-        # In planes of pieces nearly all inputs are 0, and to centre those would drown the rest.
+        # Centre the inputs on 0, except piece planes: their many zeros would drown the few ones.
         inputs = positions if self.game.piece_kinds else 2 * self.upright(positions) - 1
         logits: Tensor = self.layers(inputs)
         return logits
@@ -124,7 +125,7 @@ class ValueNetwork(nn.Module):
         return list(self.layers)[::2]
 
     def dense_layers(self) -> list[tuple[Array, Array]]:
-        """Each layer's weights and biases, for inputs of 0 and 1 that have been turned upright."""
+        """Each layer's weights and biases, for inputs of 0 and 1 that are already canonical."""
         with torch.no_grad():
             pairs = [(layer.weight.T, layer.bias) for layer in self._linears]
             (weights, biases), *later = [(_array(w), _array(b)) for w, b in pairs]
@@ -132,7 +133,7 @@ class ValueNetwork(nn.Module):
         return [(weights, biases) if self.game.piece_kinds else centred, *later]
 
     def snapshot(self) -> Any:
-        """Itself as it is now, as the `Evaluator` that searches fastest."""
+        """The network with its current weights, as the `Evaluator` that searches fastest."""
         if not self.game.compiled:
             return self
         relus, squash = [Activation()] * len(self.hidden), Output(True, 2, -1)

@@ -11,7 +11,7 @@ from bestmove_training.network.model import ValueNetwork
 
 
 def read_parent(game: AnyGame, model: bytes) -> ValueNetwork:
-    """A network that gives what the model gives, or `InvalidModel`."""
+    """Rebuild the torch network whose outputs match the ONNX model's, or raise `InvalidModel`."""
     loaded, nodes = check(game, model), read_nodes(model)
     # The layers start where `CanonicalImage` ends.
     upright = next((node.outputs[0] for node in nodes if node.operator == "GatherElements"), None)

@@ -41,7 +41,7 @@ class BoardArrays:
         return unpack(boards, self._features)
 
     def held_out(self, boards: Boards) -> Flags:
-        """Which boards training must leave out, as mirror images too."""
+        """Which boards training must leave out: the held-out positions and their mirror images."""
         return among(boards, self._held_out)
 
 

@@ -12,7 +12,7 @@ SLICE = 2048  # boards worked on at once, which fit the processor's cache
 
 
 class Solvable:
-    """`layers[n]` has the solvable positions of n + 1 pegs, up to symmetry and ascending.
+    """The solvable positions. `layers[n]` has those of n + 1 pegs, canonical and sorted.
 
     A board with too many to list has layers for its endgames only.
     """
@@ -29,7 +29,7 @@ class Solvable:
     def labels(self, boards: Boards) -> Flags:
         """Whether each board, of no more pegs than the layers cover, can be solved."""
         wanted, back = np.unique(self._pegs.canonical(boards), return_inverse=True)
-        return among(wanted, self.boards)[back]  # in order, look-ups stay near each other
+        return among(wanted, self.boards)[back]  # sorted look-ups are kinder to the cache
 
     def _earlier(self, layer: Boards) -> Boards:
         pegs = self._pegs

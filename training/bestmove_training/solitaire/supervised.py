@@ -22,9 +22,9 @@ from bestmove_training.learners import DataSource, RoundReport, Student, Trainin
 from bestmove_training.solitaire.arrays import BoardArrays, best_of_each
 from bestmove_training.solitaire.solver import Solvable
 
-GOING_ON = 0.82  # of the games, at each move: endgames are few and soon learned
-# A position is always taught if the network gives losing moves this share of its liking, and
-# otherwise in proportion, but with no less than the second chance.
+GOING_ON = 0.82  # the chance that a game goes on at each later move: endgames are soon learned
+# A position is always taught if the network's softmax gives losing moves the share DOUBTFUL, and
+# otherwise with a chance in proportion to that share, but of at least LEAST_CHANCE.
 DOUBTFUL, LEAST_CHANCE = 0.05, 0.03
 LOGIT_LIMIT = 80  # keeps an exponential within float32
 

@@ -26,7 +26,7 @@ from bestmove_training.hyperparameters import (
 from bestmove_training.learners import DataSource, RoundReport, Student, TrainingData
 from bestmove_training.solitaire.arrays import BoardArrays, Boards, Indices, among, best_of_each
 
-FEWEST_UNDONE = 8  # jumps of backward play; later positions are met on the way down anyway
+FEWEST_UNDONE = 8  # the fewest jumps of backward play; games reach later positions anyway
 MISS = 1  # what an unsolved game costs, on top of 1 for each peg
 SOLVED_LOGIT = 4  # where a worth of 0 lies on the network's scale, before its sigmoid
 SCATTER = np.uint64(0x9E3779B97F4A7C15)  # spreads a game's number over all 64 bits
@@ -47,7 +47,7 @@ class SolitaireSelfPlay(NetworkSettings):
     )
     games: int = tunable(GAMES, 48)  # from positions found by playing backwards
     beam: int = tunable(Field("integer", "The beam of the other games.", 1, 10_000, served=4), 1)
-    # Both in pegs: the scale of Gumbel noise, and the temperature of the maximum over moves.
+    # The scale of the Gumbel noise, and the temperature of the soft maximum, both in pegs.
     noise: float = tunable(Field("number", "How much chance reorders a beam.", most=100), 0.2)
     softness: float = tunable(
         Field("number", "How much moves other than the best count.", most=10), 0.2
@@ -111,7 +111,7 @@ class BeamPlayer:
             origins, children = pegs.children(boards)
             if settings.symmetry:
                 children = pegs.canonical(children)
-            # A child merges with its twins in the same game.
+            # Merge equal children of the same game.
             tagged = games[origins].astype(np.uint64) * SCATTER ^ children
             _, firsts, landings = np.unique(tagged, return_index=True, return_inverse=True)
             games, children = games[origins[firsts]], children[firsts]

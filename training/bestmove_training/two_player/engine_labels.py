@@ -28,14 +28,14 @@ from bestmove_training.learners import DataSource, Student, TrainingData
 from bestmove_training.two_player.games import GamePool, LabelledGame, own_cores
 
 LINES = 12
-MOST_ENGINES = 4  # reading what they say takes Python a quarter of their time
-RECALLED_PLIES = 6  # that the engine is told, so that it does not repeat itself
-RANDOM_PLIES = 8  # at the most, to open a game
-CARELESS_PLIES = 40, 160  # the fewest and the most, after which both sides do their best
+MOST_ENGINES = 4  # parsing an engine's output takes Python a quarter of the engine's time
+RECALLED_PLIES = 6  # plies of history sent to the engine, so that it avoids repetitions
+RANDOM_PLIES = 8  # the most random plies that open a game
+CARELESS_PLIES = 40, 160  # the range of plies after which both sides play their best
 LEAD, GENEROSITY = 0.33, 0.25  # with such a lead, the chance of playing the most level line
 NOISE = 0.04  # on the worth of each line, so that games differ
 DECIDED, PLAYED_OUT = 0.75, 0.15  # at such a lead, all but this share of the games are given up
-ENDGAMES = 0.25  # the share of games that start from one
+ENDGAMES = 0.25  # the share of games that start from a random endgame
 LONGEST = 200  # plies
 PASSES = 4  # a position costs ten times as much to label as to learn
 # Every won position has much the same rating. What tells a network how to finish is how soon the
@@ -45,7 +45,7 @@ ENDING_SHARE, ENDING_DISCOUNT = 0.35, 0.96
 
 @dataclass(frozen=True, kw_only=True)
 class EngineLabels(NetworkSettings):
-    optimiser: Literal["muon", "adam"] = "adam"  # Muon makes too much of rare inputs
+    optimiser: Literal["muon", "adam"] = "adam"  # Muon overweights rare inputs
     games: int = tunable(GAMES, 64)
     depth: int = tunable(DEPTH, 1)
     exploration: float = tunable(EXPLORATION, 0.02)  # by the side that is ahead
@@ -118,7 +118,7 @@ class EngineLabelled(Generic[S]):
         return max(lines, key=lambda line: line.worth + noise * rng.gumbel()).moves[0]
 
     def ends(self, state: S, ply: int, lines: list[Line]) -> Iterator[tuple[int, S, float]]:
-        """Where each line leads: the ply, the position, and its worth to the side to move there."""
+        """Yield each line's last position, if quiet, with its ply and its value for the mover."""
         for worth, moves in lines:
             end = state
             for action in moves:

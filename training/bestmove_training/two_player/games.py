@@ -1,4 +1,4 @@
-"""Plays a round's games on several threads, and gathers what they teach."""
+"""Plays a round's games on several threads, and gathers their training data."""
 
 import os
 from collections.abc import Callable, Sequence
@@ -41,13 +41,13 @@ class PackedRows:
 
 
 class GamePool(Generic[S, A]):
-    """Each game has a random generator of its own, so the number of threads changes nothing."""
+    """Plays games on threads. Each has its own generator, so the thread count changes nothing."""
 
     def __init__(self, game: Game[S, A], threads: int) -> None:
         self.game, self.threads, self.packs = game, threads, game.compiled
         rows = game.encode(held_out(game))
         images = [rows, *(rows[:, order] for order in game.symmetries)]
-        # By what the network sees, which is the same for a position with the colours swapped.
+        # Held-out positions are matched by their encoding, which also covers swapped colours.
         self.held_out = {row.tobytes() for image in images for row in self._pack(image)}
 
     def play(
@@ -64,7 +64,7 @@ class GamePool(Generic[S, A]):
             return rows[allowed], values[allowed], plies, outcome
 
         with ThreadPoolExecutor(self.threads) as pool:
-            # torch's limit to one thread holds only in the thread that set it.
+            # One thread means this one, since torch's one-thread limit holds only where it was set.
             lessons = (pool.map if self.threads > 1 else map)(lesson, rng.spawn(games))
             rows, values, lengths, outcomes = zip(*lessons, strict=True)
         positions = PackedRows(np.concatenate(rows)) if self.packs else np.concatenate(rows)

@@ -84,7 +84,7 @@ class QTable(Learner, Generic[S, A]):
         return max((known.get(a, 0) for a in self.game.actions(state)), default=0) if known else 0
 
     def _choose(self, state: S, rng: Random) -> A:
-        """By the table alone: it does not look at where a move leads."""
+        """A move with the highest Q-value, by the table alone and with no lookahead."""
         actions = self.game.actions(state)
         if known := self.worths.get(self.game.write(state)):
             best = self._best(state)
@@ -99,7 +99,7 @@ def starters_curve(game: Game[S, A], rounds: int) -> list[dict[str, float]]:
 
 
 def rating(game: Game[S, A], player: Player[S, A], seed: int) -> dict[str, float]:
-    """From ten games against a random player. A draw counts for neither side."""
+    """A player's rating and mean game length against a random player. A draw counts as 0."""
     games = [play_game(game, (player, at_random(game)), seed, n) for n in range(RATED_GAMES)]
     return {
         "rating": 400 * fmean(2 * each.score - 1 for each in games),

@@ -25,9 +25,9 @@ from bestmove_training.hyperparameters import (
 from bestmove_training.learners import DataSource, Student, TrainingData
 from bestmove_training.two_player.games import GamePool, LabelledGame, own_cores
 
-RANDOM_PLIES = 8  # at the most, to open a game
-ENDGAMES = 0.35  # the share of games that start from one
-ASIDES = 0.3  # the chance that a move which is not played is searched too: searches meet those
+RANDOM_PLIES = 8  # the most random plies that open a game
+ENDGAMES = 0.35  # the share of games that start from a random endgame
+ASIDES = 0.3  # the chance of also labelling an unplayed move, since searches meet such positions
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -45,9 +45,9 @@ class TraceSelfPlay(NetworkSettings, Exploring):
 
 class Ply(NamedTuple, Generic[S]):
     state: S
-    value: float  # by the search
+    value: float  # the search's value, for the side to move
     greedy: bool = False  # whether the search's move was played
-    quiet: bool = True  # a network is not asked to foresee a capture that the search plays out
+    quiet: bool = True  # False if the best move is a capture; such positions are not learned
 
 
 class TracePlayer(Generic[S, A]):
@@ -95,7 +95,7 @@ class TracePlayer(Generic[S, A]):
 
 
 def back_up(plies: list[Ply[S]], trace: float, discount: float) -> list[Ply[S]]:
-    """The plies with their targets for values, from the last to the first."""
+    """The plies in reverse order, each with its TD(λ) target as its value."""
     later: list[Ply[S]] = []
     for ply in reversed(plies):
         change = -discount * later[-1].value - ply.value if later and ply.greedy else 0

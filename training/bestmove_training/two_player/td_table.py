@@ -25,7 +25,7 @@ class TabularTd(TableSettings):
 
 
 class Table(Learner, Generic[S, A]):
-    """A `Learner` that takes a position it has never met for a draw."""
+    """A `Learner` with a value for each position, which starts at 0, a draw."""
 
     game: Game[S, A]
 
