@@ -39,7 +39,7 @@ def evaluate(game: AnyGame, model: str, against: str | None, as_json: bool) -> N
     MODEL is an ONNX file, or a version or an alias in the registry. A token is needed only for
     the gate's match.
     """
-    registry = cache(chosen_registry)  # a file alone needs none
+    registry = cache(chosen_registry)  # opened lazily: grading a file needs no registry
     sent: bytes | Record
     if (reference := registry_reference(model)) is not None:
         sent = registry().record(game, reference)
@@ -62,7 +62,7 @@ def evaluate(game: AnyGame, model: str, against: str | None, as_json: bool) -> N
 
 def _gate(registry: Registry, game: AnyGame) -> Gate:
     def rival(record: Record) -> Rival:
-        # A match goes by no grade, so it needs no current one.
+        # Where matches decide, the gate compares no grades, so a stale one will do.
         grade = record.grade if game.exam.by_match else _current_grade(registry, game, record)
         return Rival(record.version, record.digest, grade)
 
@@ -75,7 +75,7 @@ def _gate(registry: Registry, game: AnyGame) -> Gate:
 
 
 def _verdict(registry: Registry, gate: Gate, sent: bytes | Record, grade: Grade) -> Verdict:
-    """The registry plays a stored version's matches, and keeps them. A file's are played here."""
+    """The gate's verdict. Matches are played by the registry, or here if the model is unstored."""
     game, digest = gate.game, sent.digest if isinstance(sent, Record) else digest_of(sent)
     if not gate.unplayed(digest, grade):
         return gate.judge(digest, grade)

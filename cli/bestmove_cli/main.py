@@ -39,7 +39,7 @@ class Commands(click.Group):
         return sorted(MODULES)
 
     def get_command(self, ctx: click.Context, name: str) -> click.Command | None:
-        for each in [name] if name in MODULES else MODULES:  # click suggests one that it has seen
+        for each in [name] if name in MODULES else MODULES:  # all, so click can suggest one
             self.add_command(getattr(import_module(f"bestmove_cli.{MODULES[each]}"), each))
         return super().get_command(ctx, name)
 
@@ -49,7 +49,7 @@ class Commands(click.Group):
         except bestmove.BestmoveError as error:
             raise Failure(error) from error
         except BrokenPipeError:
-            raise  # click ends quietly when a reader such as `head` has had enough
+            raise  # click exits quietly when a reader such as `head` closes the pipe
         except OSError as error:
             raise click.ClickException(str(error)) from error
 
@@ -62,6 +62,6 @@ class Commands(click.Group):
 @click.pass_context
 def main(ctx: click.Context) -> None:
     """Serve, train and manage the networks that find a game's best next move."""
-    for fault in installed().faults if ctx.invoked_subcommand != "serve" else ():  # that logs them
+    for fault in installed().faults if ctx.invoked_subcommand != "serve" else ():  # it logs them
         lines = f"Warning: {fault.summary}\n{fault.cause}".strip().splitlines()
         click.echo("\n".join(map(printable, lines)), err=True)

@@ -27,7 +27,7 @@ DASHED_BOARD = re.compile(r"-([^a-np-wyz]{8,}|[^=]{14,})")  # no flag is that lo
 
 class MoveCommand(click.Command):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        """After a blank line, --x-o---- is the same board, and no longer looks like a flag."""
+        """Put a newline before a board such as --x-o----, so that click sees no flag in it."""
         args = [f"\n{word}" if DASHED_BOARD.fullmatch(word) else word for word in args]
         return super().parse_args(ctx, args)
 
@@ -54,7 +54,12 @@ def _read_marks(text: str) -> Marks:
 @click.option("--budget", type=int, help="Positions to search; 0 is the network alone.")
 @click.option("--movetime", type=int, help="Milliseconds to search for.")
 @click.option("--lines", type=int, help="With two players, how many moves get an exact value.")
-@click.option("--level", type=click.Choice(list(LEVELS), case_sensitive=False), default=BEST)
+@click.option(
+    "--level",
+    type=click.Choice(list(LEVELS), case_sensitive=False),
+    default=BEST,
+    help="How well to play; a weaker level searches less and makes mistakes.",
+)
 @click.option("--seed", type=int, help="Picks among equally good moves, and a weak level's own.")
 @json_option
 def move(
@@ -89,7 +94,7 @@ def move(
     except BestmoveError as error:
         if (
             error.code == UnknownModel.code
-        ):  # the author of a new board can still see how it is read
+        ):  # draw it anyway, so that a new board's author can see how it is read
             click.echo(draw(game, position), err=True)
         raise
     require_fit(game, record)

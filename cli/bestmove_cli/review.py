@@ -25,7 +25,7 @@ SHOWN_PLIES = 6  # of a better move's line
 
 @click.command()
 @game_argument
-# Older programs save names and comments in Latin-1. No move has such a letter.
+# Older programs save names and comments in Latin-1. Replacing those bytes changes no move.
 @click.argument("file", type=click.File(encoding="utf-8-sig", errors="replace"))
 @click.option("--number", type=click.IntRange(1), help="Which game of the file, counted from 1.")
 @click.option("--state", help="Where the game began, if not at the opening or its FEN tag.")

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from bestmove.errors import InvalidRequest, LimitExceeded, quote
 
 ALIAS = re.compile(r"[A-Za-z][A-Za-z0-9-]{0,31}")
-# Each reads as something else: the newest version, a missing value, a number, a match's baseline.
+# Names refused as aliases: they read as the newest version, a null, a number or a match's baseline.
 MISLEADING = re.compile(r"latest|newest|null|none|nil|undefined|v(ersion)?-?[0-9]+|random|material")
 SENDABLE = re.compile(r"[!-~]{1,1024}")  # a token that a header can carry
 BOOTSTRAP = "bootstrap"  # the name of the token that comes from a mounted secret
@@ -17,7 +17,7 @@ MAX_REASON = 4000  # characters: room for a commit's message
 
 
 def check_alias(alias: str) -> str:
-    """The alias as it is stored, in small letters."""
+    """Check an alias, and return it in lower case, as it is stored."""
     if not ALIAS.fullmatch(alias):
         raise InvalidRequest(
             f"An alias is a letter and up to 31 letters, digits and hyphens, not {quote(alias)}."
@@ -48,7 +48,7 @@ def check_percent(percent: float) -> None:
 
 
 def check_reason(reason: str | None, force: bool = False) -> str | None:
-    """The reason as it is recorded. A blank one is none."""
+    """Check a reason for the history. A blank one becomes None, which `force` does not allow."""
     if not reason or not reason.strip():
         if force:
             raise InvalidRequest("`force` needs a `reason`, for the history.")
@@ -57,7 +57,7 @@ def check_reason(reason: str | None, force: bool = False) -> str | None:
 
 
 def check_digest_filter(digest: str) -> str:
-    """The start of a digest as it is stored, from what `sha256sum` or a record shows."""
+    """Normalise a digest or its start, with or without `sha256:`, to the stored form."""
     if not (found := DIGEST.fullmatch(digest.strip().lower())):
         raise InvalidRequest(
             f"A digest is `sha256:` and 64 hexadecimal digits, or at least the first 8 of those, "

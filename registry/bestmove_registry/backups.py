@@ -40,7 +40,7 @@ from bestmove_registry.store import SqlRegistry
 
 Row: TypeAlias = dict[str, Any]
 
-# Each after those that it refers to. A copy has its own id and workers.
+# The tables to copy, each after those that it refers to. A copy gets its own id and workers.
 COPIED = (
     *(versions, labels, exams, matches, aliases, rollouts, barred),
     *(events, outbox, tokens, training_runs),
@@ -53,7 +53,7 @@ class InvalidBackup(BestmoveError):
 
 
 def back_up(registry: SqlRegistry, file: Path) -> dict[str, int]:
-    """Write the registry as it was at one moment, whole or not at all. Returns the rows' counts."""
+    """Write a snapshot of the registry to a new file, atomically. Returns counts of its rows."""
     taken = Conflict(f"{file} exists, and a backup replaces nothing. Give another name.")
     if file.exists():
         raise taken
@@ -74,7 +74,7 @@ def back_up(registry: SqlRegistry, file: Path) -> dict[str, int]:
 
 
 def restore(database: Database, file: BinaryIO) -> dict[str, int]:
-    """Make a registry, or fill one that nobody has used, in one transaction. Returns the counts."""
+    """Restore a backup into a new or unused registry, in one transaction. Returns row counts."""
     with TemporaryDirectory() as folder:
         with _room_in(f"{Path(folder).parent}, which TMPDIR can change"):
             backup = _unpack(file, Path(folder, "registry.sqlite"))
@@ -87,7 +87,7 @@ def restore(database: Database, file: BinaryIO) -> dict[str, int]:
 
 @contextmanager
 def _room_in(place: object) -> Iterator[None]:
-    """Neither the system nor SQLite says which disk is full."""
+    """Name `place` in a disk-full error, since neither the system nor SQLite says which disk."""
     try:
         yield
     except (OSError, RegistryUnavailable) as error:
@@ -116,7 +116,10 @@ def _unpack(file: BinaryIO, plain: Path) -> Database:
 
 
 def _copy(source: Database, target: Database) -> dict[str, int]:
-    """Models never change, so each is read on its own, and no writer waits for them all."""
+    """Copy a registry's rows. Returns counts of them.
+
+    Models never change, so each is read in its own transaction, and no writer waits for them all.
+    """
     rows = _snapshot(source)
     counts = {table.name: len(rows[table]) for table in (versions, aliases, events, tokens)}
     target.create()
@@ -137,7 +140,7 @@ def _copy(source: Database, target: Database) -> dict[str, int]:
 
 
 def _merge_tokens(copied: list[Row], present: list[Row]) -> list[Row]:
-    """A token that either side has revoked stays revoked. With none to copy, all stay."""
+    """The copied tokens, with the target's revocations kept. With none copied, the target's."""
     kept = [row for row in present if row["revoked_at"] or not copied]
     return list({row["digest"]: row for row in copied + kept}.values())
 
@@ -147,7 +150,7 @@ def _read(connection: Connection, query: Select[*tuple[Any, ...]]) -> list[Row]:
 
 
 def _snapshot(source: Database) -> dict[Table, list[Row]]:
-    """All but the models' bytes."""
+    """Read every copied table in one transaction, leaving out the models' bytes."""
     with schema.transaction(source) as connection:
         if schema.revision(connection) > schema.HEAD:
             raise Conflict(
@@ -168,7 +171,10 @@ def _model(source: Database, row: Row) -> bytes:
 
 
 def _clear(connection: Connection) -> None:
-    """Remove what a first start adds: each starter with its two events, and the mounted token."""
+    """Empty the target, or raise `Conflict` if it holds more than a first start adds.
+
+    A first start adds each starter with its two events, and the bootstrap token.
+    """
     busiest = connection.scalar(
         select(func.count(events.c.id)).group_by(events.c.game).order_by(func.count().desc())
     )

@@ -1,4 +1,4 @@
-"""Reads the card that goes with a model file."""
+"""Reads a model's card: the JSON object that says how the model was made."""
 
 import json
 import math
@@ -32,7 +32,7 @@ def parse_card(text: bytes, subject: str = "The card") -> dict[str, Any]:
         card = json.loads(
             text, object_pairs_hook=unique_keys, parse_float=_finite, parse_constant=_finite
         )
-        write_card(card)  # it must be fit to send on
+        write_card(card)  # check that it can be serialised again
     except (ValueError, RecursionError) as error:
         raise InvalidRequest(
             f"{subject} is not valid JSON ({error}). Mend it, or do without."
@@ -49,7 +49,7 @@ def write_card(card: object) -> bytes:
 
 
 def card_warning(sent: dict[str, Any], record: Record) -> dict[str, str]:
-    """What a push has to add to its result, where its card is not the one that is stored."""
+    """A `warning` field for a push's result if its card was not stored, and otherwise nothing."""
     if not sent or json.loads(json.dumps(sent)) == record.card:  # a tuple is stored as a list
         return {}
     return {
@@ -59,7 +59,7 @@ def card_warning(sent: dict[str, Any], record: Record) -> dict[str, str]:
 
 
 def _finite(text: str) -> float | None:
-    """Python writes NaN and Infinity, which JSON does not have."""
+    """Parse a JSON float. NaN and Infinity, which Python writes and JSON lacks, become None."""
     return number if math.isfinite(number := float(text)) else None
 
 

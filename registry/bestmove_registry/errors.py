@@ -43,7 +43,7 @@ class Overloaded(BestmoveError):
 
 
 class RegistryUnavailable(BestmoveError):
-    """Anyone may be shown its message. What is for the operator's eyes alone goes in a note."""
+    """The database cannot be used. The message is public; details for operators go in a note."""
 
     code = "registry_unavailable"
 

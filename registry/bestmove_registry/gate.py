@@ -19,18 +19,18 @@ from bestmove.matches.statistics import Z
 from bestmove_registry.errors import GateFailed, MatchPending, how_to_get_a_model
 from bestmove_registry.records import UNPLAYED, MatchSummary, Reason, Record, Verdict, rounded
 
-# How far from 0 a two-player model's outputs must go each way, and how far they may.
+# A two-player model's outputs must reach at least the first each side of 0, and at most the second.
 LEAST_REACH, MOST_REACH = 0.2, 1.5
 LOPSIDED = 3  # how many times further they may go one way than the other
 
 
 def is_current(game: AnyGame, grade: Grade) -> bool:
-    """Whether this release would measure the same grade, so that it need not."""
+    """Whether the grade is from this release's exam, and so need not be measured again."""
     return grade["exam"] == exam_id(game)
 
 
 def fits(game: AnyGame, grade: Grade) -> bool:
-    """A version belongs for good to the rules and the encoding that it was stored under."""
+    """Whether a grade's model was stored under the game's present rules and encoding."""
     return game.has_fingerprint(grade.get("rules"))
 
 
@@ -64,7 +64,7 @@ class Rival(NamedTuple):
 
 
 def best_of(game: AnyGame, rivals: Iterable[Rival]) -> list[Rival]:
-    """The highest score and the highest strength, among grades that still compare."""
+    """The rivals with the highest score and the highest strength, among current grades."""
     current = [each for each in rivals if is_current(game, each.grade)]
     keys = (lambda x: x.grade["score"]), (lambda x: x.grade.get("strength", x.grade["score"]))
     tops = (max(current, key=key) for key in keys if current)
@@ -72,7 +72,7 @@ def best_of(game: AnyGame, rivals: Iterable[Rival]) -> list[Rival]:
 
 
 def stale_contenders(game: AnyGame, rivals: Sequence[Rival]) -> list[Rival]:
-    """Those that an earlier exam put near the top. The highest, and then the oldest, come first."""
+    """The rivals with stale grades that score near the top: highest first, and then oldest."""
     if (tolerance := game.exam.tolerance) is None:  # matches decide
         return []
     ranked = sorted(rivals, key=lambda each: (-each.grade["score"], each.version))
@@ -85,10 +85,10 @@ class Gate:
     """A game's gate, as it stands at one moment."""
 
     game: AnyGame
-    active: Rival | None  # none that fits, in a game that is not built in
+    active: Rival | None  # None if a user's game has no active version for its present rules
     best: Sequence[
         Rival
-    ]  # by grade, or else the last gain, of those that were active and stayed so
+    ]  # the best of the unbarred versions that have been active: by grade, or else the last gain
     rolled_back: Collection[str]  # digests
     results: Mapping[tuple[str, str], Result] = field(default_factory=dict)  # by the two digests
 
@@ -178,7 +178,7 @@ class Gate:
                 yield self._stale(f"The grade of {name}", rival.grade)
             if detail:
                 yield Reason(code=code, detail=detail)
-                if rival != self.active:  # one of the best is enough
+                if rival != self.active:  # report at most one of the best
                     return
 
     def _shortfall(self, ours: Grade, theirs: Grade, allowed: float, name: str) -> str | None:
@@ -195,7 +195,7 @@ class Gate:
         return None
 
     def _is_better(self, grade: Grade, result: Result | None) -> bool:
-        """Than the active version, given that it passes. Any model is better than none."""
+        """Whether a passing model clearly beats the active version. Any model beats none."""
         if not self.active:
             return True
         if self.game.exam.by_match:
@@ -224,7 +224,7 @@ def _lead_in_strength(one: Grade, other: Grade) -> float:
 
 
 def _variance(grade: Grade) -> float:
-    """Of its `score`, which is the mean of two shares of sampled positions."""
+    """The sampling variance of a grade's `score`, which is the mean of two sampled pass rates."""
     samples = (grade["alone"], grade["positions"]), (grade["with_search"], SEARCHES)
     return sum(share * (1 - share) / size for share, size in samples) / 4
 

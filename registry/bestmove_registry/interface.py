@@ -1,4 +1,4 @@
-"""What a registry does, whether it is a database within reach or a server's."""
+"""The interface that a local registry (`store.py`) and the HTTP client (`remote/`) share."""
 
 from collections.abc import Callable, Mapping
 from typing import Any, Protocol
@@ -8,21 +8,24 @@ from bestmove_registry.records import PAGE, Event, Listing, Record, Rollout, Swi
 
 
 class Registry(Protocol):
-    """A `model` is a version's number or an alias. Pages are newest first, from below `before`."""
+    """Stores each game's versions, and moves the aliases that point at them.
+
+    A `model` is a version's number or an alias. Pages are newest first, from below `before`.
+    """
 
     def push(self, game: AnyGame, model: bytes, card: dict[str, Any]) -> tuple[Record, bool]:
         """Check, grade and store a model. Returns its record, and whether it is new."""
 
     def judge(self, game: AnyGame, version: int, watch: Callable[[int], None] = ...) -> Record:
-        """Its record, once the matches that its verdict and its rating need have been played.
+        """Play the matches that a version's verdict and rating need, and return its record.
 
-        `watch` is told how many games the present match has come to.
+        `watch` is called with the number of games that the present match has played.
         """
 
     def record(self, game: AnyGame, model: int | str) -> Record: ...
 
     def fetch(self, game: AnyGame, model: int | str) -> tuple[Record, bytes]:
-        """The record, and bytes that match its digest."""
+        """A version's record and its model's bytes, checked against its digest."""
 
     def listing(
         self,
@@ -33,7 +36,7 @@ class Registry(Protocol):
         tag: str | None = None,
         digest: str | None = None,
     ) -> Listing:
-        """`tag` is NAME or NAME=VALUE, and `digest` may be only the start of one."""
+        """A page of versions. `tag` is NAME or NAME=VALUE, and `digest` may be a prefix."""
 
     def edit(
         self,
@@ -82,7 +85,7 @@ class Registry(Protocol):
         reason: str | None = None,
         force: bool = False,
     ) -> Rollout:
-        """Give a version a share of the requests for `active`. To lower one needs no gate.
+        """Give a version a share of the requests for `active`. Lowering a share is not gated.
 
         `expect` is the active version. Without it, only a newer version's rollout may begin.
         """

@@ -1,4 +1,4 @@
-"""What the registry says about its contents. Over HTTP, these are the bodies."""
+"""The records that a registry returns. Over HTTP, they are the reply bodies."""
 
 import hashlib
 import re
@@ -8,7 +8,7 @@ from typing import Any, TypedDict
 from bestmove.grading.grades import Grade
 
 ACTIVE = "active"
-UNPLAYED = "unplayed"  # the reason that is no refusal: a match has yet to be played
+UNPLAYED = "unplayed"  # the reason code for a match that is yet to be played; not a refusal
 PAGE = 50  # versions or events, unless more or fewer are asked for
 
 
@@ -29,7 +29,7 @@ class Reason(TypedDict):
 
 
 class Elo(TypedDict):
-    """A lead, and its 95% interval."""
+    """An Elo difference, and its 95% confidence interval."""
 
     elo: int
     low: int
@@ -74,11 +74,11 @@ class Record:
     grade: Grade  # what the registry measured
     gate: Verdict  # against the version that is active now
     lineage: list[Ancestor]  # its parent, then that one's, and so on
-    rating: Elo | None  # from the game's first version, where matches lead there
+    rating: Elo | None  # relative to the game's first version, if matches connect the two
     # These three are None for a caller with no token.
     notes: str | None
     tags: dict[str, str] | None
-    metadata: dict[str, str] | None  # what the ONNX file says of itself
+    metadata: dict[str, str] | None  # the ONNX file's own metadata
 
     def public(self) -> "Record":
         return replace(self, notes=None, tags=None, metadata=None)
@@ -90,12 +90,12 @@ class Rollout(TypedDict):
 
 
 def plain_percent(percent: float) -> float:
-    """10 rather than 10.0."""
+    """A whole percentage as an int, so that it is written as 10 and not 10.0."""
     return percent if percent % 1 else int(percent)
 
 
 def lowers(current: Rollout | None, version: int, percent: float) -> bool:
-    """Whether a change only takes players away from a version, which nothing may hold up."""
+    """Whether a change only lowers the current rollout's share, which is never gated."""
     return bool(current and current["version"] == version and percent < current["percent"])
 
 
@@ -149,10 +149,10 @@ class Worker:
 
 @dataclass(frozen=True)
 class Pointers:
-    """What every alias and version stands for: all that a worker needs to notice a change."""
+    """Every alias, digest and rollout: what a worker polls to notice a change."""
 
     registry_id: str
-    last_event: int  # shows even a change that was undone between two looks
+    last_event: int  # reveals even a change that was undone between two polls
     aliases: dict[tuple[str, str], int]  # (game, alias) → version
     digests: dict[tuple[str, int], str]  # (game, version) → digest
     rollouts: dict[str, Rollout] = field(default_factory=dict)  # by game

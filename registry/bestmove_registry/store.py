@@ -48,13 +48,13 @@ from bestmove_registry.records import (
     lowers,
 )
 
-CONTENDERS = 3  # graded again in a push or a switch; a service does them all as it starts
+CONTENDERS = 3  # stale rivals regraded in a push or a switch; a starting service regrades all
 
 
 class SqlRegistry:
-    """A `Registry`, and what only someone with the database can do.
+    """A `Registry` in a SQL database, with the operations that need direct access to it.
 
-    To open one creates it, migrates it and adds the starters, as needed. An exam takes seconds and
+    Opening one creates it, migrates it and adds the starters, as needed. An exam takes seconds and
     a match minutes, so neither is under the lock.
     """
 
@@ -112,7 +112,7 @@ class SqlRegistry:
         unrated = game.exam.by_match and fits(game, record.grade) and not record.rating
         if unrated and gate.active and oldest and oldest != gate.active:
             with suppress(InvalidModel):  # the verdict stands without a rating
-                play(gate.active, oldest)  # as after an upgrade, or a forced switch
+                play(gate.active, oldest)  # link the ratings across an upgrade or a forced switch
         return self.record(game, version)
 
     def record(self, game: AnyGame, model: int | str) -> Record:
@@ -259,7 +259,7 @@ class SqlRegistry:
                 ledger.versions.regrade(record.digest, grade)
 
     def regrade_rivals(self, game: AnyGame, most: int | None = CONTENDERS) -> None:
-        """Bring up to date the active version's grade, and so many that may be the best."""
+        """Regrade the active version if stale, and up to `most` rivals that may be the best."""
         with suppress(InvalidModel, UnknownModel):  # its grade stays stale, and the gate says so
             self._regrade(game, ACTIVE)
         with self._ledger(game) as ledger:
@@ -270,7 +270,7 @@ class SqlRegistry:
 
     @contextmanager
     def _gated_ledger(self, game: AnyGame) -> Iterator[Ledger]:
-        """A refusal is raised only once the history's note of it is committed."""
+        """A write transaction that commits a gate refusal's history event before raising it."""
         refusal = None
         with self._ledger(game, write=True) as ledger:
             try:
@@ -289,7 +289,7 @@ class SqlRegistry:
 
 
 def _is_stale(game: AnyGame, grade: Grade) -> bool:
-    """To grade a model for other rules again would pass it off as one that fits."""
+    """Whether to regrade. A model for other rules never is, or it would seem to fit these."""
     return fits(game, grade) and not is_current(game, grade)
 
 
@@ -300,9 +300,9 @@ def _examine(game: AnyGame, model: bytes, exam: str | None) -> Grade:
 
 
 def _local_user() -> str:
-    """With an @, which no token's name has. A container's user may have a number and no name."""
+    """USER@HOST, for the history. No token's name has an @, so the two cannot be confused."""
     try:
         user = pwd.getpwuid(os.getuid()).pw_name
-    except KeyError:
+    except KeyError:  # a container's user may have a number and no name
         user = str(os.getuid())
     return f"{user}@{socket.gethostname()}"

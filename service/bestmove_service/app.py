@@ -16,7 +16,7 @@ from bestmove_service.telemetry import requests
 
 
 def create_app(settings: Settings, registry: SqlRegistry, models: Models) -> AwaitableFlask:
-    """It starts no thread and opens no connection, so it may be made before a fork."""
+    """Build the app. It starts no thread and opens no connection, so it may precede a fork."""
     shared = None
     if settings.redis_url:
         from bestmove_service.cache.redis import RedisCache  # redis is slow to import

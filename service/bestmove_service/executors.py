@@ -24,7 +24,7 @@ class Task:
 
 
 class Executor:
-    """A bounded queue of one kind of job, which runs one job a key however many ask for it.
+    """A thread pool with a bounded queue, where callers with the same key share one job.
 
     A job leaves the queue when its last caller gives up, so clients that have gone cost nothing.
     """
@@ -51,7 +51,7 @@ class Executor:
             outcome.add_done_callback(_mark_as_seen)
             await asyncio.wait(
                 [outcome]
-            )  # unlike a plain await, a caller that leaves cancels nothing
+            )  # unlike a plain await, this leaves the shared job running if the caller is cancelled
             return outcome.result()
         finally:
             with self._lock:
@@ -76,13 +76,13 @@ class Executor:
 
 
 def _mark_as_seen(outcome: asyncio.Future[Any]) -> None:
-    """asyncio would log the failure of a job whose caller has gone."""
+    """Retrieve a job's exception, which asyncio would log if the job's caller had gone."""
     if not outcome.cancelled():
         outcome.exception()
 
 
 class RegistryExecutor(Executor):
-    """For quick calls to the registry. A frozen database holds their threads, but no client."""
+    """An executor for quick registry calls. It times out, so a frozen database hangs no client."""
 
     async def run(
         self, work: Callable[[], T], key: Hashable = None, abandoned: Event | None = None

@@ -26,7 +26,7 @@ MOST_WAITING = 64
 
 
 def deadline_of(request: Request) -> float:
-    """Until when it may wait for a match. `Prefer: wait=N` (RFC 7240) makes that sooner."""
+    """The time until which a request waits for a match. `Prefer: wait=N` (RFC 7240) shortens it."""
     asked = re.search(r"\bwait *= *([0-9]{1,4})\b", request.headers.get("Prefer", ""))
     return monotonic() + min(WAIT_SECONDS, int(asked[1]) if asked else WAIT_SECONDS)
 
@@ -39,7 +39,7 @@ class Judging:
 
 
 class Matches:
-    """A thread for each version that is being judged. A worker that stops waits for none."""
+    """Judges each version on a daemon thread, so that a stopping worker waits for no match."""
 
     def __init__(self, registry: SqlRegistry) -> None:
         self._registry, self._lock = registry, Lock()
@@ -63,7 +63,7 @@ class Matches:
     async def around(
         self, game: AnyGame, version: int, deadline: float, change: Callable[[], Awaitable[T]]
     ) -> T:
-        """Make a change that goes through the gate, with the matches that it turns out to need."""
+        """Await `change`, and whenever it raises `MatchPending`, wait for the match and retry."""
         while True:
             try:
                 return await change()
@@ -80,7 +80,7 @@ class Matches:
             return judging
 
     def _judge(self, game: AnyGame, version: int, judging: Judging) -> None:
-        """A failure stays until a request has been told of it, or a client would poll for ever."""
+        """Play a version's matches. A failure is kept for a request, or clients would poll on."""
         try:
             self._registry.judge(game, version, lambda games: setattr(judging, "games", games))
             del self._judging[game.id, version]

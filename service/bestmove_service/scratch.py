@@ -1,4 +1,4 @@
-"""The temporary folder, which a cleaner may delete and anything may fill."""
+"""Guards uses of the temporary folder, which a cleaner may delete and anything may fill."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

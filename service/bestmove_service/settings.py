@@ -12,14 +12,15 @@ from bestmove_registry.errors import InvalidSetting
 
 KEEP_ALIVE = 75  # seconds: longer than the 60 for which load balancers reuse a connection
 LOG_LEVELS = ("debug", "info", "warning", "error")
-# A URL, even a mistyped one, or libpq's `key=value`. As a path, its password would be shown.
+# Matches a URL, even a mistyped one, or libpq's `key=value`. Taken as a path, either would have its
+# password shown.
 NO_PATH = re.compile(r"://|^postgres(ql)?:|:.*@|^[^/]*=|password *=", re.IGNORECASE)
 
 
 @dataclass(frozen=True, repr=False)  # several fields may hold a secret
 class Settings:
     registry: Path | str  # a SQLite file, or PostgreSQL's address
-    default_registry: Path | None = None  # the one place where a registry is made unasked
+    default_registry: Path | None = None  # the only place where a registry is made without `init`
     redis_url: str | None = None
     cors_origins: tuple[str, ...] = ("*",)
     log_level: str = "info"

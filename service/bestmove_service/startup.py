@@ -54,7 +54,7 @@ def start_worker(settings: Settings, registry: SqlRegistry, models: Models) -> N
         Thread(target=_webhook(settings, registry).run, name="webhook", daemon=True).start()
 
 
-@cache  # before the fork: a worker that could not read the key would stop the whole service
+@cache  # made before the fork: a worker that could not read the key would stop the whole service
 def _webhook(settings: Settings, registry: SqlRegistry) -> "Webhook":
     from bestmove_service.webhooks import Webhook  # httpx is slow to import
 
@@ -62,7 +62,7 @@ def _webhook(settings: Settings, registry: SqlRegistry) -> "Webhook":
 
 
 def _regrade(registry: SqlRegistry) -> None:
-    """After an upgrade that changed the exam, so that the gate has grades to compare with."""
+    """Regrade stale rivals, as after a change of exam, so that the gate can compare with them."""
     for game in all_games():
         with suppress(BestmoveError):  # the next push or switch tries again
             registry.regrade_rivals(game, most=None)
@@ -71,7 +71,10 @@ def _regrade(registry: SqlRegistry) -> None:
 
 
 def _bootstrap(registry: SqlRegistry, file: Path, default_registry: Path | None) -> None:
-    """A service that has moved to a new database still has its old one in the default place."""
+    """Make the file's token the first one, unless the default registry has revoked it.
+
+    A service that has moved to a new database still has its old one in the default place.
+    """
     token, old = _read_token(file), default_registry and find_database(default_registry)
     if old and schema.holds_registry(old) and Tokens(old).is_revoked(token):
         log.warning("The token in %s is revoked in %s, and stays so.", file, old.name)

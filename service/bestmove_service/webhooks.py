@@ -27,7 +27,10 @@ SHORTEST_KEY = 16  # bytes
 
 
 class Webhook:
-    """Every worker has one, and the outbox lets one at a time send. No log line has the address."""
+    """Delivers events. Each worker has one, and the outbox lets only one send at a time.
+
+    The address is never logged.
+    """
 
     def __init__(self, settings: Settings, registry: SqlRegistry) -> None:
         self._url = _read_url(settings.webhook_url or "")
@@ -41,7 +44,7 @@ class Webhook:
             self._outbox.open()
 
     def run(self) -> None:
-        """On an event loop of its own: httpx's timeouts are for each read, and not for a try."""
+        """Deliver for ever, on its own event loop: httpx can time out a read, but not a try."""
         asyncio.run(self._deliver())
 
     async def _deliver(self) -> None:

@@ -27,6 +27,6 @@ def _start() -> None:
 
 @app.before_request
 def _start_once() -> None:
-    """Not on import: a server may fork after that, and the worker would follow no switch."""
+    """Start the worker at its first request, since threads started on import would miss a fork."""
     with _starting:
         _start()

@@ -109,7 +109,7 @@ def match(
         result["sprt"], verdict = summarise_test(test, scores)
         said.append(verdict)
     print_result(as_json, result, *said)
-    if len(checkpoint.games) == len(scores):  # or else it belongs to a longer match
+    if len(checkpoint.games) == len(scores):  # keep a checkpoint that has a longer match's games
         checkpoint.path.unlink()
 
 

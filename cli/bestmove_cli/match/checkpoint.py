@@ -18,11 +18,11 @@ EARLIER_DEFAULTS = (
     10_000,
     100_000,
     150_000,
-)  # the budgets of a match that was given none
+)  # the default budgets under earlier revisions of the search
 
 
 class MatchCheckpoint:
-    """It is named after all that decides the games, so only the same match finds it again."""
+    """A match's finished games, in a file named by a hash of everything that decides them."""
 
     def __init__(self, game_id: str, *deciding: object) -> None:
         self.path = _path(game_id, *deciding, search.REVISION)
@@ -30,14 +30,14 @@ class MatchCheckpoint:
         self.games: list[PlayedGame[Any]] = [PlayedGame(*each) for each in saved["games"]]
 
     def add(self, played: PlayedGame[Any]) -> None:
-        """A crash on the way leaves the file as it was."""
+        """Add a game and rewrite the file atomically, so that a crash cannot corrupt it."""
         self.games.append(played)
         with writing(self.path, replace=True) as file:
             file.write(json.dumps({"format": 1, "games": self.games}).encode())
 
 
 def refuse_other_searches(game_id: str, players: object, budget: int | None, seed: int) -> None:
-    """Games that an earlier search played cannot count in one result with this one's."""
+    """Refuse a match that an earlier search revision began, since their games cannot be mixed."""
     for revision in range(1, search.REVISION):
         for each in [budget] if budget is not None else EARLIER_DEFAULTS:
             if (path := _path(game_id, players, each, seed, revision)).exists():

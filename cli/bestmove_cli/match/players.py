@@ -16,7 +16,7 @@ from bestmove_registry.interface import Registry
 
 class Contender(NamedTuple):
     name: str
-    identity: str  # the same only for one that plays the same
+    identity: str  # for the checkpoint's name: equal only for players that play alike
     player: Player[Any, Any]
 
 
@@ -36,7 +36,7 @@ def find_contender(
 
 
 def _engine(game: AnyGame, described: str, movetime: int) -> Contender:
-    """From `PROGRAM,OPTION=VALUE,…`."""
+    """Start the UCI engine that is described as `PROGRAM,OPTION=VALUE,…`."""
     if not isinstance(game, UciGame):
         raise click.UsageError(f"No UCI engine plays {game.id}.")
     program, *settings = map(str.strip, described.split(","))

@@ -1,4 +1,4 @@
-"""What every command that plays a match takes, and reports."""
+"""The options and the summaries that `match` and `models compare` share."""
 
 import math
 from collections.abc import Sequence
@@ -34,7 +34,7 @@ seed_option = click.option("--seed", default=0, type=int, help="Picks the openin
 
 
 def summarise(names: Sequence[str], budget: int, scores: list[float]) -> tuple[Any, list[str]]:
-    """The result for JSON, and in words."""
+    """A match's result, as an object for JSON and as lines of text."""
     tally = Tally(scores)
     (wins, draws, losses), rating = tally.counts, tally.rating()
     elo, low, high = (round(each) if math.isfinite(each) else None for each in rating)
@@ -47,7 +47,7 @@ def summarise(names: Sequence[str], budget: int, scores: list[float]) -> tuple[A
 
 
 def summarise_test(test: Sprt, scores: list[float]) -> tuple[Any, str]:
-    """The same for `--sprt`."""
+    """The result of the `--sprt` test, as an object for JSON and as a line of text."""
     llr, decided = test.llr(tally := Tally(scores)), test.decide(tally)
     accepted = None if decided is None else "H1" if decided else "H0"
     result = {"elo0": test.elo0, "elo1": test.elo1, "llr": llr, "bounds": test.bounds}

@@ -82,12 +82,12 @@ def push(
         elif if_gain and not record.gate["gain"] and _active(registry, game) != record.version:
             say(describe_verdict(record.gate), "It is no gain, so nothing was switched.")
         else:
-            if record.gate["passed"]:  # or else the refusal says why
+            if record.gate["passed"]:  # a failure is explained by the refusal below
                 say(describe_verdict(record.gate))
             if not new:
                 _check_retry(registry, game, record, expect)
             if if_gain and expect is None and record.gate["match"]:
-                expect = record.gate["match"]["against"]  # it is a gain over that one alone
+                expect = record.gate["match"]["against"]  # the gain was measured against this one
             switch = make_active(registry, game, record.version, expect=expect, reason=reason)
             say(describe_switch(game, switch))
     finally:
@@ -119,7 +119,7 @@ def _card_beside(model: Path) -> dict[str, Any]:
 
 
 def _check_retry(registry: Registry, game: AnyGame, record: Record, expect: int | None) -> None:
-    """A CI job that is run again must not undo what has been done with its model since."""
+    """Refuse to complete a rollout or replace a newer version, as a rerun CI job would."""
     listing = registry.listing(game, limit=1)
     active, rollout = listing.aliases.get(ACTIVE, 0), listing.rollout
     command = f"`bestmove models activate {game.id} {record.version}`"

@@ -50,7 +50,7 @@ def _upgrade(registry: Registry, game: AnyGame, activate: bool) -> tuple[dict[st
         record = with_verdict(registry, game, record)
     gate, switch = record.gate, None
     rollout = registry.listing(game, limit=1).rollout
-    if active >= record.version:  # someone has moved on from it on purpose
+    if active >= record.version:  # never replace a newer version with the starter
         said = "It is active." if active == record.version else f"The newer version {active} stays."
     elif activate and rollout and rollout["version"] != record.version:
         said = f"Version {rollout['version']} is being rolled out, so nothing was switched."

@@ -24,13 +24,13 @@ class GameType(click.ParamType[AnyGame]):
 
 class Number(click.FloatRange):
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
-        if math.isnan(number := super().convert(value, param, ctx)):  # it passes any range
+        if math.isnan(number := super().convert(value, param, ctx)):  # NaN passes any range check
             self.fail("It must be a number.", param, ctx)
         return number
 
 
 def read_by(read: Callable[[str], object]) -> Callable[[click.Context, click.Parameter, Any], Any]:
-    """A callback that makes whatever `read` refuses a mistake in usage."""
+    """A click callback that parses a value with `read`, and reports its errors as usage errors."""
 
     def callback(ctx: click.Context, param: click.Parameter, text: str | None) -> object:
         try:

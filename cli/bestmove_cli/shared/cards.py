@@ -1,6 +1,6 @@
-"""The card beside a model file: tells one that bestmove wrote from any other NAME.json.
+"""Reads and writes a model's card, NAME.json, and tells it from other files of that name.
 
-Another may be a script's settings, with its keys. It is neither published nor replaced unasked.
+Another NAME.json may hold a script's secrets, so it is neither published nor replaced unasked.
 """
 
 import json
@@ -20,7 +20,10 @@ BLANKS = str.maketrans("01", " \t")
 
 
 def card_file(card: dict[str, Any]) -> bytes:
-    """Its checksum follows in spaces and tabs: a field would change the card, and an edit shows."""
+    """A card's JSON, and then its CRC-32 written in spaces and tabs.
+
+    The checksum marks the file as ours and unedited, without adding a field to the card.
+    """
     text = _plain(card)
     return text + f"{zlib.crc32(text):032b}\n".translate(BLANKS).encode()
 
@@ -35,7 +38,7 @@ def own_card(path: Path) -> dict[str, Any] | None:
 
 
 def card_beside(model: OutputFile) -> OutputFile:
-    """Only our own, unedited card of a model that is being replaced may go with it."""
+    """The output file for a model's card. It replaces only our unedited card of the old model."""
 
     def replaceable(path: Path) -> bool:
         card, text = own_card(path), _read(path)[1]

@@ -12,10 +12,10 @@ from bestmove.files import writing
 
 @dataclass(frozen=True)
 class OutputFile:
-    """Make it before the work starts, so that none is lost for want of a place to write."""
+    """A file to write. Create this before the work starts, so that a bad path fails early."""
 
     path: Path
-    replaceable: Callable[[Path], bool]  # whether the file that is there may go
+    replaceable: Callable[[Path], bool]  # whether an existing file may be replaced
     way_out: str
 
     def __post_init__(self) -> None:

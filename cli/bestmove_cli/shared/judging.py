@@ -19,7 +19,7 @@ T = TypeVar("T")
 
 @contextmanager
 def match_progress() -> Iterator[Callable[[int], None]]:
-    """Yields what to call with the games so far. The bar shows from the first call."""
+    """A progress bar. Yields a function that takes the number of games played, and shows it."""
     from rich.console import Console
     from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 
@@ -43,7 +43,7 @@ def judged(registry: Registry, game: AnyGame, version: int) -> Record:
 
 
 def with_verdict(registry: Registry, game: AnyGame, pushed: Record) -> Record:
-    """A version that has just been pushed. It stays stored even if its match cannot be played."""
+    """Play a pushed version's matches. If that fails, warn and return its record unchanged."""
     if game.exam.by_match:
         try:
             return judged(registry, game, pushed.version)
@@ -53,7 +53,7 @@ def with_verdict(registry: Registry, game: AnyGame, pushed: Record) -> Record:
 
 
 def through_gate(registry: Registry, game: AnyGame, version: int, change: Callable[[], T]) -> T:
-    """Make a change, with the matches that it turns out to need."""
+    """Call `change`, and whenever it raises `MatchPending`, play the matches and try again."""
     while True:
         try:
             return change()

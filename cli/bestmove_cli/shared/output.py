@@ -41,7 +41,7 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> No
 
 
 def printable(text: str) -> str:
-    """Someone else's text, with anything that a terminal would act on spelled out."""
+    """Escape unprintable characters, so that untrusted text cannot control the terminal."""
     return "".join(each if each.isprintable() else ascii(each)[1:-1] for each in text)
 
 

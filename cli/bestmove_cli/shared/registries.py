@@ -1,4 +1,4 @@
-"""Opens the registry that the environment means, and says which one it is."""
+"""Opens the registry that the environment selects, and prints its name to standard error."""
 
 import os
 from typing import TYPE_CHECKING
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 
 def chosen_registry() -> Registry:
-    """The server's where BESTMOVE_URL is set, and otherwise the local one."""
+    """The server's registry if BESTMOVE_URL is set, and otherwise the local one."""
     settings = _settings()
     if not settings.url:
         return local_registry()
@@ -28,7 +28,7 @@ def chosen_registry() -> Registry:
 
 
 def local_registry() -> "SqlRegistry":
-    """For a command that no server will carry out."""
+    """Open the registry's database directly, for a command that has no HTTP route."""
     from bestmove_registry.db import schema
     from bestmove_registry.store import SqlRegistry
 
@@ -55,7 +55,10 @@ def local_database() -> "Database":
 
 
 def _settings() -> Settings:
-    """A secret that CI left empty must not turn a push to a server into a local one."""
+    """Read the settings, refusing an empty BESTMOVE_URL or a token without a URL.
+
+    Otherwise a secret that CI left empty would turn a push to a server into a local one.
+    """
     settings = Settings.read(os.environ)
     if settings.url == "" or (settings.token and not settings.url):
         cause = "BESTMOVE_URL is empty" if settings.url == "" else "BESTMOVE_TOKEN is set alone"

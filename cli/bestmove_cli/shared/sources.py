@@ -27,7 +27,7 @@ def registry_reference(word: str) -> int | str | None:
 
 
 def find_source(game: AnyGame, word: str, registry: Callable[[], Registry]) -> NamedModel:
-    """A file needs no registry, so that is opened only here."""
+    """Read the model that `word` names. The registry is opened only for a version or an alias."""
     if (reference := registry_reference(word)) is None:
         model = read_model(Path(word))
         return NamedModel(Path(word).name, model, digest_of(model), None)

@@ -34,7 +34,7 @@ def check_force(force: bool, reason: str | None) -> None:
 
 
 def make_active(registry: Registry, game: AnyGame, version: int, **options: Any) -> Switch:
-    """`options` are those of `Registry.switch`."""
+    """Activate a version, playing any matches needed. `options` go to `Registry.switch`."""
     change = partial(registry.switch, game, ACTIVE, version, **options)
     return through_gate(registry, game, version, change)
 

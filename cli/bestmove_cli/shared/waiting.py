@@ -1,4 +1,4 @@
-"""`--wait`"""
+"""`--wait`: waits until every live worker serves the result of a switch."""
 
 from time import monotonic, sleep
 
@@ -10,7 +10,7 @@ from bestmove_registry.interface import Registry
 from bestmove_registry.records import Switch, Worker
 
 WAIT_SECONDS = 30  # longer than it takes to give up on a worker that has died
-ROLL_CALL_SECONDS = 3  # just after an outage of the database, no worker has been heard from yet
+ROLL_CALL_SECONDS = 3  # for a first heartbeat, since a database outage leaves none
 POLL_SECONDS = 0.2
 
 wait_option = click.option("--wait", is_flag=True, help="Return once every live worker serves it.")

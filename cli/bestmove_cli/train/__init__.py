@@ -1,4 +1,4 @@
-"""`bestmove train`. It imports torch only once its flags have been found good."""
+"""`bestmove train`. It imports torch only after checking its flags."""
 
 import os
 from collections.abc import Callable
@@ -49,7 +49,12 @@ FILE = click.Path(dir_okay=False, writable=True, path_type=Path)
     help="Draw the learning curve: beside the model, or in this .png, .svg or .pdf file.",
 )
 @click.option("--resume", is_flag=True, help="Go on from the checkpoint beside --out.")
-@click.option("--device", type=click.Choice(["cpu", "auto", "cuda", "mps"]), default="cpu")
+@click.option(
+    "--device",
+    type=click.Choice(["cpu", "auto", "cuda", "mps"]),
+    default="cpu",
+    help="Where the network trains; auto takes a GPU if there is one.",
+)
 @click.option("--push", is_flag=True, help="Also store it in the registry, as `models push` does.")
 @click.option("--no-grade", is_flag=True, help="Skip the exam, unless --push needs it.")
 @click.option(
@@ -90,8 +95,8 @@ def train(
     outputs = settle_outputs(game, out, plot, table=table, resume=resume) if leads else NOWHERE
     open_registry = cache(chosen_registry)
     if registry := open_registry() if push and leads else None:
-        registry.workers()  # a wrong address or token is told now, and not after the run
-    source = None  # a stopped run has its weights, even if the alias has moved since
+        registry.workers()  # fail on a wrong address or token before the run, not after
+    source = None  # a resumed run takes its weights from the checkpoint, as an alias may have moved
     if start_from is not None and leads and not resume:
         source = find_source(game, start_from, open_registry)
 
@@ -121,7 +126,7 @@ def train(
     said = [f"Wrote {' and '.join(files.values())}."] if files else []
     verdict = []
     if registry and not run.failed:
-        click.echo(said[0], err=True)  # whatever becomes of the push
+        click.echo(said[0], err=True)  # name the files first, in case the push fails
         record, new = registry.push(game, model, card)
         record = with_verdict(registry, game, record)
         result |= {"grade": record.grade, "version": record.version, "gate": record.gate}
@@ -143,7 +148,7 @@ def train(
 def _find_again(
     game: AnyGame, parent: Parent, start_from: str | None, registry: Callable[[], Registry]
 ) -> NamedModel | None:
-    """A resumed run's parent, which its checkpoint only names."""
+    """Fetch a resumed run's parent for grading. The checkpoint has only its digest and version."""
     if word := parent.version or start_from:
         with suppress(BestmoveError, OSError):
             if (source := find_source(game, str(word), registry)).digest == parent.digest:

@@ -97,10 +97,10 @@ def plan_from_flags(game: AnyGame, given: dict[str, Any], parent: Parent | None)
 
 
 def check_same(plan: Plan, game: AnyGame, given: dict[str, Any]) -> None:
-    """A resumed run keeps its plan. Its flags may be repeated, but not changed."""
+    """Refuse flags that differ from the resumed run's plan. Repeating them is allowed."""
     if game is not plan.game:
         raise click.UsageError(f"The checkpoint is from {plan.game.id}, not {game.id}.")
-    # An alias may have moved since, so `from` has only to be there or not.
+    # An alias may have moved since the run began, so only the presence of `from` is compared.
     planned = (
         vars(plan) | asdict(plan.settings) | ({"from": given.get("from")} if plan.parent else {})
     )

@@ -1,4 +1,4 @@
-"""The files of a run, settled before it starts."""
+"""The files that a run will write, chosen and checked before it starts."""
 
 from pathlib import Path
 from typing import NamedTuple
@@ -21,7 +21,7 @@ class Outputs(NamedTuple):
     plot: OutputFile | None = None
 
 
-NOWHERE = Outputs("", Path("the checkpoint"))  # for a process that does not lead
+NOWHERE = Outputs("", Path("the checkpoint"))  # under torchrun, only rank 0 writes files
 
 
 def settle_outputs(

@@ -1,4 +1,4 @@
-"""Shows on standard error how a run is getting on. Each way yields what to call after a round."""
+"""Shows a run's progress on standard error. Each display yields a function to call each round."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -10,7 +10,7 @@ from rich.progress import Progress, TextColumn
 
 from bestmove_training.loop import Run
 
-# As many of the figures as fit beside the bar.
+# The learning curve's figures that are shown beside the bar, and their formats.
 SHOWN = {"loss": "loss {:.3g}", "pegs_left": "{:.1f} pegs left", "losses": "{:.0%} of games lost"}
 
 

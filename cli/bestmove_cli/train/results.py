@@ -20,7 +20,7 @@ from bestmove_training.network.fitting import NetworkLearner
 
 
 def write_run(run: Run, outputs: Outputs, card: dict[str, Any]) -> tuple[bytes, dict[str, str]]:
-    """The model, which is empty for a table, and the files that were written."""
+    """Write the run's files. Returns the model's bytes (empty for a table) and the paths."""
     model = export(run.learner.network) if isinstance(run.learner, NetworkLearner) else b""
     plot = _plot(run, card, outputs.plot.path.suffix[1:]) if outputs.plot else b""
     files = {}
@@ -73,7 +73,7 @@ def describe_run(run: Run) -> str:
     game, progress = run.plan.game, run.progress
     games = f", {progress.episodes:,} episodes" if progress.episodes else ""
     cost = f"{progress.rounds:,} rounds{games} and {progress.seconds:.1f} CPU-seconds"
-    if run.plan.parent and not run.plan.until:  # the parent had reached the goal already
+    if run.plan.parent and not run.plan.until:  # its parent met the goal, so report none
         return f"It trained on for {cost}."
     if run.plan.until != "first-solution":
         verdict = "reached" if run.reached else "missed"

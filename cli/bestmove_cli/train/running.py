@@ -64,7 +64,10 @@ def resume_run(
 
 
 def run_to_end(run: Run, checkpoint: Path, display: str) -> None:
-    """The last checkpoint is left, for the caller to delete once the result is safe."""
+    """Train until the run ends or is stopped, writing checkpoints on the way.
+
+    The last checkpoint is left for the caller to delete once the result is safe.
+    """
     total, due = run.plan.settings.rounds, monotonic() + CHECKPOINT_SECONDS
     leads, stopped = run.group.leads, False
     showing = DISPLAYS[display](run) if leads else nullcontext(lambda: None)
@@ -89,7 +92,7 @@ def run_to_end(run: Run, checkpoint: Path, display: str) -> None:
 
 @contextmanager
 def _noting_stops() -> Iterator[list[int]]:
-    """Lets the round end first: a learner that is half updated could not be resumed."""
+    """Record stop signals instead of exiting: a run stopped mid-round could not be resumed."""
     stops: list[int] = []
     before = {
         stop: signal.signal(stop, lambda number, frame: stops.append(number))

@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from bestmove.search import NO_LIMIT
 
-MOVES_LEFT = 22  # what a game with no next time control is taken to have, however long it has run
+MOVES_LEFT = 22  # the moves that are assumed to remain, unless `movestogo` gives fewer
 INCREMENT_SHARE = 0.8
 MOST_OF_CLOCK = 0.5
 NUMBER = re.compile(r"-?[0-9]{1,12}(\.[0-9]*)?")
@@ -21,12 +21,12 @@ class Limits:
     nodes: int
     depth: float  # plies
     among: list[str]  # the only moves to search, if any are given
-    waits: bool  # for `stop` or `ponderhit`, whatever it has found
+    waits: bool  # whether it holds its move until `stop` or `ponderhit`
     on_clock: bool
 
 
 def read_limits(words: Sequence[str], white: bool, overhead: int) -> Limits:
-    """Times are in milliseconds. `overhead` is what a move loses on its way to the clock."""
+    """Parse the words after `go`. Its times and `overhead`, each move's lag, are milliseconds."""
     pairs = pairwise(words)
     given = {name: float(text) for name, text in pairs if NUMBER.fullmatch(text)}
     side, time = "w" if white else "b", given.get("movetime", math.inf)
@@ -38,7 +38,7 @@ def read_limits(words: Sequence[str], white: bool, overhead: int) -> Limits:
         time = min(
             time, max(share - overhead, share / 4), MOST_OF_CLOCK * max(left - overhead, left / 8)
         )
-    # Pruning may hide a mate at its own depth.
+    # For `go mate N`, search past 2N plies, since pruning may hide a mate at its own depth.
     depth = given.get("depth", 2 * given.get("mate", math.inf) + 6)
     unlimited = time == depth == math.inf and "nodes" not in given
     return Limits(

@@ -31,7 +31,7 @@ class Session:
         self._speaking = Lock()
 
     def run(self, lines: Iterable[str]) -> None:
-        """The protocol has an engine skip the words that it does not know."""
+        """Carry out each line's command, skipping unknown words as the protocol requires."""
         for words in map(str.split, lines):
             at = next((at for at, word in enumerate(words) if word in {*COMMANDS, "quit"}), None)
             if at is None:

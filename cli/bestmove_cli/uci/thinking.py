@@ -1,4 +1,4 @@
-"""One `go`: a search on its own thread, which reports each round and then its move."""
+"""One `go`: a search on its own thread, which reports each iteration and then its move."""
 
 import math
 from collections.abc import Callable
@@ -15,7 +15,7 @@ from bestmove.search.levels import BEST, choose, margin
 from bestmove.search.two_player.root import Focus, rankings
 from bestmove_cli.uci.limits import Limits
 
-LAST_ROUND = 0.6  # of its time: a round that began later would seldom finish
+LAST_ROUND = 0.6  # the share of a move's time after which a new iteration would seldom finish
 
 
 class Manner(NamedTuple):
@@ -25,7 +25,7 @@ class Manner(NamedTuple):
 
 
 class Thinking:
-    """It begins as it is made."""
+    """A search on a background thread, which the constructor starts."""
 
     def __init__(
         self,
@@ -35,7 +35,7 @@ class Thinking:
         manner: Manner,
         say: Callable[[str], None],
     ) -> None:
-        # Whoever asks for a move in a position that could be claimed has not claimed it.
+        # If a draw could be claimed here, asking for a move means that it was not: play on.
         rules = network.game.without_claims() if network.game.outcome(state) else network.game
         self._network, self._state = network.playing(rules), state
         self._limits, self._manner, self._say = limits, manner, say
@@ -52,13 +52,13 @@ class Thinking:
         self._thread.join()
 
     def finish(self) -> None:
-        """Wait for its move, and stop it if nothing else would."""
+        """Wait for the search's move. A search that is waiting for `stop` is stopped."""
         if self._released.is_set():
             self._thread.join()
         self.stop()
 
     def start_clock(self) -> None:
-        """The move that it pondered on has been played."""
+        """Start timing the search, at `ponderhit`: the move that it pondered on was played."""
         self._timed_from = monotonic()
         self._released.set()
 
@@ -74,7 +74,7 @@ class Thinking:
         game, limits, (lines, level, seed) = self._network.game, self._limits, self._manner
         if not (legal := game.actions(self._state)):
             self._say(f"info depth 0 score {'mate' if game.reward(self._state) else 'cp'} 0")
-            return tuple(game.searchable(self._state).actions()[:1])  # a dead position has some
+            return tuple(game.searchable(self._state).actions()[:1])  # a dead draw still has moves
         among = [move for move in legal if move in limits.among] or legal
         most = limits.nodes if level == BEST else budget_for(self._network, None, None, level)
         seconds = math.inf if limits.waits else limits.seconds

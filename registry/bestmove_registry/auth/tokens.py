@@ -17,13 +17,13 @@ from bestmove_registry.db.tables import iso, tokens
 from bestmove_registry.errors import Conflict, Forbidden, RegistryUnavailable, Unauthorized
 from bestmove_registry.records import digest_of
 
-PREFIX = "bm_"  # lets a scanner for secrets, and our own log, know one
-USE_SECONDS = 60  # how often a use is written down
+PREFIX = "bm_"  # lets secret scanners, and our own log filter, recognise a token
+USE_SECONDS = 60  # the least time between a process's updates of a token's `last_used_at`
 
 
 @dataclass(frozen=True)
 class Token:
-    """All that is known of a token, which is not the token itself."""
+    """A token's stored details. The secret itself is never stored."""
 
     name: str
     scopes: list[str]
@@ -42,7 +42,7 @@ class Token:
 
 @dataclass(frozen=True)
 class Bearer:
-    """A caller whose token was live when it was shown."""
+    """An authenticated caller: the name, scopes and games of the token that it sent."""
 
     name: str
     scopes: list[str]
@@ -96,7 +96,7 @@ class Tokens:
             return first
 
     def revoke(self, token: str) -> str:
-        """Revoke a token, given by its name or, as whoever finds a leak has it, itself.
+        """Revoke a token, given its name or the token itself, as whoever finds a leak has it.
 
         Returns its name.
         """
@@ -143,7 +143,7 @@ class Tokens:
         ):
             self._noted[bearer.digest] = monotonic()
             used = update(tokens).filter_by(digest=bearer.digest)
-            # A registry that cannot be written can still be read.
+            # Ignore a failed write, so that a read-only registry still accepts tokens.
             with (
                 suppress(RegistryUnavailable),
                 self._database.transaction(write=True) as connection,

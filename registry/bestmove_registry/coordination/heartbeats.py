@@ -1,4 +1,4 @@
-"""Which workers are alive, and what each serves. The clock is the database's, as hosts' vary."""
+"""Which workers are alive, and what each serves. Times are the database's, as hosts differ."""
 
 from datetime import timedelta
 

@@ -18,7 +18,7 @@ from bestmove_registry.errors import RegistryUnavailable
 from bestmove_registry.gate import Rival
 
 Watcher: TypeAlias = Callable[[int], None]
-"""Is told how many games a match has come to."""
+"""A callback that takes the number of games that a match has played so far."""
 
 REPORT_SECONDS, POLL_SECONDS = 2, 0.5
 SILENCE = timedelta(seconds=15)  # after which whoever was playing a match is taken for dead
@@ -39,7 +39,7 @@ class Match:
         self._key |= {"newer": self._newer.digest, "older": self._older.digest}
 
     def finish(self, fetch: Callable[[int], bytes], watch: Watcher) -> None:
-        """Play it, or wait for whoever does. `fetch` gives a version's model."""
+        """Play the match, or wait for the process that is playing it. `fetch` gives a model."""
         while True:
             with _playing:
                 row, claimed = self._claim()
@@ -51,7 +51,7 @@ class Match:
             sleep(POLL_SECONDS)
 
     def _claim(self) -> tuple[Any, bool]:
-        """Its row, and whether it is now ours to play."""
+        """Claim the match unless it is over or being played. Returns (row, claimed)."""
         found = select(matches).filter_by(**self._key)
         with schema.transaction(self._database, write=True) as connection:
             now = database_time(connection)
@@ -82,7 +82,7 @@ class Match:
 
     @contextmanager
     def _reporting(self, scores: list[float]) -> Iterator[None]:
-        """Store `scores` every few seconds, which also keeps the match ours.
+        """Store `scores` every few seconds, which also renews this process's claim.
 
         A thread does it, because one pair of games can outlast `SILENCE`.
         """

@@ -25,7 +25,7 @@ class Outbox:
         self._database = database
 
     def open(self) -> None:
-        """The first time, this marks where delivery begins. What came before is not sent."""
+        """Start delivery after the newest event, or if it has begun, retry a failed one now."""
         with schema.transaction(self._database, write=True) as connection:
             now = database_time(connection)
             if connection.execute(select(outbox)).first():  # the address may have been mended
@@ -35,7 +35,7 @@ class Outbox:
                 connection.execute(insert(outbox).values(start))
 
     def claim(self) -> Parcel | None:
-        """The next event, if it is due. Report on it with `settle`."""
+        """Lease the next event, if one is due. Report the outcome with `settle`."""
         with schema.transaction(self._database) as connection:
             opened, due = connection.execute(select(outbox)).first(), _due(connection)
         if not opened:  # a restore has emptied it

@@ -1,6 +1,6 @@
 """The training runs that a service starts, of which one at a time is live over all its replicas.
 
-A live run's row is the lock. Its worker holds it by reporting, and loses it for good by silence.
+A live run's row is the lock. Its worker renews it by reporting, and loses it after `SILENCE`.
 """
 
 from dataclasses import dataclass
@@ -29,7 +29,7 @@ class UnknownRun(BestmoveError):
 class RunState(StrEnum):
     RUNNING = "running"
     STOPPING = "stopping"  # asked to stop; its process may still be there
-    SAVING = "saving"  # sitting the registry's exam; too late to stop
+    SAVING = "saving"  # the registry is grading its model; too late to stop
     SAVED = "saved"
     STOPPED = "stopped"
     FAILED = "failed"
@@ -61,7 +61,7 @@ class Runs:
         self._database = database
 
     def start(self, plan: dict[str, Any], actor: str, parent: object = None) -> RunRecord:
-        """`plan` has the fields of a `RunRecord` from `game` to `hyperparameters`."""
+        """Add a live run. `plan` has a `RunRecord`'s fields from `game` to `hyperparameters`."""
         with schema.transaction(self._database, write=True) as connection:
             latest = next(iter(_recent(connection)), None)
             if latest and latest.state in LIVE:
@@ -80,7 +80,7 @@ class Runs:
             return _find(connection, run_id)
 
     def recent(self) -> list[RunRecord]:
-        """Newest first."""
+        """The runs that are kept, newest first."""
         with schema.transaction(self._database) as connection:
             return _recent(connection)
 

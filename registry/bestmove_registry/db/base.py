@@ -14,12 +14,12 @@ LOCK_SECONDS = 10  # how long to wait for another process to finish writing
 
 class Database(ABC):
     def __init__(self, name: str, engine: Engine) -> None:
-        self.name = name  # fit to show: it holds no password
+        self.name = name  # safe to show: it holds no password
         self._engine = engine
 
     @contextmanager
     def transaction(self, *, write: bool = False) -> Iterator[Connection]:
-        """A consistent view. To `write`, it takes the lock first, and commits all or nothing."""
+        """A transaction with a consistent view. With `write`, it first takes the writers' lock."""
         try:
             with self._engine.begin() as connection:
                 self._begin(connection, write)
@@ -36,7 +36,7 @@ class Database(ABC):
 
     @abstractmethod
     def create(self) -> None:
-        """Make an empty database if there is none, and that is ours to do."""
+        """Create an empty database if there is none. PostgreSQL leaves that to the operator."""
 
     @abstractmethod
     def drop_if_empty(self) -> None:
@@ -44,7 +44,7 @@ class Database(ABC):
 
     @abstractmethod
     def keep_private(self) -> None:
-        """Shut out the machine's other users, where that is ours to do."""
+        """Remove other users' access to a SQLite file. PostgreSQL leaves that to its roles."""
 
     @abstractmethod
     def _begin(self, connection: Connection, write: bool) -> None: ...

@@ -1,4 +1,4 @@
-"""A registry that several hosts share."""
+"""A registry in PostgreSQL, which several hosts can share."""
 
 import re
 from importlib.util import find_spec
@@ -9,7 +9,7 @@ from bestmove_registry.db.base import LOCK_SECONDS, Database
 from bestmove_registry.errors import InvalidSetting, ReadOnlyRegistry, RegistryUnavailable
 
 LOCK = int.from_bytes(b"bestmove")  # the key of our advisory lock
-# Unless the URL says otherwise. Without them, libpq waits many minutes for a host that has gone.
+# Default timeouts, which the URL may override. Without them, libpq waits minutes for a lost host.
 PATIENCE = {
     "connect_timeout": "3",
     "keepalives_idle": "5",
@@ -17,15 +17,16 @@ PATIENCE = {
     "keepalives_count": "3",
     "tcp_user_timeout": "10000",
 }
-# After a slip in the address, libpq takes part of the password for another option, which is shown.
+# Signs that a typo has made libpq read part of the password as another option, which we would show.
 MISREAD = {"host": r"(?<!^)@|[&=;]", "port": r"[^0-9,]", "dbname": r"[@&=]", "user": r"[:=]"}
-# A standby refuses `READ WRITE`. It may lag, so to read it could bring back a model or a token.
+# The first statement makes a standby refuse the read. A standby may lag, and so could bring back a
+# replaced model or a revoked token.
 BEGIN_READ = """
     SET TRANSACTION READ WRITE;
     SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY
 """
 NOT_PRIMARY = re.compile("during recovery|read-only")
-# A snapshot would date from before the wait for the lock, and miss what its holder wrote.
+# READ COMMITTED, since a snapshot would predate the wait for the lock and miss its holder's writes.
 # A holder that goes silent is cut off, so that one lost replica cannot stop the others.
 BEGIN_WRITE = f"""
     SET TRANSACTION ISOLATION LEVEL READ COMMITTED;
@@ -49,8 +50,8 @@ class Postgres(Database):
             "postgresql+psycopg://",
             pool_pre_ping=True,  # after a restart of the server, no request meets a dead connection
             pool_size=2,
-            max_overflow=-1,  # the callers' threads are the bound
-            # A pooler such as PgBouncer may give each transaction another session.
+            max_overflow=-1,  # no limit: the callers' thread pools bound the connections
+            # No prepared statements: a pooler such as PgBouncer may change the session under us.
             connect_args={
                 **PATIENCE,
                 **options,
@@ -63,16 +64,16 @@ class Postgres(Database):
         )
 
     def exists(self) -> bool:
-        return True  # or else the first transaction says why not
+        return True  # if it does not, the first transaction fails and says why
 
     def create(self) -> None:
-        """The operator creates the database."""
+        """Do nothing: the operator creates the database."""
 
     def drop_if_empty(self) -> None:
-        """And only the operator drops it."""
+        """Do nothing: only the operator drops the database."""
 
     def keep_private(self) -> None:
-        """The server's roles do that."""
+        """Do nothing: the server's roles control access."""
 
     def _begin(self, connection: Connection, write: bool) -> None:
         connection.exec_driver_sql(BEGIN_WRITE if write else BEGIN_READ)
@@ -86,12 +87,12 @@ class Postgres(Database):
             error = ReadOnlyRegistry(
                 "The registry's database is a standby, or is read-only. Try again shortly."
             )
-        error.add_note(f"PostgreSQL: {cause}")  # it names hosts and users
+        error.add_note(f"PostgreSQL: {cause}")  # a note, as it names hosts and users
         return error
 
 
 def _read_options(address: str) -> dict[str, str]:
-    """A URL or a list of `key=value`, as psql takes. A fault in it is never quoted."""
+    """Parse a URL or `key=value` list, as psql does. Errors never quote it: it is secret."""
     from psycopg import ProgrammingError
     from psycopg.conninfo import conninfo_to_dict
 

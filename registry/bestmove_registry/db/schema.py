@@ -19,7 +19,7 @@ from bestmove_registry.errors import InvalidSetting, RegistryUnavailable
 
 MIGRATIONS = Path(__file__).with_name("migrations")
 HEAD = "0009"  # the newest migration; their ids are numbers of four digits, so they sort
-OLDEST_RELEASE = "0.8.0"  # that can use this schema
+OLDEST_RELEASE = "0.8.0"  # the oldest release that can use this schema
 
 
 def holds_registry(database: Database) -> bool:
@@ -30,7 +30,7 @@ def holds_registry(database: Database) -> bool:
 
 
 def require_registry(database: Database) -> None:
-    """For a place that someone has named, and may have mistyped."""
+    """Raise `InvalidSetting` if there is no registry here, as when its location is mistyped."""
     if not holds_registry(database):
         raise InvalidSetting(
             f"There is no registry at {database.name}. Check BESTMOVE_REGISTRY and BESTMOVE_HOME. "
@@ -48,7 +48,7 @@ def upgrade(database: Database) -> None:
 
 @contextmanager
 def transaction(database: Database, *, write: bool = False) -> Iterator[Connection]:
-    """Checks each time, because a newer release may have migrated it since it was opened."""
+    """A transaction that first checks that no newer release has migrated the schema past ours."""
     with database.transaction(write=write) as connection:
         identify(connection)
         yield connection
@@ -79,7 +79,7 @@ def revision(connection: Connection) -> str:
 
 
 def migrate(connection: Connection) -> None:
-    """`connection` holds the lock, which another process may have been quicker to take."""
+    """Create or upgrade the schema, unless another process has. `connection` holds the lock."""
     if not (current := revision(connection)):
         metadata.create_all(connection)
         connection.execute(insert(about).values(id=str(uuid4()), oldest_release=OLDEST_RELEASE))

@@ -1,4 +1,4 @@
-"""A registry in one file, for one host."""
+"""A registry in a SQLite file, for one host."""
 
 import sqlite3
 import stat
@@ -12,7 +12,7 @@ from bestmove_registry.errors import RegistryUnavailable
 
 
 class Sqlite(Database):
-    """No connection outlives its use, so a file that is moved or put back is noticed at once."""
+    """Opens a connection for each transaction, so a moved or replaced file is noticed at once."""
 
     def __init__(self, path: Path) -> None:
         self._path = path.absolute()
@@ -32,7 +32,7 @@ class Sqlite(Database):
             self._path.unlink()
 
     def keep_private(self) -> None:
-        """A group that may write to the file shares it on purpose, and keeps it."""
+        """Remove others' permissions, and the group's unless it may write, which is deliberate."""
         mode = self._path.stat().st_mode
         if mode & stat.S_IRWXO:
             with suppress(OSError):  # it is another user's, or on a disk without permissions

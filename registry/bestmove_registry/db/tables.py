@@ -39,7 +39,7 @@ class Moment(TypeDecorator[datetime]):
 
 
 def database_time(connection: Connection) -> datetime:
-    """The one clock that all hosts agree on."""
+    """The database's current time, which is the one clock that all hosts share."""
     now: datetime = connection.scalars(select(func.now(type_=Moment))).one()
     return now
 
@@ -84,8 +84,8 @@ versions = Table(
     UniqueConstraint("game", "digest"),
 )
 
-# What helps to find a version again. It has a table of its own so that an edit, in SQLite, does not
-# write the model again.
+# A version's parent, notes, tags and metadata. They have their own table so that an edit, in
+# SQLite, does not rewrite the model's bytes.
 labels = Table(
     "labels",
     metadata,
@@ -133,10 +133,10 @@ events = Table(
     Column("reason", Text),
     Column("forced", Boolean, nullable=False, default=False),
     Column("percent", Float),  # of a rollout
-    Column("gain", Boolean),  # of a switch: the gate's word, which release 0.7 did not give
+    Column("gain", Boolean),  # whether the gate found a switch a gain; null from release 0.7
 )
 
-# The gate's matches. By digest, so that they outlive a prune and keep the ratings connected.
+# The gate's matches, keyed by digest so that they outlive a prune and keep the ratings connected.
 matches = Table(
     "matches",
     metadata,
@@ -146,7 +146,7 @@ matches = Table(
     Column("contest", String(64), primary_key=True),  # the revisions of the match and the search
     Column("rules", String(16), primary_key=True),  # empty in a built-in game
     Column("older_version", Integer, nullable=False),
-    Column("scores", JSON, nullable=False),  # of the newer one, in each game so far
+    Column("scores", JSON, nullable=False),  # the newer version's score in each game so far
     Column("result", JSON(none_as_null=True)),  # once it is over
     Column("seen_at", Moment),  # while someone is playing it
 )
@@ -171,7 +171,7 @@ outbox = Table(
     Column("due_at", Moment, nullable=False),  # until then, someone is trying or it is too soon
 )
 
-# Models that were rolled back. By digest, so that to prune one and push it again clears nothing.
+# Models that were rolled back, keyed by digest so that pruning and pushing again lifts no bar.
 barred = Table(
     "barred",
     metadata,

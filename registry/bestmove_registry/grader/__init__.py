@@ -19,7 +19,7 @@ from bestmove.grading.grades import Grade
 from bestmove.matches.contest import is_over
 from bestmove_registry.errors import Conflict, Overloaded
 
-CPU_SECONDS = 20  # and not seconds on the clock, so that a busy machine makes no model invalid
+CPU_SECONDS = 20  # for an exam; CPU time, so that a busy machine makes no model invalid
 MATCH_CPU_SECONDS = 170  # over all its processes; it then ends with the games that it has
 PLAIN_PYTHON_CPU_SECONDS = 400  # for an exam, where the rules take most of them
 PLAIN_PYTHON_MATCH_CPU_SECONDS = 1200
@@ -27,11 +27,11 @@ MEMORY_MIB = 1024
 WALL_SECONDS = 600  # for a process's next result: a backstop, which says nothing about the model
 MOST_PROCESSES = 4  # for a match. A container may see many more cores than it has memory for
 CRASHES = (signal.SIGSEGV, signal.SIGABRT, signal.SIGFPE, signal.SIGBUS, signal.SIGILL)
-RESULT = b"bestmove's result: "  # starts each line that is one, since a game's package may print
+RESULT = b"bestmove's result: "  # marks the result lines, since a game's package may print too
 
 
 def examine(game: AnyGame, model: bytes, exam: str | None = None) -> Grade:
-    """The model's grade. `InvalidModel` if it is to blame for having none, else `Overloaded`.
+    """Grade a model. Raises `InvalidModel` if the model is at fault, and else `Overloaded`.
 
     `exam` is the one that a registry keeps, for a game that is not built in.
     """
@@ -40,7 +40,7 @@ def examine(game: AnyGame, model: bytes, exam: str | None = None) -> Grade:
 
 
 def make_exam(game: AnyGame) -> str:
-    """It takes seconds in plain Python, for which no worker should hold the interpreter's lock."""
+    """Generate a game's exam in a child process, since it would hold the GIL for seconds."""
     return str(_ask(game, "exam", {}))
 
 
@@ -75,7 +75,7 @@ def _ask(game: AnyGame, job: str, details: dict[str, object], *models: bytes) ->
 
     try:
         return once()
-    except _Terminated:  # systemd signals all of a service, and a stop must finish what has begun
+    except _Terminated:  # systemd's SIGTERM reaches children too; retry, to finish the request
         return once()
 
 
@@ -84,7 +84,7 @@ class _Terminated(Overloaded):
 
 
 class _Child:
-    """A run of `process.py`, which ends with the block."""
+    """A child that runs `process.py`, and is killed when its `with` block ends."""
 
     def __init__(self, game: AnyGame, job: str, cpu_seconds: int) -> None:
         self._game, self._job, self._cpu_seconds = game, job, cpu_seconds
@@ -155,7 +155,10 @@ class _Child:
 
 
 def child_environment() -> dict[str, str]:
-    """Our settings hold secrets. NumPy's pool would take memory for each of the host's cores."""
+    """A child's environment, without our settings, which hold secrets.
+
+    It allows one BLAS thread, since NumPy's pool would take memory for each of the host's cores.
+    """
     environ = {name: text for name, text in os.environ.items() if not name.startswith("BESTMOVE_")}
     boards = {BOARDS_SETTING: str(folder)} if (folder := boards_folder()) else {}
     return environ | boards | {"OPENBLAS_NUM_THREADS": "1"}

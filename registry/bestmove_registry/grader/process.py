@@ -27,7 +27,7 @@ from bestmove.matches.contest import play_pair
 from bestmove.network.runtime import Network
 from bestmove_registry.grader import RESULT
 
-# Play comes first, but a busy service must still get through its pushes.
+# Each job's nice value: serving moves comes first, but a busy service must still finish its pushes.
 NICENESS = {"exam": 5, "grade": 5, "match": 10}
 WATCH_SECONDS = 0.5
 OUT_OF_MEMORY = re.compile(r"bad_alloc|[Ff]ailed to allocate|memory exceeded|overflow")
@@ -53,8 +53,8 @@ def main(job: str, game_id: str, cpu_seconds: int, memory_mib: int, wall_seconds
             _report(rules=game.fingerprint, result=result)
             signal.alarm(wall_seconds)
     except (OSError, ImportError):
-        raise  # the machine's trouble
-    except Exception as error:  # the model is all that differs from one job to the next
+        raise  # the machine is at fault, not the model
+    except Exception as error:  # blame the model, which is all that differs between jobs
         _report(rules=game.fingerprint, refusal=_refusal(error, memory_mib)[:REFUSAL_CHARACTERS])
 
 
@@ -87,14 +87,14 @@ def _report(**message: object) -> None:
 
 
 def _end_with(parent: int) -> None:
-    """A parent that is killed cannot end this process, and has no use for its result."""
+    """Exit when the parent process dies, since a killed parent cannot stop this one."""
     while os.getppid() == parent:
         sleep(WATCH_SECONDS)
     os._exit(1)
 
 
 def _limit(kind: int, amount: int) -> None:
-    """Only the soft limit: at the hard one the kernel sends SIGKILL, which names no cause."""
+    """Set a soft resource limit. At a hard one the kernel sends SIGKILL, which names no cause."""
     _, hard = resource.getrlimit(kind)
     resource.setrlimit(
         kind, (amount if hard == resource.RLIM_INFINITY else min(amount, hard), hard)

@@ -1,4 +1,4 @@
-"""Aliases, which name versions, and the bar on versions that were taken out of play."""
+"""Aliases, which name versions, and the list of barred versions, which fail the gate."""
 
 from typing import Any
 
@@ -43,7 +43,7 @@ class Aliases:
         self._rows.delete(aliases, alias=alias)
         if version:
             self._rows.insert(aliases, alias=alias, version=version)
-            if alias == ACTIVE:  # to go live lifts a bar
+            if alias == ACTIVE:  # becoming active lifts a version's bar
                 self._rows.delete(barred, digest=self._versions.row(version).digest)
         self._history.add(event, alias=alias, from_version=previous, to_version=version, **details)
         return Switch(alias, version, previous)

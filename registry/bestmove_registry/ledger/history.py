@@ -1,4 +1,4 @@
-"""The history: an event for each change, and what the switches among them show."""
+"""The history: an event for each change, and the queries over past switches."""
 
 from datetime import UTC, datetime
 from typing import Any
@@ -58,7 +58,7 @@ class EventLog:
         return {at for (at,) in self._rows.all(select(events.c.to_version).filter_by(alias=ACTIVE))}
 
     def gains(self) -> list[int]:
-        """The versions that went live as gains, latest first. Those of release 0.7 all count."""
+        """Versions activated as gains, latest first. A switch with no recorded `gain` counts."""
         switches = select(events.c.to_version).filter_by(alias=ACTIVE, event="switch")
         latest_first = switches.where(events.c.gain.is_not(False)).order_by(events.c.id.desc())
         return [at for (at,) in self._rows.all(latest_first)]

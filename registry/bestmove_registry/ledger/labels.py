@@ -1,4 +1,4 @@
-"""What helps to find a version again: its parent, notes and tags, and its file's metadata."""
+"""A version's labels: its parent, notes and tags, and its file's metadata."""
 
 import json
 import re
@@ -38,7 +38,7 @@ class Labels:
         self._rows.update(labels, {"version": version}, **found)
 
     def edit(self, version: int, notes: str | None, changes: Mapping[str, str | None]) -> None:
-        """Tags that are not named stay, so that two jobs do not undo each other's."""
+        """Change the notes and the named tags. Other tags stay, so jobs do not undo each other."""
         before = self.of([version])[version]
         notes = before.notes if notes is None else notes
         tags = {name: text for name, text in {**before.tags, **changes}.items() if text is not None}
@@ -63,7 +63,7 @@ class Labels:
         parents: dict[int | None, str | None] = {row.version: row.parent for row in rows}
 
         def lineage(version: int | None) -> list[Ancestor]:
-            found: dict[str, int | None] = {}  # cards are not checked, and may go round in a circle
+            found: dict[str, int | None] = {}  # cards are unchecked, so parents may form a cycle
             while (digest := parents.get(version)) and digest not in found:
                 found[digest] = version = stored.get(digest)
                 if len(found) == MAX_LINEAGE:
@@ -82,7 +82,7 @@ def parent_of(card: Mapping[str, Any]) -> str | None:
 
 
 def file_metadata(model: bytes) -> dict[str, str]:
-    """What the file says of itself, cut short where it is long, since every listing carries it."""
+    """The ONNX file's metadata, truncated where it is long, since every listing carries it."""
     try:
         entries = list(read_metadata(model).items())[:MAX_METADATA]
     except InvalidModel:  # a stored file may have been damaged

@@ -28,7 +28,7 @@ from bestmove_registry.records import ACTIVE, Listing, Record, Rollout, Switch, 
 
 
 class Ledger:
-    """`Registry` describes the changes. Each writes its own history, in the name of `actor`."""
+    """Reads and changes one game's rows, as `Registry` describes, logging changes as `actor`."""
 
     def __init__(self, connection: Connection, game: AnyGame, actor: str) -> None:
         self._game, self._rows = game, GameRows(connection, game)
@@ -109,7 +109,10 @@ class Ledger:
         return gains[:1] or rivals[-1:]
 
     def _admit(self, record: Record, *, force: bool) -> None:
-        """Note and raise any refusal. Not even force admits damaged bytes, or other rules."""
+        """Put a version through the gate, recording a refusal in the history before raising it.
+
+        `force` skips the gate, except for damaged bytes or a model for other rules.
+        """
         self.versions.model(record.version)
         if force and fits(self._game, record.grade):
             return
@@ -191,7 +194,10 @@ class Ledger:
         return rollout
 
     def prunable(self, keep: int, rollbacks: int | None) -> list[int]:
-        """All but the newest `keep`, sparing what aliases, the gate or so many `rollbacks` need."""
+        """The versions to prune: all but the newest `keep`, and those that are still needed.
+
+        Aliases, the rollout, the gate and the next `rollbacks` rollbacks each need theirs.
+        """
         stored = sorted(self.versions.digests().values(), reverse=True)
         # The next version is numbered from the newest, so that one always stays.
         needed = {*stored[:1], *self.aliases.all().values(), *self.history.trail()[:rollbacks]}

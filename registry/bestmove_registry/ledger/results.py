@@ -11,7 +11,7 @@ from bestmove_registry.records import Elo, rounded
 
 
 class Results:
-    """A game's finished matches under its present rules, each both ways round."""
+    """A game's finished matches under its present rules, keyed by both orders of the digests."""
 
     def __init__(self, rows: GameRows) -> None:
         columns = (column for column in matches.c if column is not matches.c.scores)
@@ -26,7 +26,7 @@ class Results:
             self._versions[row.older_version] = row.older
 
     def ratings(self, oldest: Rival) -> dict[str, Elo]:
-        """By digest. They count from the oldest stored version, or a pruned one that is older."""
+        """Elo ratings by digest, relative to the oldest stored version or an older pruned one."""
         versions = self._versions | {oldest.version: oldest.digest}
         ratings = ratings_from(versions[min(versions)], self._earlier | self.current)
         return {digest: rounded(*rating) for digest, rating in ratings.items()}

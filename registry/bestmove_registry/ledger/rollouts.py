@@ -12,7 +12,7 @@ from bestmove_registry.records import ACTIVE, Rollout, plain_percent
 
 
 def all_rollouts(connection: Connection) -> dict[str, Rollout]:
-    """By game."""
+    """Every rollout that is in progress, by game."""
     return {
         row.game: Rollout(version=row.version, percent=plain_percent(row.percent))
         for row in connection.execute(select(rollouts))

@@ -74,7 +74,7 @@ class Versions:
         return None
 
     def store(self, model: bytes, card: dict[str, Any], grade: Grade) -> tuple[int, bool]:
-        """The version of these bytes, and whether it is new."""
+        """Store a model, unless it is stored already. Returns its version and whether it is new."""
         stored, digest = self.digests(), digest_of(model)
         if version := stored.get(digest):
             self._mend(version, model, card)

@@ -51,7 +51,7 @@ class Refused(BestmoveError):
 
 
 class RemoteRegistry:
-    """A `Registry`. Its history names the token."""
+    """A `Registry` over HTTP. The history records its changes under the token's name."""
 
     def __init__(self, url: str, token: str | None, *, allow_http: bool = False) -> None:
         if token and not SENDABLE.fullmatch(token):
@@ -236,7 +236,7 @@ def _json(response: httpx.Response) -> dict[str, Any]:
 
 
 def _stranger(response: httpx.Response) -> BestmoveError:
-    """A reply from a proxy or some other server. A redirect is not followed with the token."""
+    """The error for a reply that is not bestmove's, or a redirect, which no token may follow."""
     said = f"{response.url} answered {response.status_code} {response.reason_phrase}"
     if response.status_code == HTTPStatus.REQUEST_ENTITY_TOO_LARGE:
         return Refused("too_large", f"{said}. Raise the limit on uploads in the proxy.")
@@ -250,7 +250,7 @@ def _stranger(response: httpx.Response) -> BestmoveError:
 
 
 def _build(kind: type[T], body: dict[str, Any]) -> T:
-    """Fields that a newer server has added are passed over."""
+    """Build a record from a reply's body, ignoring the fields that a newer server has added."""
     return kind(**{field.name: _member(body, field.name) for field in fields(kind)})
 
 

@@ -25,7 +25,7 @@ def proxy_variables(address: httpx.URL) -> str:
 
 
 def transport_to(address: httpx.URL, proxy: str | None, kind: type[Transport]) -> Transport:
-    """A client that is given a transport takes no proxy from the environment itself."""
+    """A transport through `proxy`. A client that is given one ignores the proxy variables."""
     try:
         return kind(proxy=proxy)
     except OSError as error:
@@ -46,7 +46,7 @@ def is_local(host: str) -> bool:
 
 def _is_exempt(address: httpx.URL, exemptions: str) -> bool:
     for exemption in exemptions.replace(",", " ").split():
-        with suppress(ValueError):  # either may be a name
+        with suppress(ValueError):  # the host or the exemption may be a name
             if ip_address(address.host) in ip_network(exemption.strip("[]"), strict=False):
                 return True
     return bool(proxy_bypass(address.netloc.decode()))

@@ -12,7 +12,7 @@ ENTRY_BYTES = 600  # roughly what Python spends on an entry, beyond its text
 
 
 class MemoryCache(Generic[V]):
-    """Forgets the least recently used entries once it holds `capacity` bytes. Thread-safe."""
+    """A thread-safe LRU cache that holds up to `capacity` bytes."""
 
     def __init__(self, capacity: int = 32 * 2**20) -> None:
         self._entries: LRUCache[Hashable, tuple[V, int]] = LRUCache(capacity, lambda pair: pair[1])
@@ -24,6 +24,6 @@ class MemoryCache(Generic[V]):
         return entry[0] if entry else None
 
     def put(self, key: Hashable, value: V, size: int) -> None:
-        """`size` is the length of the text in `key` and `value` together."""
+        """Store a value. `size` is the length of the text in `key` and `value` together."""
         with self._lock:
             self._entries[key] = value, size + ENTRY_BYTES

@@ -23,13 +23,13 @@ REST_SECONDS = 2.0  # how long a server that failed is left alone
 QUIET_SECONDS = 60.0  # between warnings
 ENTRY_SECONDS = 24 * 60 * 60
 SEAL_BYTES = 16
-# In a cluster this hash tag puts every key on one node, so that the probe fares as the entries do.
+# In a cluster, this hash tag puts every key on one node, so that the probe tests the entries' node.
 PREFIX = "{bestmove}:"
 PROBE = f"{PREFIX}probe"
 
 
 def connect(url: str) -> Redis:
-    """A client that gives up at once. It opens no connection until it is used."""
+    """A Redis client with short timeouts and no retries. It connects on first use."""
     try:
         if "@" in "".join(urlsplit(url)[2:]):  # part of a password would be logged as the host
             raise ValueError
@@ -40,7 +40,7 @@ def connect(url: str) -> Redis:
             retry=Retry(NoBackoff(), 0),
         )
         redis.connection_pool.connection_kwargs["decode_responses"] = False  # whatever the URL says
-        redis.connection_pool.make_connection()  # the first thing to look at the URL's options
+        redis.connection_pool.make_connection()  # checks the URL's options, without connecting
     except (ValueError, TypeError, RedisError):
         raise InvalidSetting(
             "BESTMOVE_REDIS_URL must be a Redis URL, such as redis://localhost:6379/0, with no "
@@ -68,7 +68,10 @@ class RedisCache:
         )
 
     async def is_up(self) -> bool:
-        """A replica answers a ping too. This write stores nothing, since the key never exists."""
+        """Whether Redis takes writes. A ping would not tell, since a replica answers it too.
+
+        The probe stores nothing, because it sets a key only if that exists, and it never does.
+        """
         return bool(await self._call("probe", lambda: [self._redis.set(PROBE, b"", xx=True)]))
 
     async def _call(self, key: Hashable, command: Callable[[], Any]) -> Any:

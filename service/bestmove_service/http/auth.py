@@ -1,4 +1,4 @@
-"""Checks the token that a request shows."""
+"""Checks a request's bearer token."""
 
 from functools import partial
 

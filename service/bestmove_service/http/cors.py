@@ -16,7 +16,7 @@ PREFLIGHT = {
 
 
 class CorsPolicy:
-    """Flask-CORS would add a tenth to the time of an uncached answer."""
+    """Gives each reply its CORS and cache headers. Flask-CORS would slow an answer by a tenth."""
 
     def __init__(self, origins: Iterable[str]) -> None:
         self._origins = {origin.lower() for origin in origins}
@@ -37,7 +37,10 @@ class CorsPolicy:
 
 
 def _takes_token(request: Request) -> bool:
-    """No other site's page may call such a route. Two share their addresses with look-ups."""
+    """Whether the route needs a token, in which case no other origin may call it.
+
+    The push and edit routes share their paths with public look-ups, and differ only by method.
+    """
     if request.blueprint == "models":
         return request.headers.get("Access-Control-Request-Method") in ("POST", "PATCH")
     return request.blueprint in ("admin", "training")

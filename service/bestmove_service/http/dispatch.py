@@ -14,7 +14,10 @@ ON_LOOP = "bestmove.on_loop"
 
 
 class AwaitableFlask(Flask):
-    """A view that has to wait is `async`, and awaits a job in an `Executor`. No view may block."""
+    """A Flask app whose views can be awaited on an event loop.
+
+    No view may block. One that has to wait is `async`, and awaits a job in an `Executor`.
+    """
 
     def ensure_sync(self, func: Callable[..., Any]) -> Callable[..., Any]:
         if not iscoroutinefunction(func) or ON_LOOP in request.environ:
@@ -27,7 +30,7 @@ class AwaitableFlask(Flask):
 
     @cached_property
     def _adapters(self) -> dict[tuple[str, str], MapAdapter]:
-        """Matches a route with no variable part once, which saves some 7% of a request's time."""
+        """URL adapters that cache each fixed route's match, saving some 7% of a request's time."""
         adapters = {}
         for rule in self.url_map.iter_rules():
             for method in () if rule.arguments else rule.methods or ():

@@ -54,7 +54,7 @@ def problem(code: str, detail: str, **extra: object) -> Response:
 def handle_errors(app: Flask) -> None:
     @app.errorhandler(BestmoveError)
     def ours(error: BestmoveError) -> Response:
-        if hasattr(error, "__notes__"):  # a cause that the client is not told
+        if hasattr(error, "__notes__"):  # notes hold causes that are logged, and never sent
             log.error(explain(error))
         if isinstance(error, GateFailed):
             return problem(error.code, str(error), **error.findings)

@@ -10,7 +10,7 @@ MAX_PAGE = 1000
 
 
 class Version(Strict):
-    """A shell script or a form has the number as text."""
+    """A version's number, also as a string of digits, which shell scripts and forms send."""
 
     def __init__(self, **options: Any) -> None:
         super().__init__(int, expected="a version's number", **options)

@@ -17,7 +17,7 @@ MAX_BODY_BYTES = 64 * 1024
 BODY_TOO_LARGE = f"A request body may take {MAX_BODY_BYTES // 1024} KiB; this is larger."
 CUT_SHORT = "The body is shorter than its Content-Length."
 COLLECT = "bestmove.collect"  # where `AsgiApp` puts `Incoming.collect` in the WSGI environment
-SHORT_BYTES = 256  # so much is read on the event loop, in a few milliseconds at the worst
+SHORT_BYTES = 256  # a request up to this size is parsed on the event loop, in milliseconds
 
 _readers = Executor("long requests", threads=2, capacity=512)
 
@@ -31,7 +31,10 @@ async def read_request(request: Request, schema: StrictSchema) -> Any:
 
 
 def _read(schema: StrictSchema, method: str, query_string: bytes, body: bytes) -> Any:
-    """Fields in the wrong place are refused: to ignore a `state` would answer for the opening."""
+    """Parse the fields from the query or the body, according to the method.
+
+    Fields in the other place are refused, since ignoring a `state` would answer for the opening.
+    """
     query = _query(query_string) if query_string else {}
     if method in ("GET", "HEAD") or (method == "DELETE" and not body):
         if body:
@@ -48,12 +51,12 @@ def _read(schema: StrictSchema, method: str, query_string: bytes, body: bytes) -
 
 
 async def await_body(request: Request, limit: int, too_large: str) -> None:
-    """Wait until the body can be read without blocking. Flask cuts it at `limit` and one more."""
+    """Wait until the body can be read without blocking. At most `limit` + 1 bytes are readable."""
     if (request.content_length or 0) > limit:
         raise TooLarge(too_large)
     if collect := request.environ.get(COLLECT):
         request.environ["wsgi.input"] = await collect(limit)
-    # Flask cuts a chunked body without a word, so the byte more is how an excess shows.
+    # Flask silently truncates a chunked body, so allow one byte more to detect an excess.
     request.max_content_length = limit + 1
 
 

@@ -1,4 +1,4 @@
-"""Marshmallow, made to refuse by name whatever it would convert or ignore."""
+"""Strict Marshmallow fields and schemas, which refuse wrong types and unknown fields."""
 
 import re
 from collections.abc import Mapping
@@ -16,7 +16,7 @@ EXACT_FLOATS = 2**53  # from here on, a number with a point or an exponent may h
 
 
 def narrow(value: object, kinds: tuple[type, ...], expected: str) -> Any:
-    """Marshmallow's own fields would take 1.9 or true for 1."""
+    """Require one of these exact types, with 2.0 as 2. Marshmallow would take 1.9 or true as 1."""
     if isinstance(value, float) and value.is_integer() and abs(value) < EXACT_FLOATS:
         value = int(value)
     if type(value) not in kinds:
@@ -51,7 +51,7 @@ class Strict(fields.Field[Any]):
 class StrictSchema(Schema):
     subject = "This route"
     may_be_empty = False  # whether no body counts as `{}`, so that the reply names what it lacks
-    slow_when_long = False  # whether a long request may take more time than the event loop has
+    slow_when_long = False  # whether a long request is parsed on a thread, off the event loop
 
     def read_query(self, query: Mapping[str, str]) -> Any:
         sent: dict[str, object] = dict(query)
@@ -72,7 +72,7 @@ class StrictSchema(Schema):
         return self.settle(self.load(given))
 
     def settle(self, sent: dict[str, Any]) -> Any:
-        """What the view is given, once each field has its type."""
+        """Turn the typed fields into the value that the view receives. Subclasses override it."""
         return sent
 
     def handle_error(self, error: ValidationError, data: Any, **kwargs: Any) -> None:

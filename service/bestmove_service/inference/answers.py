@@ -40,7 +40,7 @@ class Served(NamedTuple):
 class Answers:
     def __init__(self, models: Models, shared: "RedisCache | None") -> None:
         self._models, self._shared = models, shared
-        # Apart, so that a flood of cheap answers pushes out no search.
+        # Two caches, so that a flood of cheap answers evicts no search result.
         self._cheap: MemoryCache[bytes] = MemoryCache(CHEAP_BYTES)
         self._searched: MemoryCache[bytes] = MemoryCache()
         self._searches = Searches()
@@ -76,7 +76,7 @@ class Answers:
             return _keep(memory, job.key, body, Tier.REDIS)
 
         def work(turn: Turn | None = None) -> Served:
-            if turn and (body := memory.get(job.key)):  # a twin finished while this one waited
+            if turn and (body := memory.get(job.key)):  # cached while this search was queued
                 return Served(body, Tier.MEMORY)
             described, truncated = job.run(turn)
             if truncated or job.asked.movetime:
@@ -91,6 +91,6 @@ class Answers:
 
 
 def _keep(memory: MemoryCache[bytes], key: str, body: bytes, source: Tier) -> Served:
-    # orjson's result sits in a buffer of several KiB, and a copy takes only what it needs.
+    # Store a copy, since orjson's result keeps a buffer of several KiB however short it is.
     memory.put(key, bytes(memoryview(body)), len(key) + len(body))
     return Served(body, source)

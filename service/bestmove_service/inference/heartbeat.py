@@ -22,7 +22,7 @@ UNWRITABLE = "The registry cannot be written: it may be full, read-only or locke
 
 
 class Heartbeat:
-    """It has a thread of its own, so that a wait for the registry's lock delays no switch."""
+    """Sends heartbeats from its own thread, so that waiting for the lock delays no switch."""
 
     def __init__(self, heartbeats: Heartbeats, models: Models) -> None:
         # Containers can share both a host name and a process id.
@@ -32,7 +32,7 @@ class Heartbeat:
         self._thread = Thread(target=self._run, name="heartbeat", daemon=True)
 
     def start(self) -> None:
-        """Call it before any model is loaded, so that no switch is thought done without it."""
+        """Start reporting. Call it before loading any model, so that `--wait` sees this worker."""
         self._thread.start()
         self._tried.wait(GREETING_SECONDS)
 
@@ -67,7 +67,10 @@ class Heartbeat:
             log.exception("Cannot send a heartbeat")
 
     def _note_failure(self, report: Worker, error: RegistryUnavailable) -> None:
-        """It is the one regular write, so it is how a full or read-only database shows."""
+        """Record a fault if the database can be read but not written.
+
+        The heartbeat is the only regular write, so it is what detects a full or read-only database.
+        """
         models = self._models
         try:
             self._heartbeats.live()

@@ -1,4 +1,4 @@
-"""What a request asks of a model: what that depends on, what it costs, and how it is done."""
+"""The jobs behind /best-move and /review: each one's cache key, queue ticket and search."""
 
 import math
 from abc import ABC, abstractmethod
@@ -33,19 +33,19 @@ REPLY_SECONDS = 1  # of a review's time, kept for writing it out
 
 class Job(ABC):
     budget: int  # positions, for one search
-    key: str  # all that its body depends on, so that neither a switch nor an upgrade needs a flush
-    costly: bool  # enough to be worth a visit to Redis
+    key: str  # the cache key: all that the body depends on, so no switch or upgrade needs a flush
+    costly: bool  # whether it is slow enough to be worth caching in Redis
 
     def __init__(self, asked: SearchRequest, model: Model, arrived: float) -> None:
         self.asked, self.model, self._arrived = asked, model, arrived
 
     @abstractmethod
     def ticket(self) -> Ticket | None:
-        """None for work that is too short to queue."""
+        """The job's ticket for the search queue, or None if it is too short to queue."""
 
     @abstractmethod
     def run(self, turn: Turn | None) -> tuple[Body, bool]:
-        """The body, and whether time cut it short."""
+        """Do the work. Returns the reply's body, and whether the time limit truncated it."""
 
     def _key(self, question: str) -> str:
         game, model = self.asked.game, self.model
@@ -108,7 +108,10 @@ class MoveJob(Job):
         return described, answer.truncated
 
     def _had_fair_share(self, ticket: Ticket, answer: Answer[Any]) -> bool:
-        """Or else it did not wait, and would get no further if it were asked again."""
+        """Whether a truncated search did enough to return its move.
+
+        Less is required of one that hardly waited, since a retry would get no further.
+        """
         if self.asked.movetime and ticket.seconds_run() >= FAIR_SHARE * self.asked.movetime / 1000:
             return True
         unhindered = ticket.turn.is_set() and ticket.waited < RECHECK_SECONDS

@@ -1,4 +1,4 @@
-"""What a server's workers last served, for one that starts while the database is down."""
+"""Shares the live models among workers, for one that starts while the database is down."""
 
 import fcntl
 import os
@@ -11,23 +11,23 @@ from typing import IO, Any
 
 from bestmove.games import all_games
 
-POINTERS = ""  # the key of what belongs to no one game
-HEADER = struct.Struct("dQ")  # when the registry said so, and the size of what follows
+POINTERS = ""  # the key of the registry's pointers; every other key is a game's id
+HEADER = struct.Struct("dQ")  # when the value was read from the registry, and its size
 
 
 class LastLive:
-    """Make it before the fork. Its files have no name, so nothing can delete or replace them."""
+    """Values in anonymous files, which nothing can delete or replace. Create it before forking."""
 
     def __init__(self) -> None:
         self._files = {key: _nameless() for key in (POINTERS, *(game.id for game in all_games()))}
 
     def keep(self, key: str, as_of: float, value: object) -> None:
-        """A slow worker's old news does not replace a quick one's."""
+        """Store a value, unless another worker has stored one that was read more recently."""
         with suppress(OSError), self._locked(key) as file:
             if as_of > _header(file)[0]:
                 os.ftruncate(file, 0)
                 written = os.pwrite(file, pickle.dumps(value), HEADER.size)
-                os.pwrite(file, HEADER.pack(as_of, written), 0)  # last, in case it is killed
+                os.pwrite(file, HEADER.pack(as_of, written), 0)  # last, so a partial write is void
 
     def recall(self, key: str) -> Any:
         with self._locked(key) as file:

@@ -20,7 +20,7 @@ SLOW_SECONDS = 0.002  # for a batch of WARM_ROWS
 WARM_ROWS = 16
 SPARE_BYTES = 160 * 2**20  # room for one model of the largest size
 ROOM_SECONDS = 5
-COPIES, SESSION_BYTES = 2, 4 * 2**20  # a loaded model takes so many times its file, and this more
+COPIES, SESSION_BYTES = 2, 4 * 2**20  # a loaded model takes COPIES times its file, plus this
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ def load(game: AnyGame, version: int, digest: str, content: bytes) -> Model:
 
 
 def _warm(network: Network[Any, Any]) -> float:
-    """What a batch takes once it is warm: this thread's own time, so that load misjudges none."""
+    """Warm a network up, and time one batch. It counts CPU time, so that load does not skew it."""
     batch = [network.game.opening] * WARM_ROWS
     network.evaluate(batch)
     started = thread_time()
@@ -49,7 +49,7 @@ def _warm(network: Network[Any, Any]) -> float:
 class Spares:
     """The versions that clients have asked for most recently, up to a size.
 
-    One that has been pushed out counts for as long as a search still holds it.
+    An evicted model counts towards that size for as long as a search still holds it.
     """
 
     def __init__(self) -> None:
@@ -68,7 +68,7 @@ class Spares:
             self._recent[key] = self._alive[key] = model
 
     def make_room(self, size: int) -> None:
-        """For a file of this size. It may wait for searches to end, so call it on one thread."""
+        """Evict models until a file of `size` bytes fits. It may block, so use one thread."""
         deadline = monotonic() + ROOM_SECONDS
         while _footprint([size, *self._sizes()]) > SPARE_BYTES:
             with self._lock:

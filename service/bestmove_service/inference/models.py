@@ -31,7 +31,7 @@ class Serving:
 
     generation: int = 0  # goes up with each replacement
     pointers: Pointers = field(default_factory=lambda: Pointers("", 0, {}, {}))
-    without_model: dict[str, str] = field(default_factory=dict)  # why, for games that await one
+    without_model: dict[str, str] = field(default_factory=dict)  # game → why it has no model
     active: dict[str, Model] = field(default_factory=dict)  # by game
     rolling_out: dict[str, Model] = field(default_factory=dict)
 
@@ -42,7 +42,7 @@ class Serving:
     def for_player(self, game: AnyGame, seed: int | None) -> Model | None:
         """The rollout's model for its share of the seeds, and else the active one.
 
-        Nothing ties a request with no seed to its game, so those move over last, and all at once.
+        Requests with no seed cannot be tied to one game, so they move over only at 100%.
         """
         if trial := self.rolling_out.get(game.id):
             percent = self.pointers.rollouts[game.id]["percent"]
@@ -52,7 +52,7 @@ class Serving:
 
 
 def _place(game: AnyGame, trial: Model, seed: int) -> float:
-    """From 0 to 100. It is fixed for a version, so a larger share only adds seeds."""
+    """Hash a seed into 0 to 100. It is fixed per version, so a larger share only adds seeds."""
     digest = hashlib.blake2b(f"{game.id}:{trial.version}:{seed}".encode(), digest_size=4).digest()
     return 100 * int.from_bytes(digest) / 2**32
 
@@ -61,8 +61,8 @@ class Models:
     def __init__(self, registry: SqlRegistry, last_live: LastLive | None = None) -> None:
         self.serving = Serving()
         self.faults: list[str] = []  # what went wrong in the latest refresh
-        self.changed = Event()  # set when either of those changes
-        self.unheard: Worker | None = None  # this worker's report, while the registry takes none
+        self.changed = Event()  # set when the live models or the faults change
+        self.unheard: Worker | None = None  # this worker's heartbeat, while it cannot be stored
         self._registry, self._last_live = registry, last_live
         self._heard_until, self._standby = 0.0, False
         self._executor = RegistryExecutor("models", threads=1, capacity=64)
@@ -78,7 +78,7 @@ class Models:
     def follow(self) -> None:
         """Load the live models, and then keep up with the registry in the background.
 
-        A worker that has its predecessors' models does not wait long for a database that is down.
+        A worker that has models from `LastLive` does not wait long for a database that is down.
         """
         self.serving, caught_up = self._recall(), Event()
         metrics.note_serving({}, self.serving.versions)
@@ -101,7 +101,7 @@ class Models:
         for live in (serving.active.get(game.id), serving.rolling_out.get(game.id)):
             if live and live.version == version:
                 return live
-        # By digest too: once a backup is put back, a number may come to stand for other bytes.
+        # Look it up by digest: after a restore, a version's number may stand for other bytes.
         model = self._spares.get((game.id, pointers.digests.get((game.id, version or 0))))
         if model is None or model.version != version:
             wanted = version or reference  # an alias may be newer than the latest poll
@@ -111,7 +111,7 @@ class Models:
     def refresh(self) -> None:
         """Catch up with the registry. Whatever fails, the models that are loaded stay in play."""
         old, as_of = self.serving, monotonic()
-        # What anyone may read, and what the log says.
+        # Each fault's public summary, mapped to the fuller text for the log.
         faults = {each.summary: " ".join(each).strip() for each in installed().faults}
         try:
             pointers = self._registry.pointers()

@@ -1,4 +1,4 @@
-"""Shares the processor among searches: short ones go first, and a hopeless wait is refused early.
+"""Schedules searches: short ones go first, and one that would miss its deadline is refused early.
 
 Each search has a thread, but only a few have a turn at a time. A search is ranked by how long it
 has run, or is expected to. Every few milliseconds it offers its turn to any that ranks before it.
@@ -23,7 +23,7 @@ T = TypeVar("T")
 
 MAX_SEARCHES = 128  # running or waiting
 TURNS = min(4, allowed_cores())
-CLASSES = (0.03, 0.4, 2)  # seconds, which part short, ordinary, slow and long searches
+CLASSES = (0.03, 0.4, 2)  # seconds: the bounds between short, ordinary, slow and long searches
 FAIR_SHARE = 0.5  # of its budget: a search that is cut off before that gives no move
 RECHECK_SECONDS = 0.25  # how often a waiting search's chances are worked out again
 SLICE_SECONDS = 0.05
@@ -41,12 +41,12 @@ class Ticket:
     kind: tuple[object, ...]  # searches of one kind take much the same time
     deadline: float
     expected: float  # seconds, until its kind has been timed
-    spends_all: bool  # of its budget; a puzzle's search mostly ends long before that
+    spends_all: bool  # whether it uses its whole budget; a puzzle's search mostly ends long before
     in_slices: bool = False
     worked: float = 0  # seconds, in the turns that it has had
     waited: float = 0
-    slice_ends: float = SLICE_SECONDS  # once it has worked so long
-    since: float = field(default_factory=monotonic)  # its latest turn or wait began
+    slice_ends: float = SLICE_SECONDS  # the running time at which its slice ends
+    since: float = field(default_factory=monotonic)  # when its latest turn or wait began
     turn: Event = field(default_factory=Event)
     abandoned: Event = field(default_factory=Event)
 
@@ -66,12 +66,12 @@ class Turn(NamedTuple):
 class Searches:
     def __init__(self) -> None:
         self._executor = Executor("searches", threads=MAX_SEARCHES, capacity=MAX_SEARCHES)
-        self._tickets: list[Ticket] = []  # in the order of their coming
+        self._tickets: list[Ticket] = []  # in order of arrival
         self._seconds: dict[tuple[object, ...], float] = {}  # what each kind has taken
         self._lock = Lock()
 
     async def run(self, key: str, ticket: Ticket, search: Callable[[Turn], T]) -> T:
-        """Requests with one `key` share a search, which stops when the last of them has gone."""
+        """Run a search. Requests with one `key` share it, and it stops once they have all gone."""
         return await self._executor.run(lambda: self._run(ticket, search), key, ticket.abandoned)
 
     def _pause(self, ticket: Ticket) -> bool:

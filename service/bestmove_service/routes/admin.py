@@ -1,4 +1,4 @@
-"""The registry's routes that need a token. Each view asks for it before anything else."""
+"""The registry's routes that need a token. Each view checks the token before anything else."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -36,10 +36,10 @@ WAITING_PUSHES = 64
 
 def routes(registry: SqlRegistry, models: Models) -> Blueprint:  # noqa: C901
     admin = Blueprint("admin", __name__)
-    # An exam takes seconds, and a rollback must never wait behind one.
+    # Separate executors, since an exam takes seconds and a rollback must never wait behind one.
     quick = RegistryExecutor("registry calls", threads=4, capacity=256)
     pushes = Executor("pushes", threads=1, capacity=WAITING_PUSHES)
-    gates = Executor("switches", threads=1, capacity=64)  # a stale grade is measured again
+    gates = Executor("switches", threads=1, capacity=64)  # a switch may have to regrade
     uploads = Executor("uploads", threads=2, capacity=WAITING_PUSHES)
     matches = Matches(registry)
     authenticated = partial(authenticate, registry.tokens, quick)

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 
 def routes(models: Models, shared: "RedisCache | None", runs: Runs | None) -> Blueprint:
-    """There are `runs` only where training is on."""
+    """The health and discovery routes. `runs` is None unless training is on."""
     health = Blueprint("health", __name__)
     scrapes = Executor("scrapes", threads=1, capacity=1)
     look_ups = RegistryExecutor("looks at the runs", threads=1, capacity=1)

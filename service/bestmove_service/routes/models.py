@@ -20,7 +20,7 @@ from bestmove_service.http.requests import read_request
 
 
 class ModelConverter(BaseConverter):
-    """A version or an alias, unless that is the name of a route beside it."""
+    """Matches a version or an alias in a path, except the names of the routes beside it."""
 
     regex = r"(?!history\Z|rollback\Z|rollout\Z)[^/]+"
     part_isolating = True
@@ -30,7 +30,7 @@ class ModelConverter(BaseConverter):
 
 
 def reply(result: object, status: HTTPStatus = HTTPStatus.OK) -> Response:
-    """Not with orjson, which refuses the large integers that a card may hold."""
+    """A JSON response. It avoids orjson, which refuses the large integers that a card may hold."""
     return Response(json.dumps(result, default=vars), status, mimetype="application/json")
 
 

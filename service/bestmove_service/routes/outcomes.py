@@ -1,4 +1,4 @@
-"""The route on which a frontend reports a finished game. Anyone may, so it only counts."""
+"""The route that takes a finished game's result. It needs no token, so it only feeds metrics."""
 
 from dataclasses import dataclass
 from http import HTTPStatus
@@ -25,7 +25,7 @@ class Outcome:
     game: AnyGame
     version: int
     level: str
-    result: str  # the engine's
+    result: str  # `win`, `draw` or `loss`, for the engine
 
 
 class OutcomeSchema(PositionSchema):
@@ -36,7 +36,7 @@ class OutcomeSchema(PositionSchema):
     level = Strict(str, expected="a level's name")
 
     def settle(self, sent: dict[str, Any]) -> Any:
-        """Here `player` is the side that the engine played, and not the one to move."""
+        """Work out the engine's result. Here `player` is its side, and not the side to move."""
         side = _settle_side(find_game(sent["game"]), sent.pop("player", None))
         played = super().settle(sent)
         if not (outcome := played.game.outcome(played.state)):
@@ -63,7 +63,7 @@ def routes(models: Models) -> Blueprint:
     async def report() -> Response:
         told: Outcome = await read_request(request, OUTCOME)
         if (told.game.id, told.version) not in models.serving.pointers.digests:
-            raise unknown_model(told.game, told.version)  # which bounds the labels
+            raise unknown_model(told.game, told.version)  # this bounds the metric's label values
         metrics.note_game(told.game.id, told.version, told.level, told.result)
         return Response(status=HTTPStatus.NO_CONTENT)
 

@@ -55,7 +55,7 @@ def styles() -> Response:
 
 
 def _drawn() -> list[AnyGame]:
-    """No other package's script runs on the page, which holds an operator's token."""
+    """The games whose looks.js is served: only ours, since the page holds an operator's token."""
     return [game for game in all_games() if type(game).__module__.startswith("bestmove.")]
 
 

@@ -60,7 +60,7 @@ def routes(registry: SqlRegistry, *, enabled: bool) -> Blueprint:
 
     @training.delete("/training-runs/<model:id>")
     async def stop(id: int | str) -> Response:  # noqa: A002
-        """Waits for the run's own worker to end it, so that the next can be started at once."""
+        """Stop a run, and wait for its worker to end it, so that the next can start at once."""
         await own_run(id)
         run = await executor.run(partial(registry.runs.advance, id, RunState.STOPPING))
         deadline = monotonic() + STOP_SECONDS
@@ -73,7 +73,7 @@ def routes(registry: SqlRegistry, *, enabled: bool) -> Blueprint:
 
 
 def _start(registry: SqlRegistry, bearer: Bearer, asked: RunRequest) -> RunRecord:
-    """In one job, so that a client that leaves cannot part a lock from its run."""
+    """Record a run and start it in one job, so that a disconnect leaves no lock without a run."""
     parent, model = asked.parent(registry)
     run = registry.runs.start(asked.plan(parent), bearer.name, parent and vars(parent))
     Supervisor(registry.acting_for(bearer), run, model).start()

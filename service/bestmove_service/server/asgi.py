@@ -52,7 +52,7 @@ class AsgiApp:
     async def _replay_or_ask(self, scope: Message, incoming: Incoming) -> Reply:
         body = (await incoming.collect(MAX_BODY_BYTES)).read() if incoming.unread else b""
         method, route, headers = scope["method"], scope["path"], incoming.headers
-        # Taken before Flask is asked, so that a reply that races a switch is filed as past.
+        # Read before asking Flask, so that a reply that races a switch is cached as outdated.
         generation = self._models.serving.generation
         varying = (each for each in scope["headers"] if each[0] in VARY)  # one may come twice
         key = generation, method, route, scope["query_string"], body, *varying

@@ -28,7 +28,7 @@ class Connection(HttpToolsProtocol):
         self.watch(None, monotonic())
 
     def watch(self, before: object, since: float) -> None:
-        """Drop a client that has got nowhere for too long, unless it is waiting for us."""
+        """Drop a client that has made no progress for too long, unless it is waiting for us."""
         if self not in self.connections:
             return
         unsent = self.transport.get_write_buffer_size()
@@ -44,11 +44,11 @@ class Connection(HttpToolsProtocol):
         self.loop.call_later(WATCH_SECONDS, self.watch, progress, since)
 
     def shutdown(self) -> None:
-        """Leave it to `watch`: uvicorn would drop a request whose headers are on their way."""
+        """Have `watch` close it when idle. Uvicorn would drop a request that is still arriving."""
         self.stopping = True
 
     def data_received(self, data: bytes) -> None:
-        self.head_bytes += len(data)  # until the parser shows that it was something else
+        self.head_bytes += len(data)  # counted as headers until the parser shows otherwise
         super().data_received(data)
         if self.head_bytes > MAX_HEAD_BYTES:
             self.refusal = self._excess() or TOO_LARGE
@@ -95,7 +95,10 @@ class Connection(HttpToolsProtocol):
 
 
 class Parser(HttpRequestParser):
-    """Declines an `Upgrade`, which Java's client offers with each POST. Its body would be lost."""
+    """Reparses a request without its `Upgrade` header, or its body would be lost.
+
+    Java's HTTP client offers an upgrade with each POST.
+    """
 
     def __init__(self, connection: Connection) -> None:
         super().__init__(connection)

@@ -25,12 +25,12 @@ from bestmove_service.telemetry.logs import start_log
 log = logging.getLogger(__name__)
 
 STOP_SECONDS = 300  # to finish the requests that have started, a queue of pushes among them
-SWITCH_SECONDS = 0.001  # a search takes the interpreter now and then, and must not wait long
+SWITCH_SECONDS = 0.001  # Python's thread switch interval: short, as searches wait for the GIL
 
 
 class OurLog(Logger):  # type: ignore[misc]
     def setup(self, cfg: Config) -> None:
-        """`start_log` has done it."""
+        """Do nothing: `start_log` has set up logging."""
 
 
 class Server(BaseApplication):  # type: ignore[misc]
@@ -65,7 +65,7 @@ class Server(BaseApplication):  # type: ignore[misc]
             self.cfg.set(name, value)
 
     def load(self) -> AsgiApp:
-        """Runs in each worker after the fork, which threads and ONNX sessions would not survive."""
+        """Start a worker. It runs after the fork, which threads and ONNX sessions cannot cross."""
         sys.setswitchinterval(SWITCH_SECONDS)
         start_worker(self.settings, self.registry, self.models)
         return self.asgi

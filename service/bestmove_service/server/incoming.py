@@ -13,7 +13,7 @@ Message: TypeAlias = dict[str, Any]
 Receive: TypeAlias = Callable[[], Awaitable[Message]]
 
 LINGER_SECONDS = 5
-WATCH_SECONDS = 0.02  # most replies are sent sooner, and are spared a second task
+WATCH_SECONDS = 0.02  # the delay before watching for a disconnect, which most replies beat
 
 
 class Incoming:
@@ -38,7 +38,7 @@ class Incoming:
         return self._file
 
     def cancel_on_disconnect(self) -> None:
-        """Uvicorn lets a request run on when its client has gone, and keep its place in a queue."""
+        """Cancel the request if its client leaves. Uvicorn would let it keep its queue place."""
         request, loop = asyncio.current_task(), asyncio.get_running_loop()
 
         async def watch() -> None:
@@ -55,7 +55,7 @@ class Incoming:
         self._watcher = loop.call_later(WATCH_SECONDS, start)
 
     async def discard(self) -> None:
-        """To close on unread data would reset the connection, and lose the client its reply."""
+        """Drain the body. Closing with data unread resets the connection, and loses the reply."""
         with suppress(TimeoutError):
             async with asyncio.timeout(LINGER_SECONDS):
                 while (await self._receive()).get("more_body"):

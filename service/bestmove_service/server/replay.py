@@ -1,4 +1,4 @@
-"""Flask's own replies to the requests that come again and again, kept until the next switch."""
+"""Caches Flask's whole replies to repeated requests, until the next switch."""
 
 from collections.abc import Hashable
 from typing import NamedTuple
@@ -12,7 +12,7 @@ from bestmove_service.telemetry.requests import Observation
 FROM_MEMORY = (b"cache-status", Tier.MEMORY.encode())
 ALIVE = "/healthz"  # its reply never changes
 REQUEST_ID = b"x-request-id"
-HEADER_BYTES = 200  # roughly what Python spends on one
+HEADER_BYTES = 200  # roughly what Python spends on one header
 
 
 class Reply(NamedTuple):
@@ -39,7 +39,7 @@ class ReplayCache:
         )
 
     def put(self, key: Hashable, method: str, route: str, reply: Reply) -> None:
-        """Flask's second reply to a request is the one that it would give ever after."""
+        """Keep a reply that will not change: a memory cache hit, or the reply to `/healthz`."""
         if FROM_MEMORY in reply.headers or (method, route) == ("GET", ALIVE):
             headers = [each for each in reply.headers if each[0] != REQUEST_ID]
             size = len(repr(key)) + len(reply.body) + HEADER_BYTES * len(headers)

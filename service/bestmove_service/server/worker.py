@@ -23,13 +23,13 @@ class ServerWorker(UvicornWorker):  # type: ignore[misc]
     slot: int  # its place among the service's workers
 
     def init_signals(self) -> None:
-        """Uvicorn raises its signal again once it has stopped, which would skip `atexit`."""
+        """Exit normally on a stop signal, which uvicorn re-raises and which would skip `atexit`."""
         super().init_signals()
         for stop in (signal.SIGTERM, signal.SIGINT):
             signal.signal(stop, self.handle_exit)
 
     def handle_exit(self, *cause: object) -> None:
-        """Gunicorn's SIGQUIT, which it sends for Ctrl-C, also comes here."""
+        """Exit through `atexit`, also on the SIGQUIT that gunicorn sends for Ctrl-C."""
         sys.exit(0)
 
     def notify(self) -> None:

@@ -18,7 +18,7 @@ request_id: ContextVar[str | None] = ContextVar("request_id", default=None)
 
 STDERR = 2
 ON_TERMINAL = os.isatty(STDERR)
-# We log no header and no query. This is for a token that a client puts where it does not belong.
+# Matches a token that a client has put in a path or an id. Headers and queries are never logged.
 SECRET = re.compile(rf"{PREFIX}[0-9a-f]{{32,}}|[Bb]earer [^\s\"\\]+")
 
 
@@ -34,17 +34,17 @@ class Formatter(logging.Formatter):
 
 
 def log_request(fields: dict[str, object]) -> None:
-    """Written past `logging`, whose record of a cached reply would cost as much as the reply."""
+    """Log a request, bypassing `logging`, which would cost as much as a cached reply does."""
     if log.isEnabledFor(logging.INFO):
         with suppress(OSError):  # a full disk must not stop play
             os.write(STDERR, _line("info", "request", fields))
 
 
 def start_log(level: str, *loggers: str) -> None:
-    """Send our own loggers there, and any others that are named."""
+    """Send our own loggers, and any others that are named, to standard error."""
     handler = logging.StreamHandler()
     handler.setFormatter(Formatter())
-    # A person needs no line from the libraries for each process that starts.
+    # On a terminal, hide the libraries' info lines, such as one for each process that starts.
     theirs = "warning" if ON_TERMINAL and level == "info" else level
     for name in ("bestmove_service", *loggers):
         logger = logging.getLogger(name)

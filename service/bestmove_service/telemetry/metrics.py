@@ -140,7 +140,7 @@ def search_seconds(game: str, version: int) -> Histogram:
 
 
 def note_game(game: str, version: int, level: str, result: str) -> None:
-    for each in RESULTS:  # a share of wins needs the zero too
+    for each in RESULTS:  # create all three series, so that a win rate can be computed
         GAMES.labels(game, version, level, each).inc(1 if each == result else 0)
 
 
@@ -152,7 +152,7 @@ def note_request(route: str, method: str, status: int, tier: str | None, seconds
         counter.inc()
 
 
-@cache  # to look up labels costs more than to count
+@cache  # looking up the labels costs more than counting
 def _series(
     route: str, method: str, status: int, tier: str | None
 ) -> tuple[Histogram, list[Counter]]:

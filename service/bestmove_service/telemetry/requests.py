@@ -12,7 +12,7 @@ from bestmove_service.telemetry import metrics
 from bestmove_service.telemetry.logs import hide_secrets, log_request, request_id
 
 FIT_ID = re.compile(r"[A-Za-z0-9_.:=/+-]{1,128}")
-OBSERVATION = "bestmove.observation"  # its place in the WSGI environment
+OBSERVATION = "bestmove.observation"  # its key in the WSGI environment
 PATH_CHARACTERS = 200
 
 
@@ -22,7 +22,7 @@ class Observation:
     moves: Counter | None = None  # where a reply from /best-move is counted
 
     def __init__(self, offered_id: str, method: str, path: str) -> None:
-        """A proxy's or a client's own id is kept, so that one request can be followed through."""
+        """Start timing a request. A proxy's or a client's own id is kept, for tracing."""
         self.id = (
             hide_secrets(offered_id) if FIT_ID.fullmatch(offered_id) else random.randbytes(8).hex()
         )
@@ -30,7 +30,7 @@ class Observation:
         request_id.set(self.id)
 
     def end(self, route: str | None, status: int) -> None:
-        """With no `route`, the path and the method are the client's own words."""
+        """Count and log the request. With no `route`, its metric labels are `other`."""
         seconds = perf_counter() - self._started
         metrics.note_request(
             route or "other", self._method if route else "other", status, self.tier, seconds

@@ -1,4 +1,4 @@
-"""What a training run may be told over HTTP: described for a form, and checked when it comes."""
+"""A training run's settings over HTTP: described for the page's form, and checked on arrival."""
 
 from dataclasses import asdict
 from functools import cache
@@ -23,7 +23,7 @@ NAME_CHARACTERS = 100
 
 @cache
 def describe_methods(game: AnyGame, *, continued: bool = False) -> list[Body]:
-    """Those that end in a network, the default one first. A `continued` run has its shape."""
+    """The methods that train a network, the default first. A `continued` run sets no shape."""
     return [
         {
             "method": method,

@@ -1,4 +1,4 @@
-"""One `bestmove train`, as a child that gives way to play."""
+"""Runs `bestmove train` as a child process, at a lower priority than serving moves."""
 
 import os
 import subprocess
@@ -21,7 +21,7 @@ class TrainingFailed(BestmoveError):
 
 
 class Training:
-    """If its worker is killed, it ends at its next round, for want of a reader."""
+    """A training process. If its worker is killed, the broken pipe ends it at its next round."""
 
     def __init__(self, run: RunRecord, parent: bytes | None, folder: Path) -> None:
         self.model_file, self.round, self.curve = folder / "model.onnx", 0, Curve()
@@ -58,7 +58,7 @@ class Training:
         # One that misses its goal exits with 1. Its model is kept, for the gate to judge.
         if child.returncode >= 0 and self.model_file.exists():
             return
-        folder = self.model_file.parent.name  # advice about its files would be of no use
+        folder = self.model_file.parent.name  # skip errors about its temporary files
         cause = next((x for x in said if x.startswith("Error: ") and folder not in x), "")
         error = TrainingFailed(
             cause.removeprefix("Error: ")

@@ -1,4 +1,4 @@
-"""Sees a training run through, in the worker that was asked for it."""
+"""Supervises a training run and saves its model, in the worker that was asked for it."""
 
 import atexit
 import logging
@@ -22,19 +22,19 @@ log = logging.getLogger(__name__)
 
 REPORT_SECONDS = 0.4
 MAX_MINUTES = 60
-FAREWELL_SECONDS = 30  # for a model that is sitting its exam when the service stops
+FAREWELL_SECONDS = 30  # how long a stopping service waits for a model that is being graded
 STOPPED = "It was stopped, and nothing was saved."
 LOST_TOKEN = "The token that started it, {}, was revoked or had expired by the time that it ended."
 TOO_LONG = f"It passed {MAX_MINUTES} minutes. Give it fewer rounds, or use `bestmove train`."
 
 
 class Supervisor:
-    """One thread does the work. The other reports on it, which keeps the run's lock."""
+    """Trains on one thread, and reports progress on another, which renews the run's lock."""
 
     def __init__(self, registry: SqlRegistry, run: RunRecord, parent: bytes | None) -> None:
         self._registry, self._run, self._parent = registry, run, parent
         self._training: Training | None = None
-        self._ending: dict[str, Any] = {}  # the run's last news
+        self._ending: dict[str, Any] = {}  # the run's final state and detail, once known
         self._done = Event()
         self._reporter = Thread(target=self._report, name="training reports", daemon=True)
 
@@ -58,7 +58,7 @@ class Supervisor:
                     self._ending = self._save(training.model_file)
                 else:
                     self._cut_short(RunState.STOPPED, STOPPED)
-        except Unauthorized:  # its own message is for whoever shows the token
+        except Unauthorized:  # its message is written for the token's holder, so use ours
             self._cut_short(RunState.FAILED, LOST_TOKEN.format(quote(self._run.actor)))
         except BestmoveError as error:
             if not self._ending:
@@ -115,12 +115,12 @@ class Supervisor:
         return progress | (self._ending if done else {})
 
     def _cut_short(self, state: RunState, detail: str) -> None:
-        """The first cause is the one that is told."""
+        """Kill the training process, and record why unless a cause is recorded already."""
         self._ending = self._ending or {"state": state, "detail": detail}
         if self._training:
             self._training.kill()
 
     def _leave(self) -> None:
-        """So that a service which is started again need not wait for the lock to lapse."""
+        """End the run at exit, so that a restarted service need not wait for its lock to lapse."""
         self._cut_short(RunState.FAILED, "The service stopped. Start the run again.")
         self._reporter.join(FAREWELL_SECONDS)

@@ -3,8 +3,8 @@
 
 import { find } from "./dom.js";
 
-// Each view's fields, so that a visit to another loses no game. A reload finds them in the
-// browser's history.
+// Each view's latest address for each game, so that changing views loses no game. After a reload,
+// they come from the browser's history.
 const latest = { ...history.state?.latest };
 
 export function readAddress() {
@@ -32,13 +32,13 @@ export function keepAddress(view, fields) {
   }
 }
 
-/** Leaves the present address for the browser's Back, before a view goes on to another game. */
+/** Adds a history entry, so that Back returns to this game after a view starts another. */
 export function leaveAddress() {
-  const how = history.state?.aside ? "replaceState" : "pushState"; // or else it is there already
+  const how = history.state?.aside ? "replaceState" : "pushState"; // `stepAside` has added one
   history[how]({ latest }, "", location.hash);
 }
 
-/** The same, before a view turns to something that the user will come back from. */
+/** Adds a history entry before a set-up or a review, which the user will come back from. */
 export const stepAside = () => history.pushState({ latest, aside: true }, "", location.hash);
 
 /** Drops the step that `stepAside` added. The view must have its earlier address again. */

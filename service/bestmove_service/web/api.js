@@ -2,14 +2,14 @@
 
 const PATIENCE_SECONDS = 20; // a search is cut short after 10
 
-/** A failure that is fit to show. `status`, `code` and the rest are the service's, if it spoke. */
+/** An error to show to the user. It has the service's `status`, `code` and so on, if it replied. */
 export class Problem extends Error {
   constructor(problem) {
     super(problem.detail);
     Object.assign(this, problem);
   }
 
-  /** Whether the same request may yet succeed. */
+  /** Whether the failure is temporary, so that a retry may succeed. */
   get passing() {
     return !(this.code && this.status < 500);
   }
@@ -19,8 +19,8 @@ export class Problem extends Error {
 export const traffic = new EventTarget();
 
 /**
- * The reply's JSON, or a `Problem`. Once `signal` is aborted it never returns, so a late reply
- * lands nowhere. A `quiet` request is the page's own business, and no example for a frontend.
+ * Returns the reply's JSON, or throws a `Problem`. Once `signal` is aborted it throws instead of
+ * returning a late reply. A `quiet` request fires no `exchange`, so it is not shown as an example.
  */
 export async function call(method, path, options = {}) {
   const { body, token, signal, quiet, seconds = PATIENCE_SECONDS } = options;

@@ -15,7 +15,7 @@ const TITLES = new Map([
 const [MOST_CHARTS, MOST_POINTS] = [6, 200];
 
 /**
- * Each of `curves` is whatever a card holds under that name; only numbers in it are drawn.
+ * Charts cards' learning curves. A curve may be any JSON, and only its numbers are drawn.
  * `rounds` is how far the horizontal axis reaches, at the least.
  */
 export function drawCurves(curves, rounds = 0) {
@@ -50,7 +50,7 @@ function read(curve) {
 
 const plottable = (value) => typeof value === "number" && Math.abs(value) < 1e15;
 
-/** Each of `lines` is pairs of a `unit` and a value. The axis reaches `last` at the least. */
+/** A line chart. Each of `lines` is [x, y] pairs, and the x axis reaches at least `last`. */
 export function chart(title, lines, { unit, first, last: reach, write = figure }) {
   const [xs, ys] = [0, 1].map((axis) => lines.flat().map((point) => point[axis]));
   const [end, least, high] = [Math.max(reach, ...xs), Math.min(...ys), Math.max(...ys)];

@@ -23,16 +23,16 @@ export function fill(element, ...children) {
 
 const present = (value) => value !== false && value !== null && value !== undefined;
 
-/** Text in which `this` is code, as in the service's messages. */
+/** Turns text into children, with its `backquoted` parts as code elements. */
 export const prose = (text) =>
   text.split(/`([^`]+)`/).map((part, at) => (at % 2 ? html("code", {}, part) : part));
 
-/** Leaves the same text alone, since a screen reader repeats a live region that is touched. */
+/** Sets an element's text only if it differs, since a screen reader repeats each change. */
 export function say(element, text) {
   if (element.textContent !== text) element.textContent = text;
 }
 
-/** Unlike `disabled`, it lets a button keep the keyboard's focus. */
+/** Enables or disables a button with `aria-disabled`, which lets it keep the keyboard's focus. */
 export function enable(button, enabled) {
   button.setAttribute("aria-disabled", !enabled);
 }
@@ -48,7 +48,7 @@ export function onSubmit(form, act) {
   });
 }
 
-/** `choices` are pairs of a value and its label. */
+/** Fills a select with `choices`, which are pairs of a value and its label. */
 export function offer(select, choices, chosen = choices[0]?.[0]) {
   fill(
     select,

@@ -39,7 +39,7 @@ async function loadGames(signal) {
   return reply.games;
 }
 
-/** The server knows the other ways to spell an id. */
+/** Finds a game by its id, asking the server about other spellings. */
 async function findGame(id, signal) {
   const known = (wanted) => games.find(({ game }) => game === wanted);
   if (known(id)) return known(id);

@@ -7,8 +7,8 @@ let author;
 let focusedBefore;
 
 /**
- * With `retry` it takes the keyboard's focus, and gives it back when it goes. One that is `vital`
- * cannot be dismissed, since there is nothing else to see.
+ * Shows a message. With `retry` it has a button, which holds the focus until the message goes. A
+ * `vital` one with a `retry` cannot be dismissed, since there is nothing else to see.
  */
 export function tell(message, { by, retry, vital } = {}) {
   withdraw(author);
@@ -20,7 +20,7 @@ export function tell(message, { by, retry, vital } = {}) {
   if (again) again.focus();
 }
 
-/** Takes the message away, if it was told `by` this one. */
+/** Removes the message, if `by` is its author. */
 export function withdraw(by) {
   if (by !== author) return;
   if (notice.contains(document.activeElement)) focusedBefore.focus({ preventScroll: true });

@@ -1,4 +1,4 @@
-// Runs what takes a request or several, and tells the user when that is slow or fails.
+// Runs tasks that call the service, and tells the user when one is slow or fails.
 
 import { Problem } from "./api.js";
 import { tell, withdraw } from "./notice.js";
@@ -21,7 +21,7 @@ export class LatestRequest {
   }
 
   /**
-   * `work` must pass its signal to all that it awaits. To try again runs it from its start.
+   * Runs `work(signal)`, which must pass the signal to all that it awaits. A retry runs it again.
    * It is `vital` if the view is empty without it, and `long` if the view says that it takes time.
    */
   async run(work, { vital, long } = {}) {

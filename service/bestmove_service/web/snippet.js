@@ -4,7 +4,7 @@ import { html } from "./dom.js";
 
 const SAID_MS = 2000;
 
-/** Where only a part is `shown`, the whole is still copied. */
+/** A titled block of code. If only a part is `shown`, the button still copies the whole. */
 export function snippet(title, code, shown = code) {
   const text = html("pre", { tabindex: 0, role: "group", "aria-label": title }, shown);
   const button = html("button", { type: "button", "aria-label": `Copy ${title}` }, "Copy");
@@ -14,7 +14,7 @@ export function snippet(title, code, shown = code) {
       () => "Copied",
       () => {
         text.textContent = code;
-        getSelection().selectAllChildren(text); // over plain HTTP a browser allows no more
+        getSelection().selectAllChildren(text); // plain HTTP has no clipboard access
         return "Selected";
       },
     );

@@ -17,7 +17,7 @@ export class Board {
   #cells = [];
   #marks = [];
 
-  /** `pressed` is called with a cell's index, open or not: it may be by the time its turn comes. */
+  /** `pressed` gets a pressed cell's index, even if disabled: a queued press may become legal. */
   constructor(element, pressed = () => {}) {
     this.#element = element;
     this.#pressed = pressed;
@@ -25,7 +25,7 @@ export class Board {
     element.addEventListener("keydown", (event) => this.#walk(event));
   }
 
-  /** The side whose player sits at the board, if any. It counts from the next `show`. */
+  /** The side from which the board is seen, if any. It takes effect at the next `show`. */
   side;
 
   /** Sets the pieces. `move` tells which one went `from` a cell, `via` others, `to` the last. */
@@ -64,7 +64,7 @@ export class Board {
     }
   }
 
-  /** Draws over the pieces what `draw` makes of the cells' places. */
+  /** Draws the shapes that `draw(places)` returns over the pieces. */
   sketch(draw = () => []) {
     fill(this.#overlay, draw(this.#layout.places));
   }

@@ -24,7 +24,7 @@ const PLATES = {
   },
 };
 
-/** A board that is `turned` is seen from the other side. */
+/** Works out a board's geometry and backdrop. A `turned` board is seen from the other side. */
 export function layOut(game, turned) {
   const [slant, pitch] = game.grid === "triangular" ? [0.5, Math.sqrt(0.75)] : [0, 1];
   const project = ({ row, column }) => ({ x: column - slant * row, y: pitch * row });

@@ -9,7 +9,7 @@ const dialog = find("#comparison");
 const { left, right, cancel } = find("form", dialog).elements;
 let records;
 
-/** Opens on these two of `versions`. */
+/** Opens the dialog that compares `versions`, with `first` and `second` selected. */
 export function compare(versions, first, second) {
   records = versions;
   const choices = versions.map((record, index) => [index, versionName(record)]);

@@ -27,7 +27,7 @@ const MEASURES = [
 
 export const measuresOf = (grade) => MEASURES.filter(({ key }) => key in grade);
 
-/** Pairs of a label and a text, as are those below. */
+/** A version's grades as [label, text] pairs, which the functions below return too. */
 export const gradeFacts = ({ grade }) =>
   measuresOf(grade).map(({ key, name }) => [name, percent(grade[key])]);
 
@@ -45,7 +45,7 @@ export function matchFacts({ rating, gate: { match }, grade }) {
   ].filter(([, text]) => text);
 }
 
-/** Notes and tags come only with a token. */
+/** A version's lineage, notes and tags. The last two come only with a token. */
 export function labelFacts({ lineage, notes, tags }) {
   const ancestor = ({ version, digest }) =>
     version ? `v${version}` : `a model that is not stored here (${brief(digest).slice(7, 15)})`;

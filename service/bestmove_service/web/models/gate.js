@@ -11,11 +11,11 @@ const ADVICE = {
   rules_changed: "Train a new model for the game as it is now.",
 };
 
-/** A switch measures a stale grade again, and plays a missing match. The version may then pass. */
+/** The gate's reasons, less those that a switch resolves: a stale grade, an unplayed match. */
 export const refusals = ({ reasons }) =>
   reasons.filter(({ code }) => !["stale_grade", "unplayed"].includes(code));
 
-/** As it follows "It". */
+/** The gate's verdict, as a phrase to follow "It". */
 export function standing(gate) {
   if (gate.passed) return gate.gain ? "passes the gate, and is a gain" : "passes the gate";
   return refusals(gate).length ? "fails the gate" : "has no verdict yet";

@@ -7,7 +7,7 @@ import { factList, measuresOf } from "./facts.js";
 
 const CHARTED = ["score", "strength"];
 
-/** Only grades from the `live` version's exam compare, so only those are drawn. */
+/** Explains and charts the scores. Only grades from the `live` version's exam are comparable. */
 export function describeScores(versions, live) {
   const { grade } = live ?? versions[0];
   const comparable = versions

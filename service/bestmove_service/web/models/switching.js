@@ -14,12 +14,12 @@ const UNKNOWN = "It is not known whether the change was made. To try again is sa
 const dialog = find("#switch");
 const form = find("form", dialog);
 const { percent, reason, confirm, cancel } = form.elements;
-let request; // {game, method, path, body, made(listing)}; the `share`, and the rollout that `was`
+let request; // {game, method, path, body, made(listing), share, was}; `was` is the rollout as shown
 
 /** Fires `change` after each try, whatever came of it. */
 export const switches = new EventTarget();
 
-/** Takes away what was said of an earlier try. */
+/** Removes the notice about an earlier try. */
 export const forgetSwitch = () => withdraw(dialog);
 
 export function activate(record, { aliases: { active }, rollout }) {
@@ -96,7 +96,7 @@ function begin(title, verb, effect, change) {
   dialog.showModal();
 }
 
-/** A token that cannot force keeps a rollout's form, since a lower share always passes. */
+/** Shows a refusal, and offers force if allowed. A rollout's form stays: a lower share passes. */
 function refuse(reasons) {
   const forcing = mayForce(request.game, reasons);
   if (forcing) {
@@ -121,7 +121,7 @@ function refuse(reasons) {
 
 const report = (text) => fill(find("#switch-news"), text ? prose(text) : []);
 
-/** The request cannot be taken back, so the dialog stays until it is answered. */
+/** Locks the dialog while it waits for a reply, since the request cannot be taken back. */
 function wait(waiting) {
   for (const button of [confirm, cancel]) enable(button, !waiting);
   form.ariaBusy = waiting;
@@ -130,7 +130,7 @@ function wait(waiting) {
 async function fail(problem) {
   if (!(problem instanceof Problem)) throw problem;
   let { message } = problem;
-  // Only the reply may have been lost: this time, or the time before if it is now a conflict.
+  // The change may have been made and its reply lost: in this try, or for a conflict, the last one.
   if (problem.passing || problem.code === "conflict") {
     const now = await look().catch(() => {});
     if (now && request.made(now)) return dialog.close();
@@ -145,7 +145,7 @@ async function fail(problem) {
 
 const look = () => call("GET", `models/${request.game}?limit=1`, { quiet: true });
 
-/** `expect` covers neither a rollout's share nor a forced switch over it, so the page looks first. */
+/** Sends the change, after checking that the rollout is the same, which `expect` cannot do. */
 async function send(body) {
   const { game, method, path, was } = request;
   if (was !== undefined && JSON.stringify((await look()).rollout) !== JSON.stringify(was)) {

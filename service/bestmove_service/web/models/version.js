@@ -7,7 +7,7 @@ import { moment, versionName } from "../words.js";
 import { factList, gradeFacts, labelFacts, matchFacts, trainingFacts } from "./facts.js";
 import { explainGate, refusals, standing } from "./gate.js";
 
-/** The last argument has what each button does; without that, it is left out. */
+/** A version's card. The last argument has the buttons' handlers; one with none is left out. */
 export function versionCard(record, { aliases, rollout }, { compare, activate, rollOut }) {
   const { game, version, gate, card } = record;
   const badge = (text, kind = "") => html("span", { class: `badge ${kind}` }, text);

@@ -46,7 +46,7 @@ function refresh(quiet = false) {
   else hideOperations();
 }
 
-/** Someone else may have pushed or switched. */
+/** Polls the listing, and refreshes the view when someone else has pushed or switched. */
 function watchForNews() {
   const ask = (signal) => call("GET", `models/${game}?limit=1`, { signal, quiet: true });
   const gist = ({ aliases, rollout, rollback_to, versions }) =>
@@ -56,7 +56,7 @@ function watchForNews() {
     forgetSwitch();
     refresh(true);
   };
-  poll.start(POLL_MS, ask, heard, () => {}); // the list stays, and a switch would be told the cause
+  poll.start(POLL_MS, ask, heard, () => {}); // on failure the list stays; a switch shows why
 }
 
 /** Adds a page of versions to those that are `known`. */
@@ -130,7 +130,7 @@ function renderHeading() {
   }
 }
 
-/** A button that had the focus may be gone once the list is drawn again. */
+/** Moves the focus to the heading if a redraw has removed the focused button. */
 function regainFocus() {
   if (!find("main :focus")?.checkVisibility()) find("#models h2").focus({ preventScroll: true });
 }

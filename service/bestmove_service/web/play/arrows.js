@@ -23,7 +23,7 @@ const disc = ({ x, y }, sign) => [
   svg("text", { x, y, "font-size": 0.2 }, sign),
 ];
 
-/** It keeps to its right, so that two which run opposite ways both show. */
+/** An arrow, offset to its right so that two which run opposite ways both show. */
 function arrow(from, to) {
   const length = Math.hypot(to.x - from.x, to.y - from.y);
   const [dx, dy] = [(to.x - from.x) / length, (to.y - from.y) / length];

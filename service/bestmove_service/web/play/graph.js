@@ -10,7 +10,7 @@ export const FAULTS = {
 };
 const [WIDTH, HEIGHT, EDGE] = [340, 110, 9];
 
-/** `moves` are a review's, and `shown` is the index of one. `pick` is called with another. */
+/** Graphs a review's `moves`, with a cursor at index `shown`. A click calls `pick(index)`. */
 export function drawGraph({ players }, moves, shown, pick) {
   const x = (played) => EDGE + ((WIDTH - 2 * EDGE) * played) / moves.length;
   const y = ({ player }, { value }) => {

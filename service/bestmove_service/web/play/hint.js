@@ -30,7 +30,7 @@ function tone({ proven }, rank, ranking) {
   return proven === "win" || rank <= Math.ceil(ranking.length / 2) ? "good" : "poor";
 }
 
-/** `play` is called with a move from the list. `deeper` is false where the budget is spent. */
+/** The hint's elements. `play` gets a pressed move. `deeper` searches again, or is false. */
 export function describe(match, answer, moves, { play, deeper }) {
   const { player } = match.position;
   const worth = ({ proven, value }) => PROOFS[proven] ?? (player ? chance(value) : "unproven");
@@ -61,7 +61,7 @@ export function describe(match, answer, moves, { play, deeper }) {
   ];
 }
 
-/** That the best move draws proves nothing while another is unproven. */
+/** The proven result in words, if any. Anything but a win needs every move to be proven. */
 function proven(player, ranking) {
   const by = player ? ` by ${capital(player)}` : "";
   if (ranking[0].proven === "win") return `This can still be won${by}.`;

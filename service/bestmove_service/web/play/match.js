@@ -11,21 +11,21 @@ export class Match {
     Object.assign(this, { game, start, history, position, last });
   }
 
-  /** `state` is in any form that the API reads. */
+  /** Opens a match from a `state`, in any form that the API reads, and the moves since. */
   static async open(game, { state = game.opening, history = [], player }, signal) {
     const body = { ...fields(game, state, history), player };
     const position = await call("POST", "valid-actions", { body, signal });
     return new Match(game, history.length ? state : position.state, history, position);
   }
 
-  /** From PGN, PDN or other move text. A review with no search says what the moves are. */
+  /** Opens a match from PGN, PDN or other move text, which a review with no search parses. */
   static async fromText(game, { state, text, seed }, signal) {
     const body = { ...fields(game, state, []), history: text, budget: 0, seed };
     const { start, moves } = await call("POST", "review", { body, signal });
     return Match.open(game, { state: start, history: moves.map(({ name }) => name) }, signal);
   }
 
-  /** From an address's text. */
+  /** Opens a match from the fields of the page's address. */
   static async fromAddress(game, { state, history, player }, signal) {
     // A canonical state says whose turn it is, so later requests need no `player`.
     const start = player ? (await Match.open(game, { state, player }, signal)).start : state;
@@ -42,7 +42,7 @@ export class Match {
     return this.after(move, await call("POST", "step", { body, signal }));
   }
 
-  /** `options` are those of /best-move. */
+  /** Asks /best-move about this position, with any further fields in `options`. */
   ask(options, signal, quiet) {
     return call("POST", "best-move", { body: { ...this.fields, ...options }, signal, quiet });
   }

@@ -10,7 +10,7 @@ export function forgetOutlook() {
   fill(place);
 }
 
-/** `takeBack` is what the button does. Play goes on without an answer, if none comes. */
+/** Says whether the puzzle can still be won, if an answer comes. Its button calls `takeBack`. */
 export function showOutlook(match, engine, takeBack) {
   forgetOutlook();
   const { game, position, history } = match;

@@ -8,7 +8,7 @@ const along = (moves, route) =>
   moves.filter((move) => route.every((cell, at) => stops(move)[at] === cell));
 
 export class Picker {
-  /** What came of the latest press, where that is not plain to see. */
+  /** A note on the latest press, where the board does not show its effect. */
   remark = "";
   #route = []; // the cells that have been pressed for this move
   #table;
@@ -24,13 +24,13 @@ export class Picker {
     return this.#route.length > 0;
   }
 
-  /** For a new position, which the table has drawn or is about to. */
+  /** Clears the move in progress, without redrawing the board. */
   forget() {
     [this.#route, this.remark] = [[], ""];
     fill(find("#choice"));
   }
 
-  /** Puts the piece back. */
+  /** Cancels the move in progress, and puts its piece back. */
   cancel() {
     if (find("#choice :focus")) this.#table.board.focus();
     this.#go([]);
@@ -50,7 +50,7 @@ export class Picker {
     this.remark ||= moves.length ? this.#excuse(moves, index) : "";
   }
 
-  /** What a cell is to the move in hand. `arriving` is a move that a press on it leads to. */
+  /** A cell's role in the move in progress. `arriving` is a move that pressing it leads to. */
   role(moves, index) {
     const route = this.#route;
     const next = (move) => stops(move)[route.length] === index || move.to === index;
@@ -62,7 +62,7 @@ export class Picker {
     };
   }
 
-  /** A move that goes to no cell, such as a pass, has a button. `legal()` gives the moves. */
+  /** Shows a button for each move that goes to no cell, such as a pass. `legal()` lists moves. */
   offerUnplaced(legal) {
     const place = find("#other-moves");
     const names = legal()
@@ -92,7 +92,7 @@ export class Picker {
     this.#table.board.show(game, route.length > 1 ? moved() : position.board, hopped);
   }
 
-  /** Where several moves join the same cells, the user says which. */
+  /** Plays the only one of `moves`, or asks which is meant if several join the same cells. */
   #choose(moves) {
     const hops = Math.max(0, this.#route.length - 1);
     const play = (move) => {

@@ -30,12 +30,12 @@ export class Review {
     onPress(leave, left);
   }
 
-  /** For the address. */
+  /** The review's fields for the page's address. */
   get fields() {
     return this.active ? { review: this.#wanted + 1 || "on" } : {};
   }
 
-  /** It opens on the move that an address names, or else on the worst. */
+  /** Fetches the review, and shows the move that the address names, or else the worst. */
   begin({ review } = {}) {
     const { match, engine, board } = this.#table;
     [this.active, this.#form.hidden] = [true, false];
@@ -81,7 +81,7 @@ export class Review {
     );
   }
 
-  /** Numbered as on a score sheet, where a number serves both players. */
+  /** A move's name and number, as on a score sheet, where one number serves both players. */
   #title(at) {
     const [first, second] = this.#table.match.game.players;
     const { name, player } = this.#moves[at];

@@ -28,7 +28,7 @@ export class SetUp {
       ),
     );
     this.#form.addEventListener("input", () => {
-      table.request.cancel(); // and with it what was said of the form as it was
+      table.request.cancel(); // which also removes any notice about the form
       changed();
     });
   }
@@ -37,7 +37,7 @@ export class SetUp {
     return Boolean(this.#marks);
   }
 
-  /** For the address, from which `begin` takes them back. */
+  /** The set-up's fields for the page's address, from which `begin` restores it. */
   get fields() {
     if (!this.active) return {};
     const { player, you, pasted, record } = this.#form.elements;
@@ -55,7 +55,7 @@ export class SetUp {
     return this.#table.match.game.marks;
   }
 
-  /** `seats` are the choices of "You play". */
+  /** Opens the form, with any `kept` fields. `seats` are the choices of "You play". */
   begin(seats, kept = {}) {
     const { game, position } = this.#table.match;
     const { mark, player, you, pasted, record } = this.#form.elements;
@@ -83,7 +83,7 @@ export class SetUp {
     this.#edit(this.#marks.with(index, this.#kinds[this.#form.elements.mark.value || next]));
   }
 
-  /** What was pasted would be played in place of this board. */
+  /** Draws an edited board, and clears any pasted text, which would be played in its place. */
   #edit(marks) {
     for (const name of ["pasted", "record"]) this.#form.elements[name].value = "";
     this.#draw(marks);
@@ -113,7 +113,7 @@ export class SetUp {
       return await Match.open(game, this.#drawn(), signal);
     } catch (problem) {
       if (problem.code !== "invalid_state") throw problem;
-      // After the cause comes advice on how to write a state, which nobody has written here.
+      // Keep the first sentence. The rest is advice on writing a state, and nobody wrote this one.
       const [cause] = problem.detail.split(/(?<=[.?]) /);
       throw new Problem({ ...problem, detail: lookOf(game).plainly?.(cause) ?? cause });
     }
@@ -134,7 +134,7 @@ export class SetUp {
     throw new Problem({ status: 422, code: "invalid_request", detail: "This text has no moves." });
   }
 
-  /** The side to move stays as it was, unless the user or the pieces say otherwise. */
+  /** The drawn position. The side to move stays, unless the user or the pieces say otherwise. */
   #drawn() {
     const { game, position } = this.#table.match;
     const counted = (board, kind) => board.filter((mark) => mark === kind).length;

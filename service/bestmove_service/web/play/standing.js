@@ -48,11 +48,11 @@ export function ending({ game, position }) {
   return Object.hasOwn(ENDINGS, position.ending) ? ENDINGS[position.ending] : "";
 }
 
-/** Undefined where any hole will do. */
+/** The name of solitaire's goal hole, or undefined where any hole will do. */
 export const goalName = ({ goals, cells }) =>
   goals.length === 1 ? cells[goals[0]].name : undefined;
 
-/** What `Board.annotate` is told of a cell, whoever is playing. */
+/** A cell's highlight classes, for `Board.annotate`: winning, in check, or the latest move. */
 export function highlights({ position, last }, index) {
   const won = position.outcome === "solved" && position.board[index];
   return [

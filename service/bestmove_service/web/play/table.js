@@ -41,7 +41,7 @@ export class Table {
     return { model: this.model, seed: this.seed };
   }
 
-  /** Goes to an address's position. A faulty one is told, and gives way to the opening. */
+  /** Opens an address's position. If that is invalid, it says so and shows the opening. */
   open(game, { model = "", goal, ...position }) {
     this.#offerModels(game, model);
     [this.match, this.#discarded] = [undefined, []];
@@ -113,7 +113,7 @@ export class Table {
     say(find(".standing p", this.#section), line);
   }
 
-  /** Keeps "Start from" true to the match, unless a change of it is on its way. */
+  /** Updates "Start from" to the match's start, unless a request is in progress. */
   showStart() {
     if (this.request.busy) return;
     const { game, start } = this.match;
@@ -127,7 +127,7 @@ export class Table {
     return this.#view.hasMoved?.(moves) ?? this.match.history.length > moves;
   }
 
-  /** A game that has only just begun is nothing to go back to, so two presses are one. */
+  /** Saves the present game for Undo and Back, unless it is the same start with no move made. */
   #discardFor(begun) {
     const { match, seed } = this;
     const given = begun.history.length === 1 ? 1 : 0; // a pasted game's moves are the user's own
@@ -144,7 +144,7 @@ export class Table {
     this.#view.arrive(match);
   }
 
-  /** Play does not wait for this list, and goes on without it while the registry is down. */
+  /** Fills the list of models. Play does not wait for it, since the registry may be down. */
   async #offerModels(game, chosen) {
     const select = this.#controls.model;
     const choices = new Map([["", "Active"]]);

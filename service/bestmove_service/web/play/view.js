@@ -24,8 +24,8 @@ const table = new Table(section, { pressed, hasMoved, render, halt, arrive });
 const picker = new Picker(table, (move) => play(move));
 const setUp = new SetUp(table, { changed: render, left, seat });
 const review = new Review(table, { changed: render, left, resume });
-// The table's requests ask the rules, and the user's next act waits for them. These ask the
-// engine, and the user's next act ends them.
+// Requests to the engine, which the user's next action cancels. The table's own requests ask only
+// about the rules, and the next action waits for those.
 const thinking = new LatestRequest(() => table.match && render());
 let hinted = []; // the moves, as the latest hint rated them
 let opened; // the address's fields, until its match has arrived
@@ -81,7 +81,7 @@ function arrive(match) {
   controls.goal.value = match.game.goal ?? "";
   table.board.side = controls.side.value;
   table.show(match);
-  // After the browser's Back too, but not after a press on the masthead.
+  // Restore the focus, also after the browser's Back, but not after a press on the masthead.
   if (!document.activeElement.closest("header")) returnTo?.focus({ preventScroll: true });
   returnTo = undefined;
   if (kept?.setup) setUp.begin(seats(match.game), kept);
@@ -91,7 +91,7 @@ function arrive(match) {
   render();
 }
 
-/** Turns from the game to setting up or reviewing, from which Back returns to it. */
+/** Leaves the game for a set-up or a review, from which Back returns to it. */
 function turnAside(begin) {
   halt();
   picker.cancel();
@@ -155,7 +155,7 @@ function hasMoved(since) {
   return history.length > since + (position.player === controls.side.value ? 1 : 0);
 }
 
-/** Against the engine, its answer is taken back too. */
+/** Takes back the user's last move, and the engine's answer to it. */
 async function undo(match, signal) {
   const earlier = await match.undo(signal);
   return enginesTurn(earlier) && earlier.history.length ? earlier.undo(signal) : earlier;
@@ -167,11 +167,11 @@ async function randomFirstMove(signal) {
   return moves.length ? fresh.play(moves[Math.floor(Math.random() * moves.length)], signal) : fresh;
 }
 
-/** A game whose default is the network alone proves nothing with it, so it gets its maximum. */
+/** Shows a hint. A game whose default budget is 0 gets its maximum, or nothing would be proven. */
 function hint(deep = !table.match.game.budget.default) {
   const { match } = table;
   const budget = deep ? match.game.budget.max : undefined;
-  const lines = lookOf(match.game).arrows; // each arrow's place is then a true one
+  const lines = lookOf(match.game).arrows; // exact values, so each arrow has a true rank
   if (!legalMoves().length) return;
   thinking.run(async (signal) => {
     const best = await match.ask({ ...table.engine, budget, lines }, signal);
@@ -270,7 +270,7 @@ controls.goal.addEventListener("change", ({ target: { value } }) =>
     ),
   ),
 );
-// Each button of a hint goes when it is pressed.
+// A hint's buttons disappear when pressed, so move the focus to the Hint button.
 find("#hint").addEventListener("click", () => controls.hint.focus({ preventScroll: true }));
 section.addEventListener("keydown", ({ key }) => {
   if (key !== "Escape" || !picker.begun) return;

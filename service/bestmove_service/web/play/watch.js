@@ -98,7 +98,7 @@ function render() {
   keepAddress("watch", { ...match.fields, model, search: controls.search.checked ? "on" : "off" });
 }
 
-/** Once any restart has landed. */
+/** Starts playing, once any restart in progress has finished. */
 const start = (keepOn) => table.request.next(() => table.match.position.done || step(keepOn));
 
 onPress(controls.run, () => {

@@ -78,7 +78,7 @@ export function makeField(field, edits) {
   };
 }
 
-/** What does at a command line what this request to /training-runs does. */
+/** The `bestmove train` command that is equivalent to a request to /training-runs. */
 export function asCommand({ game, name, from, method, seed, hyperparameters }) {
   const file = `${(name ?? game).replace(/[^\p{L}\p{N}]+/gu, "-").replace(/^-|-$/g, "") || game}.onnx`;
   const settings = Object.entries({ from, method, seed, ...hyperparameters, name, out: file });

@@ -21,7 +21,7 @@ export const runs = new EventTarget();
 
 export const isTraining = () => LIVE.includes(run?.state);
 
-/** It may have been started from another tab, or for another game. */
+/** Finds and follows the latest run, which may be from another tab or for another game. */
 export function findRun() {
   request.run(async (signal) => {
     const reply = await callWithToken("GET", "training-runs", { signal, quiet: true });
@@ -86,7 +86,7 @@ function render(before) {
   fill(find("#run-links"), version && trialLinks(game, version));
 }
 
-/** The run's own `detail` has the verdict as it was then. A switch or a rollback changes it. */
+/** Polls the saved version's verdict, which a switch or a rollback may change after the run. */
 function followGate({ game, version, started_at, detail }) {
   const ask = (signal) => call("GET", `models/${game}/${version}`, { signal, quiet: true });
   let said;

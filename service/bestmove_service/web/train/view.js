@@ -53,7 +53,7 @@ export function close() {
   find("#running").hidden = true;
 }
 
-/** The form is still of use while the registry is down. */
+/** The game's versions, or undefined on failure: the form works while the registry is down. */
 const listVersions = (game, signal) =>
   call("GET", `models/${game}`, { signal, quiet: true }).catch(() => {});
 
@@ -65,7 +65,7 @@ function offerParents({ aliases = {}, versions = [] } = {}, chosen = "") {
   offer(from, [...choices], chosen);
 }
 
-/** A run that goes on from a model has defaults of its own, and that model's shape. */
+/** The methods on offer. A run that starts from a model has its own defaults, and no shape. */
 const methods = () => (from.value ? offered.continued : offered.methods);
 
 function drawMethods() {
@@ -90,7 +90,7 @@ function followToken() {
   else leaveRun();
 }
 
-/** Anyone may know that there is one, as after a reload. Only a token shows it. */
+/** Polls whether a run is in progress, which needs no token. Following it needs one. */
 function watchForRuns() {
   const ask = (signal) => call("GET", "training-methods", { signal, quiet: true });
   const heard = ({ running }) => {
@@ -147,7 +147,7 @@ onSubmit(form, () => {
     try {
       showRun(await callWithToken("POST", "training-runs", { body, signal }));
     } catch (problem) {
-      if (problem.code === "conflict" || problem.passing) findRun(); // a lost reply may hide one
+      if (problem.code === "conflict" || problem.passing) findRun(); // a run may have begun
       throw problem;
     }
   });
@@ -161,7 +161,7 @@ recipe.addEventListener("change", () => {
   drawFields();
 });
 form.addEventListener("input", () => {
-  if (!request.busy) request.cancel(); // and with it what was said of the form as it was
+  if (!request.busy) request.cancel(); // which also removes any notice about the form
   showCommand();
 });
 tokens.addEventListener("change", followToken);

@@ -8,7 +8,7 @@ from bestmove_registry.ledger.labels import file_metadata, parent_of
 revision = "0009"
 down_revision = "0008"
 
-# Release 0.6 moved `active` without ending a rollout, or lifting a bar.
+# A replica of release 0.6 can move `active` without ending a rollout or lifting a bar.
 END_OVERTAKEN_ROLLOUTS = """
     DELETE FROM rollouts WHERE EXISTS (
         SELECT 1 FROM events
