@@ -76,8 +76,10 @@ class TwoPlayerGame(Game[S, A]):
         except InvalidState as error:
             raise InvalidState(f"{error} The opening is {self.write(self.opening)!r}.") from None
         claims = [claim.strip().lower() for claim in (player, named) if claim is not None]
-        for claim in set(claims) - sides.keys():
-            raise InvalidState(f"The player is {' or '.join(self.players)}, not {quote(claim)}.")
+        for claim in claims:
+            if claim not in sides:
+                players = " or ".join(self.players)
+                raise InvalidState(f"The player is {players}, not {quote(claim)}.")
         if len(set(claims)) > 1:
             raise InvalidState("The state says that one side is to move, and `player` the other.")
         return (

@@ -59,7 +59,8 @@ def _check_outputs(network: Network[S, A], way_to_repeat: str) -> None:
             )
     for batch in (states[:1], states):
         outputs = network.evaluate(batch)
-        for index in np.flatnonzero(~np.isfinite(outputs)):
+        if not (finite := np.isfinite(outputs)).all():
+            index = int(finite.argmin())
             found = "NaN" if np.isnan(outputs[index]) else "infinite"
             raise InvalidModel(
                 f"The output must be finite, but is {found} for the position "
@@ -92,7 +93,8 @@ def _check_repeatable(
         (network.evaluate(states[::-1])[::-1], rounding),
         (np.array(singles), rounding),
     ):
-        for index in np.flatnonzero(~(abs(again - first[: len(again)]) <= tolerance)):
+        if not (close := abs(again - first[: len(again)]) <= tolerance).all():
+            index = int(close.argmin())
             raise InvalidModel(
                 f"The model gives different outputs for one input: {first[index]:.6g} and then "
                 f"{again[index]:.6g} for {network.game.write(states[index])!r}. {way_out}"

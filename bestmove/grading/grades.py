@@ -63,10 +63,10 @@ class Attempt(NamedTuple, Generic[S, A]):
 
 
 def grade(network: Evaluator[S, A]) -> Grade:
-    return marked(network, list(sit(network)))
+    return grade_attempts(network, list(take_exam(network)))
 
 
-def marked(network: Evaluator[S, A], attempts: list[Attempt[S, A]]) -> Grade:
+def grade_attempts(network: Evaluator[S, A], attempts: list[Attempt[S, A]]) -> Grade:
     game = network.game
     alone = [each for each in attempts if not each.budget]
     shares = [_share([each.passed for each in part]) for part in (alone, attempts[len(alone) :])]
@@ -96,7 +96,7 @@ def marked(network: Evaluator[S, A], attempts: list[Attempt[S, A]]) -> Grade:
     return result
 
 
-def sit(network: Evaluator[S, A]) -> Iterator[Attempt[S, A]]:
+def take_exam(network: Evaluator[S, A]) -> Iterator[Attempt[S, A]]:
     """Take the exam: every question with no search, and then a sample with a small one."""
     game, ending = network.game, play_out(network)
     exam = [question for question in questions(game) if question.right]

@@ -105,7 +105,8 @@ def read_lines(said: list[str]) -> Iterator[Line]:
     """Parse the principal variations and their scores from an engine's `info` output."""
     for found in filter(None, map(INFO.fullmatch, said)):
         score = int(found[2])
-        yield Line(score / (abs(score) + HALF_WON * (found[1] == "cp")), found[3].split())
+        margin = HALF_WON if found[1] == "cp" else 0  # a mate is worth all of 1 or -1
+        yield Line(score / (abs(score) + margin), found[3].split())
 
 
 def centipawns(worth: float) -> int:

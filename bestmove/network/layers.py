@@ -75,14 +75,14 @@ def read_chain(nodes: list[Node], source: str, output: str) -> Chain:
 def read_layers(chain: Chain, inputs: int, fetch: Callable[[list[str]], list[Array]]) -> Layers:
     """Fold a chain of nodes into dense layers. `fetch` evaluates constant tensors by name."""
     constants = dict(zip(chain.constants, fetch(chain.constants), strict=True))
-    folder = _Folder(inputs)
+    merger = _LayerMerger(inputs)
     for node in chain.nodes:
         if node.operator not in RESHAPES:
-            folder.take(node, constants)
-    return folder.finish()
+            merger.take(node, constants)
+    return merger.finish()
 
 
-class _Folder:
+class _LayerMerger:
     """Folds each run of linear steps into one layer, `x @ weights + biases`.
 
     An activation closes that layer and opens the next. After a sigmoid, only `Output` may follow.

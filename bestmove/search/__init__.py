@@ -50,7 +50,9 @@ def budget_for(
 ) -> int:
     """How many positions a search may visit, given what was asked for."""
     usual = default_budget(network)
-    asked = usual if budget is movetime is None else settle_budget(network.game, budget, movetime)
+    asked = usual
+    if budget is not None or movetime is not None:
+        asked = settle_budget(network.game, budget, movetime)
     return asked if level == BEST else min(asked, int(LEVELS[level].share * usual))
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from bestmove.errors import BestmoveError
+from bestmove.errors import BestmoveError, UnknownModel
 from bestmove.games.game import AnyGame
 from bestmove.grading.grades import Grade, exam_id
 from bestmove.loading import read_model
@@ -70,7 +70,8 @@ def _gate(registry: Registry, game: AnyGame) -> Gate:
     versions = [listing.aliases.get(ACTIVE), *listing.best]
     records = (registry.record(game, version) for version in dict.fromkeys(versions) if version)
     rivals = {record.version: rival(record) for record in records if fits(game, record.grade)}
-    active, best = rivals.get(versions[0] or 0), [rivals[at] for at in listing.best if at in rivals]
+    active = rivals.get(listing.aliases[ACTIVE]) if ACTIVE in listing.aliases else None
+    best = [rivals[version] for version in listing.best if version in rivals]
     return Gate(game, active, best, listing.rolled_back)
 
 
@@ -84,7 +85,8 @@ def _verdict(registry: Registry, gate: Gate, sent: bytes | Record, grade: Grade)
         if UNPLAYED in codes or not is_current(game, stored[0].grade):
             return judged(registry, game, stored[0].version).gate
         return stored[0].gate
-    assert isinstance(sent, bytes)
+    if isinstance(sent, Record):
+        raise UnknownModel(f"Version {sent.version} was pruned while it was being judged.")
     with match_progress() as show:
         while rival := gate.unplayed(digest, grade):
             theirs, scores = _fetch(registry, game, rival, "to play the match"), list[float]()

@@ -109,7 +109,7 @@ def _check_pieces(pieces: list[Mark], side: str, turn: str) -> None:
     man = side[0]
     if (held := pieces.count(man) + pieces.count(man.upper())) > MOST_PIECES:
         raise InvalidState(f"A side has up to {MOST_PIECES} pieces; {side} has {held}.")
-    for square in (square for square in CROWNING[side] if pieces[square - 1] == man):
+    if square := next((each for each in CROWNING[side] if pieces[each - 1] == man), None):
         raise InvalidState(
             f"A {side} man on square {square} would have been crowned. Write it as K{square}. "
             "Black starts on 1 to 12, and White on 21 to 32."

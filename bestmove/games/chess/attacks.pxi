@@ -11,7 +11,7 @@ cdef struct Board:
     Bits sides[2]
     int turn
     int castling  # a bit for each of K, Q, k and q
-    int passed  # the square on which a pawn can take en passant, or 0
+    int en_passant  # the square on which a pawn can take en passant, or 0
     int number  # the fullmove number
 
 cdef Bits LEAPS[6][64]  # the attacks of a knight and of a king, by kind and square

@@ -65,7 +65,7 @@ cdef class ChessPosition(Position):
         cdef Board* board = self.next_board()
         cdef int source = move.code & 63, target = move.code >> 6 & 63, kind = move.detail
         cdef int side = board.turn, taken = target, right
-        if kind == PAWN and board.passed and target == board.passed:
+        if kind == PAWN and board.en_passant and target == board.en_passant:
             taken -= forwards(side)
         cdef bint captures = board.sides[1 - side] & bit(taken) != 0
         if captures:
@@ -140,7 +140,7 @@ cdef class ChessPosition(Position):
         cdef Board* board = &self.boards[self.ply + 1]
         board.number = min(board.number + board.turn, LAST_NUMBER)
         board.turn = 1 - board.turn
-        board.passed = skipped if skipped and passers(board, skipped) else 0
+        board.en_passant = skipped if skipped and en_passant_capturers(board, skipped) else 0
         self.checks[self.ply + 1] = checkers(board, board.turn) != 0
         self.push(self.piece_keys[self.ply + 1] ^ rights_key(board), reversible)
 
@@ -150,7 +150,7 @@ cdef inline Bits piece_key(int side, int kind, int square) noexcept nogil:
 
 
 cdef inline Bits rights_key(Board* board) noexcept nogil:
-    return scramble(bit(32) | board.turn | board.castling << 1 | board.passed << 5)
+    return scramble(bit(32) | board.turn | board.castling << 1 | board.en_passant << 5)
 
 
 cdef inline bint cannot_mate(Board* board) noexcept nogil:
@@ -169,7 +169,7 @@ cdef load(Board* board, bytes record):
     memcpy(board, <char*>record, sizeof(Board))
 
 
-def set_up(bytes letters, int turn, str castling, int passed, int clock, int number):
+def set_up(bytes letters, int turn, str castling, int en_passant, int clock, int number):
     """The state with a FEN's fields, or None if the checks in it are impossible.
 
     `fen.py` has seen to it that the pieces and the castling rights are possible. An en passant
@@ -190,12 +190,12 @@ def set_up(bytes letters, int turn, str castling, int passed, int clock, int num
         return None
     cdef int step = forwards(turn)
     if (
-        passed
-        and board.kinds[PAWN] & board.sides[1 - turn] & bit(passed - step)
-        and not everything(&board) & (bit(passed) | bit(passed + step))
-        and passers(&board, passed)
+        en_passant
+        and board.kinds[PAWN] & board.sides[1 - turn] & bit(en_passant - step)
+        and not everything(&board) & (bit(en_passant) | bit(en_passant + step))
+        and en_passant_capturers(&board, en_passant)
     ):
-        board.passed = passed
+        board.en_passant = en_passant
     return State((<char*>&board)[:sizeof(Board)], turn, key ^ rights_key(&board), clock, ())
 
 
@@ -216,4 +216,4 @@ def rights(state):
     cdef Board board
     load(&board, state.board)
     castling = "".join([right for at, right in enumerate("KQkq") if board.castling >> at & 1])
-    return castling, board.passed, board.number
+    return castling, board.en_passant, board.number

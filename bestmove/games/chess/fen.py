@@ -1,6 +1,7 @@
 """Reads a FEN or an EPD line as people paste it, and says which field is at fault."""
 
 import re
+from enum import StrEnum
 
 from bestmove.errors import InvalidState, quote
 from bestmove.games.chess.board import NAMES, rights, set_up, squares
@@ -8,14 +9,6 @@ from bestmove.games.state import State
 
 INDEX = {name: index for index, name in enumerate(NAMES)}
 OPENING = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1"
-FIELDS = (
-    "piece placement",
-    "side to move",
-    "castling",
-    "en passant",
-    "halfmove clock",
-    "fullmove number",
-)
 WRAPPED = re.compile(
     r"""\[? ?(?:position )?(?:fen:? ?)?["“”'\u2018\u2019`]?(.*?)["“”'\u2018\u2019`]? ?\]?""", re.I
 )
@@ -29,30 +22,47 @@ EPD = re.compile(
 )
 
 
+class FenField(StrEnum):
+    PLACEMENT = "piece placement"
+    SIDE = "side to move"
+    CASTLING = "castling"
+    EN_PASSANT = "en passant"
+    CLOCK = "halfmove clock"
+    NUMBER = "fullmove number"
+
+
 def read_fen(text: str, player: str | None = None) -> State:
     """Parse a FEN or an EPD line. `player` gives the side to move if the text has none."""
-    placement, side, castling, passed, clock, number, surplus = (_fields(text) + [""] * 7)[:7]
+    placement, side, castling, en_passant, clock, number, surplus = (_fields(text) + [""] * 7)[:7]
     letters, side = _read_placement(placement), (side or (player or "").strip()[:1]).lower()
     if not side:
-        raise _fault(1, "is missing. Add w or b, or send `player`")
+        raise _fault(FenField.SIDE, "is missing. Add w or b, or send `player`")
     if side not in ("w", "b"):
-        raise _misfit(1, side, "w or b")
-    castling, passed = _read_castling(castling, letters), _read_passed(passed or "-", side)
-    counts = _read_count(4, clock or "0"), max(1, _read_count(5, number or "1"))
+        raise _misfit(FenField.SIDE, side, "w or b")
+    castling, en_passant = (
+        _read_castling(castling, letters),
+        _read_en_passant(en_passant or "-", side),
+    )
+    counts = (
+        _read_count(FenField.CLOCK, clock or "0"),
+        max(1, _read_count(FenField.NUMBER, number or "1")),
+    )
     if surplus:
-        raise InvalidState(f"A FEN has six fields. After its {FIELDS[5]} comes {quote(surplus)}.")
-    turn, square = "wb".index(side), INDEX.get(passed, 0)
+        raise InvalidState(
+            f"A FEN has six fields. After its {FenField.NUMBER} comes {quote(surplus)}."
+        )
+    turn, square = "wb".index(side), INDEX.get(en_passant, 0)
     if not (state := set_up(letters, turn, castling, square, *counts)):
         raise InvalidState(
-            f"No game comes to this {FIELDS[0]} with this {FIELDS[1]}: the side that has just "
-            "moved is in check, or the other is in check from more than two pieces."
+            f"No game comes to this {FenField.PLACEMENT} with this {FenField.SIDE}: the side "
+            "that has just moved is in check, or the other is in check from more than two pieces."
         )
     return state
 
 
 def write_fen(state: State) -> str:
-    castling, passed, number = rights(state)
-    fields = "wb"[state.turn], castling or "-", NAMES[passed] if passed else "-"
+    castling, en_passant, number = rights(state)
+    fields = "wb"[state.turn], castling or "-", NAMES[en_passant] if en_passant else "-"
     return f"{write_placement(squares(state))} {' '.join(fields)} {state.clock} {number}"
 
 
@@ -79,11 +89,11 @@ def _spread(placement: str) -> bytes:
     return re.sub("[1-8]", lambda gap: "." * int(gap[0]), placement.replace("/", "")).encode()
 
 
-def _fault(field: int, what: str) -> InvalidState:
-    return InvalidState(f"The FEN's {FIELDS[field]} field {what}.")
+def _fault(field: FenField, what: str) -> InvalidState:
+    return InvalidState(f"The FEN's {field} field {what}.")
 
 
-def _misfit(field: int, text: str, wanted: str) -> InvalidState:
+def _misfit(field: FenField, text: str, wanted: str) -> InvalidState:
     if not text:
         return _fault(field, f"is missing. A whole FEN is like {OPENING!r}")
     return _fault(field, f"is {wanted}, not {quote(text)}")
@@ -91,14 +101,18 @@ def _misfit(field: int, text: str, wanted: str) -> InvalidState:
 
 def _read_placement(text: str) -> bytes:
     if len(ranks := text.split("/")) != 8:
-        raise _misfit(0, text, "8 ranks with a slash between each two")
+        raise _misfit(FenField.PLACEMENT, text, "8 ranks with a slash between each two")
     for number, rank in zip("87654321", ranks, strict=True):
         if stray := re.search("[^1-8pnbrqkPNBRQK]|[1-8]{2}", rank):
             raise _fault(
-                0, f"has {quote(stray[0])} in rank {number}: no piece, and no gap of 1 to 8"
+                FenField.PLACEMENT,
+                f"has {quote(stray[0])} in rank {number}: no piece, and no gap of 1 to 8",
             )
         if (width := len(_spread(rank))) != 8:
-            raise _fault(0, f"has {width} squares in rank {number}, {quote(rank)}, and not 8")
+            raise _fault(
+                FenField.PLACEMENT,
+                f"has {width} squares in rank {number}, {quote(rank)}, and not 8",
+            )
     _check_pieces(letters := _spread(text))
     return letters
 
@@ -107,15 +121,15 @@ def _check_pieces(letters: bytes) -> None:
     for side, own in (("white", b"KPNBRQ"), ("black", b"kpnbrq")):
         kings, pawns, *others = map(letters.count, own)
         if kings != 1:
-            raise _fault(0, f"has {kings} {side} kings, and not one")
+            raise _fault(FenField.PLACEMENT, f"has {kings} {side} kings, and not one")
         if pawns > 8 or pawns + sum(others) > 15:
-            raise _fault(0, f"gives {side} more than 8 pawns or 16 pieces in all")
+            raise _fault(FenField.PLACEMENT, f"gives {side} more than 8 pawns or 16 pieces in all")
     for at in (*range(8), *range(56, 64)):
         if letters[at] in b"Pp":
-            raise _fault(0, f"has a pawn on {NAMES[at]}, where none can stand")
+            raise _fault(FenField.PLACEMENT, f"has a pawn on {NAMES[at]}, where none can stand")
     white, black = (divmod(letters.index(king), 8) for king in b"Kk")
     if abs(white[0] - black[0]) < 2 and abs(white[1] - black[1]) < 2:
-        raise _fault(0, "has the kings next to each other")
+        raise _fault(FenField.PLACEMENT, "has the kings next to each other")
 
 
 def _at_home(right: str, letters: bytes) -> bool:
@@ -125,27 +139,35 @@ def _at_home(right: str, letters: bytes) -> bool:
 
 def _read_castling(text: str, letters: bytes) -> str:
     if re.fullmatch("(-|[KQkq]+)(-|[a-h][36])", text):
-        raise _fault(2, f"is {quote(text)}, which lacks a space before the {FIELDS[3]} field")
+        raise _fault(
+            FenField.CASTLING,
+            f"is {quote(text)}, which lacks a space before the {FenField.EN_PASSANT} field",
+        )
     possible = [right for right in HOMES if _at_home(right, letters)]
     # other file letters may be Chess960's
     if set(by_side := text.translate(BY_FILE)) <= set(possible):
         text = by_side
     if not text and possible:
-        raise _fault(2, f"is missing, and this board leaves it open. Add {''.join(possible)} or -")
+        raise _fault(
+            FenField.CASTLING,
+            f"is missing, and this board leaves it open. Add {''.join(possible)} or -",
+        )
     if text != "-" and sorted(text) != [right for right in HOMES if right in text]:
-        raise _misfit(2, text, "a dash or any of KQkq, each once")
+        raise _misfit(FenField.CASTLING, text, "a dash or any of KQkq, each once")
     # Drop a right whose king or rook is not at home, since board editors leave those in.
     return "".join(right for right in possible if right in text)
 
 
-def _read_passed(text: str, side: str) -> str:
+def _read_en_passant(text: str, side: str) -> str:
     rank = "6" if side == "w" else "3"
     if not re.fullmatch(f"-|[a-h]{rank}", square := text.lower()):
-        raise _misfit(3, text, f"a dash or, with {side} to move, a square on rank {rank}")
+        raise _misfit(
+            FenField.EN_PASSANT, text, f"a dash or, with {side} to move, a square on rank {rank}"
+        )
     return square
 
 
-def _read_count(field: int, text: str) -> int:
+def _read_count(field: FenField, text: str) -> int:
     if not re.fullmatch("[0-9]{1,5}", text) or int(text) > LARGEST_COUNT:
         raise _misfit(field, text, f"a whole number from 0 to {LARGEST_COUNT}")
     return int(text)

@@ -54,14 +54,14 @@ cdef inline void append(MoveList* found, int code, int order, int kind) noexcept
     found.size += 1
 
 
-cdef Bits passers(Board* board, int passed) noexcept nogil:
+cdef Bits en_passant_capturers(Board* board, int en_passant) noexcept nogil:
     """The pawns that may take en passant on this square."""
     cdef int side = board.turn, source
     cdef Bits legal = 0
-    cdef Bits pawns = PAWN_ATTACKS[1 - side][passed] & board.kinds[PAWN] & board.sides[side]
+    cdef Bits pawns = PAWN_ATTACKS[1 - side][en_passant] & board.kinds[PAWN] & board.sides[side]
     while pawns:
         source = take_lowest(&pawns)
-        if is_safe(board, source, passed, bit(passed - forwards(side))):
+        if is_safe(board, source, en_passant, bit(en_passant - forwards(side))):
             legal |= bit(source)
     return legal
 
@@ -80,9 +80,9 @@ cdef void add_pawn_moves(MoveList* found, bint captures_only) noexcept nogil:
         targets |= PAWN_ATTACKS[side][source] & board.sides[1 - side]
         while targets:
             add(found, PAWN, source, take_lowest(&targets))
-    pawns = passers(board, board.passed) if board.passed else 0
+    pawns = en_passant_capturers(board, board.en_passant) if board.en_passant else 0
     while pawns:
-        append(found, take_lowest(&pawns) | board.passed << 6, 8 * WORTH[PAWN], PAWN)
+        append(found, take_lowest(&pawns) | board.en_passant << 6, 8 * WORTH[PAWN], PAWN)
 
 
 cdef void add_castling(MoveList* found) noexcept nogil:

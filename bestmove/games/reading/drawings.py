@@ -77,7 +77,9 @@ def _unlabel(lines: list[str]) -> list[str]:
             done += labelled
         if done == len(heading):
             return rows
-    return lines[heading.isalpha() :] or lines  # digits alone may be a row of numbered cells
+    if heading.isalpha() and len(lines) > 1:
+        return lines[1:]
+    return lines  # digits alone may be a row of numbered cells
 
 
 def _rows(lines: list[str]) -> Iterator[list[str]]:
@@ -108,7 +110,7 @@ def _rows_of_line(whole: str) -> Iterator[list[str]]:
         if 1 < len(rows := separator.split(line)) < MAX_LINES:
             yield rows
             if len(rows) > 3 and not rows[-1]:  # a separator closes each row
-                yield rows[not rows[0] : -1]
+                yield rows[:-1] if rows[0] else rows[1:-1]
 
 
 def _cells(rows: list[str]) -> Iterator[Rows]:

@@ -74,8 +74,9 @@ def _cell(game: AnyNotation, sent: object) -> int:
     if isinstance(sent, str) and text in names:
         return names.index(text)
     numbers = [] if isinstance(sent, str) and names[0].isdigit() else range(len(names))
-    for number in (each for each in numbers if text in (str(each), f"{each}.0")):
-        return number
+    for number in numbers:
+        if text in (str(number), f"{number}.0"):
+            return number
     raise _NoCell(sent)
 
 

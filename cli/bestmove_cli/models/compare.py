@@ -8,7 +8,7 @@ import click
 
 from bestmove.games.game import AnyGame
 from bestmove.grading.contract import check
-from bestmove.grading.grades import Attempt, marked, sit
+from bestmove.grading.grades import Attempt, grade_attempts, take_exam
 from bestmove.matches.play import match_budget, play_game, searching
 from bestmove.search import settle_budget
 from bestmove_cli.match.results import games_option, seed_option, summarise
@@ -42,8 +42,8 @@ def compare(
     sources = [find_source(game, word, registry) for word in (first, second)]
     names = [each.name for each in sources]
     networks = [check(game, each.model) for each in sources]
-    attempts = [list(sit(network)) for network in networks]
-    grades = list(map(marked, networks, attempts))
+    attempts = [list(take_exam(network)) for network in networks]
+    grades = list(map(grade_attempts, networks, attempts))
     differences = list(_differences(game, *attempts))
     result = {"models": names, "grades": grades, "differences": differences, "match": None}
     lines = [f"{name}: {describe_grade(each)}" for name, each in zip(names, grades, strict=True)]

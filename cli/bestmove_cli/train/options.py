@@ -39,7 +39,7 @@ def _choice(*names: str) -> click.ParamType[str]:
     return click.Choice(names, case_sensitive=False)
 
 
-def _turn(name: str, field: Field) -> Option:
+def _option_for(name: str, field: Field) -> Option:
     if field.kind == "boolean":
         return _option(f"{flag(name)}/{flag(f'no_{name}')}", click.BOOL, field.meaning)
     whole: click.ParamType[int] = click.IntRange(
@@ -64,7 +64,7 @@ PLAN = [
     _option("--seed", click.IntRange(0, MAX_SEED), "Same seed, same file.  [default: 0]"),
     _option("--until", _choice(*get_args(Until)), "Stop there; fail if --rounds come first."),
     Option(["--from"], metavar="MODEL", help="Start from this version, alias or ONNX file."),
-    *starmap(_turn, FIELDS.items()),
+    *starmap(_option_for, FIELDS.items()),
 ]
 
 

@@ -53,7 +53,7 @@ class Labels:
         name, *value = re.split("[=:]", wanted, maxsplit=1)
         check_tag_name(name)
         rows = self._rows.all(select(labels.c.version, labels.c.tags))
-        return [at for at, tags in rows if name in tags and value in ([], [tags[name]])]
+        return [at for at, tags in rows if name in tags and (not value or tags[name] == value[0])]
 
     def lineages(
         self, versions: Collection[int], stored: Mapping[str, int]

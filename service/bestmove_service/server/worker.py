@@ -20,7 +20,6 @@ class ServerWorker(UvicornWorker):  # type: ignore[misc]
         "server_header": False,
         "timeout_notify": 0,  # `notify` is then called once a second
     }
-    slot: int  # its place among the service's workers
 
     def init_signals(self) -> None:
         """Exit normally on a stop signal, which uvicorn re-raises and which would skip `atexit`."""

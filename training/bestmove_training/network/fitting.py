@@ -38,8 +38,9 @@ class NetworkLearner(Learner):
         others = list(network.parameters())
         self.optimisers: list[torch.optim.Optimizer] = []
         if settings.optimiser == "muon":
-            self.optimisers.append(Muon(others[:-2:2]))  # the weights of the hidden layers
-            del others[:-2:2]
+            hidden_weights = slice(0, -2, 2)  # weights and biases alternate; the output's are last
+            self.optimisers.append(Muon(others[hidden_weights]))
+            del others[hidden_weights]
         self.optimisers.append(torch.optim.Adam(others, fused=True))
 
     def evaluate(self, states: Sequence[Any]) -> NDArray[np.float64]:
