@@ -153,8 +153,9 @@ def test_the_nightly_workflow_releases_a_gain_and_passes_without_one(tmp_path):
     registry = open_registry(tmp_path / "registry.sqlite")
     registry.push(CHECKERS, untrained(CHECKERS), {})
     registry.switch(CHECKERS, "active", 2, force=True, reason="a weak start")
-    (tmp_path / "next.onnx").write_bytes(clamped(starter(CHECKERS).model))
-    for said in ("is now active", "It is no gain"):
+    shipped = starter(CHECKERS).model
+    for model, said in ((clamped(shipped), "is now active"), (shipped, "It is no gain")):
+        (tmp_path / "next.onnx").write_bytes(model)
         assert said in shell(f"{pull}\n{push}", tmp_path, GAME=CHECKERS.id)
 
 

@@ -65,7 +65,7 @@ def test_a_model_is_trained_played_switched_to_and_rolled_back(operator, registr
     expect(page.locator("#history tbody tr").first).to_contain_text(f"v1 → v3{MARKUP}")
     operator.sees("A rollback goes to version 1.")
     operator.press("Roll back")
-    expect(page.get_by_role("dialog")).to_contain_text("Version 1 goes live again.")
+    expect(page.get_by_role("dialog")).to_contain_text("Version 1 then serves every player")
     page.route("**/rollback", lambda route: route.fetch() and route.abort())  # its reply is lost
     operator.button("Roll back", page.get_by_role("dialog")).click()
     expect(page.get_by_role("dialog")).to_be_hidden()

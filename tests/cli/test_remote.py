@@ -63,6 +63,8 @@ def test_a_pull_request_gets_the_verdict_with_no_token(bestmove, server):
         return bestmove(*words, **server.settings(*scopes))
 
     assert [verdict(each).exit_code for each in ("good.onnx", "weak.onnx", "1")] == [0, 3, 0]
+    push = ("models", "push", "tic-tac-toe", "good.onnx", "--activate")
+    assert bestmove(*push, **server.settings("operate")).exit_code == 0  # a starter needs no token
     stale = json.dumps({"exam": "tic-tac-toe/exam-0/search-0", "score": 0})
     sql(server.home / "registry.sqlite", "UPDATE versions SET grade = :grade", grade=stale)
     assert "was graded on tic-tac-toe/exam-0" in verdict("weak.onnx").stderr

@@ -71,4 +71,6 @@ def test_a_server_deletes_its_folder_in_shared_memory_and_those_of_killed_server
         )
         subprocess.run([sys.executable, "-c", making], check=True, capture_output=True)
         assert ours.exists()
-    assert not ours.exists()
+        service.process.terminate()
+        service.process.wait()
+        assert not ours.exists()

@@ -23,7 +23,7 @@ def test_a_new_registry_has_each_starter_as_its_active_version_1(ours):
             starter(game).model,
             starter(game).grade,
         )
-        assert record.gate == {"passed": True, "reasons": []}
+        assert record.gate == {"passed": True, "reasons": [], "gain": False, "match": None}
 
 
 def test_a_push_stores_the_bytes_and_a_measured_grade_and_switches_nothing(ours):

@@ -6,7 +6,7 @@ from threading import current_thread
 
 import pytest
 
-from bestmove.games import text
+from bestmove.games.interface import text
 from bestmove_service.http import play_schemas
 
 LONG_GAME = "Nf3 Nf6 Ng1 Ng8 " * 3 + " " * 300

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bestmove import best_move
-from bestmove.games.game import Pruning
+from bestmove.games.interface.settings import Tuning
 from bestmove.matches.baselines import Material
 from bestmove.network.runtime import Network
 from tests.depth import scaled
@@ -44,7 +44,7 @@ def to_depth(state, action, weights, plies):
 @given(open_states(), st.integers(0, 300), st.integers(0, 20))
 def test_values_are_minimax_at_one_depth_and_proofs_hold(state, budget, seed):
     weights = random_weights(GAME, seed) / 4
-    with mock.patch.object(GAME, "pruning", Pruning()):
+    with mock.patch.object(GAME, "tuning", Tuning()):
         answer = best_move(Network(GAME, linear(weights)), state, budget=budget)
     estimates = {each.action: each.value for each in answer.ranking if not each.proven}
     assert any(
