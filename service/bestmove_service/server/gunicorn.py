@@ -40,11 +40,11 @@ class Server(BaseApplication):  # type: ignore[misc]
         # Opened before the fork, so that a worker can be replaced while the database is down.
         self.settings, self.registry = settings, open_registry(settings)
         self.registry.database.disconnect()
-        metrics.share(folder := make_private_folder())
         self.models = Models(self.registry, LastLive())
         self.asgi = AsgiApp(create_app(settings, self.registry, self.models), self.models)
         gc.freeze()  # the workers then share these pages, since no collection writes to them
         gc.enable()
+        folder = make_private_folder()
         self.options = {
             "bind": f"[{host.strip('[]')}]:{port}" if ":" in host else f"{host}:{port}",
             "workers": workers,
@@ -78,10 +78,14 @@ def _hooks(folder: Path) -> dict[str, object]:
     def pre_fork(arbiter: Arbiter, worker: ServerWorker) -> None:
         folder.mkdir(mode=0o700, exist_ok=True)  # systemd empties shared memory at a logout
 
+    def post_fork(arbiter: Arbiter, worker: ServerWorker) -> None:
+        metrics.share(folder)
+
     def child_exit(arbiter: Arbiter, worker: ServerWorker) -> None:
-        metrics.forget_gauges(worker.pid)
+        metrics.forget_gauges(folder, worker.pid)
 
     def on_exit(arbiter: Arbiter) -> None:
         shutil.rmtree(folder, ignore_errors=True)
 
-    return {hook.__name__: hook for hook in (when_ready, pre_fork, child_exit, on_exit)}
+    hooks = when_ready, pre_fork, post_fork, child_exit, on_exit
+    return {hook.__name__: hook for hook in hooks}

@@ -103,9 +103,9 @@ def share(folder: Path) -> None:
     values.ValueClass = values.get_value_class()  # type: ignore[no-untyped-call]
 
 
-def forget_gauges(pid: int) -> None:
+def forget_gauges(folder: Path, pid: int) -> None:
     """Take a dead worker out of the gauges. Its counts stay in the sums."""
-    mark_process_dead(pid)  # type: ignore[no-untyped-call]
+    mark_process_dead(pid, str(folder))  # type: ignore[no-untyped-call]
 
 
 def scrape() -> bytes:
