@@ -79,8 +79,8 @@ def alone() -> Iterator[Row]:
     yield {"network": "published", "first moves": "1 of 4", "after four random moves": "13 of 400"}
     yield {
         "network": "perfect play",
-        "first moves": count(solver().labels(np.array(firsts)).tolist()),
-        "after four random moves": count(solver().labels(np.array(shuffled)).tolist()),
+        "first moves": count(solver().labels(np.array(firsts, np.uint64)).tolist()),
+        "after four random moves": count(solver().labels(np.array(shuffled, np.uint64)).tolist()),
     }
     draw_bars("alone.png", shares)
 
@@ -103,7 +103,7 @@ def search(network: Network[Any, Any], state: int) -> Attempt:
 
 def _wrong_proofs(state: int, answer: Answer[int]) -> int:
     proven = [choice for choice in answer.ranking if choice.proven]
-    wins = solver().labels(np.array([GAME.apply(state, each.action) for each in proven], np.int64))
+    wins = solver().labels(np.array([GAME.apply(state, each.action) for each in proven], np.uint64))
     return sum(
         GAME.replay(state, choice.line) not in GAME.solutions if choice.proven == "win" else win
         for choice, win in zip(proven, wins.tolist(), strict=True)
