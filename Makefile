@@ -21,7 +21,8 @@ test: $(VENV)/.dev $(if $(shell command -v npm),node_modules/.installed) ## Run 
 test-deep: sanitize ## Run the tests with five times the samples, and the sanitizers
 	TEST_DEPTH=$(or $(TEST_DEPTH),5) $(MAKE) test ARGS="--timeout 1800 $(ARGS)"
 
-# A copy is compiled, so that the checkout's own modules stay as they are.
+# A copy is compiled, so that the checkout's own modules stay as they are. test_memory.py is left to
+# `make test`, because here it would measure the sanitizer's allocator, which keeps freed memory.
 sanitize: $(VENV)/.dev ## Run the core's tests under AddressSanitizer and UndefinedBehaviorSanitizer
 	rm -rf build/sanitize && mkdir -p build/sanitize
 	cp -r bestmove tests hatch_build.py pyproject.toml build/sanitize
@@ -30,7 +31,8 @@ sanitize: $(VENV)/.dev ## Run the core's tests under AddressSanitizer and Undefi
 	CC=gcc CFLAGS='-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all' $(BIN)/python build/sanitize/hatch_build.py
 	cd build/sanitize && ASAN_OPTIONS=detect_leaks=0 PYTHONMALLOC=malloc \
 	  LD_PRELOAD="$$(gcc -print-file-name=libasan.so) $$(gcc -print-file-name=libstdc++.so)" \
-	  $(abspath $(BIN))/python -m pytest --numprocesses 2 --timeout 900 $(addprefix tests/bestmove/,games network search) $(ARGS)
+	  $(abspath $(BIN))/python -m pytest --numprocesses 2 --timeout 900 $(addprefix tests/bestmove/,games network search) \
+	  --ignore tests/bestmove/search/test_memory.py $(ARGS)
 
 test-lowest: ## Run the tests with the lowest versions of our dependencies that pyproject.toml allows
 	$(PYTHON) -m venv --clear $(VENV)/lowest

@@ -93,7 +93,7 @@ def test_the_third_time_in_a_position_is_a_draw():
 
 def test_forty_moves_each_are_a_draw_unless_a_man_moves():
     rng, state = random.Random(1), GAME.read("B:WK31,K32:BK1,K2,12")
-    for _ in range(scaled(80)):
+    for _ in range(80):
         before = state
         assert not GAME.outcome(state)
         following = [GAME.apply(state, a) for a in GAME.actions(state) if a != "12-16"]
