@@ -491,7 +491,7 @@ paths:
       security: [token: []]
       parameters:
         - { name: expect, in: query, allowEmptyValue: true, schema: { type: [integer, "null"] }, description: Change nothing unless this version is being rolled out. }
-        - { name: reason, in: query, allowEmptyValue: true, schema: { type: [string, "null"] }, description: For the history. }
+        - { name: reason, in: query, allowEmptyValue: true, schema: { type: [string, "null"] }, description: "For the history: up to 4,000 characters." }
       responses:
         "200":
           description: Every request for `active` goes to the active version.
@@ -502,6 +502,7 @@ paths:
                 required: [ended]
                 properties:
                   ended: { $ref: "#/components/schemas/Rollout" }
+        "414": { description: "The address is over 16 KiB, as a long `reason` can make it." }
         "401": { $ref: "#/components/responses/Unauthorized" }
         "403": { $ref: "#/components/responses/Forbidden" }
         "404": { $ref: "#/components/responses/NotFound" }

@@ -1,3 +1,4 @@
+import os
 import subprocess
 from string import Template
 
@@ -14,6 +15,7 @@ from tests.databases import sql
 from tests.depth import DEPTH, scaled
 from tests.processes import BIN, ROOT, SERVE, serving
 
+HOOKS = ROOT / "tests/service/routes/schemathesis_hooks.py"
 SPEC = yaml.safe_load((ROOT / "openapi.yaml").read_text())
 
 
@@ -73,5 +75,8 @@ def test_schemathesis_finds_no_fault_in_the_live_server(registry, location, tmp_
     options = {"command": (*SERVE, "--training"), "BESTMOVE_LOG_LEVEL": "warning"}
     with serving(tmp_path, **options) as service:
         command += [f"{service.base_url}/openapi.yaml", "-H", f"Authorization: Bearer {token}"]
-        run = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+        hooks = {"SCHEMATHESIS_HOOKS": str(HOOKS)} if mode == "negative" else {}
+        run = subprocess.run(
+            command, env=os.environ | hooks, cwd=tmp_path, capture_output=True, text=True
+        )
     assert run.returncode == 0, run.stdout + run.stderr
