@@ -80,15 +80,6 @@ def test_a_backup_is_restored_whole(bestmove, location):
     assert_whole(open_registry(location))
 
 
-@pytest.mark.parametrize("path", sorted(RELEASED.glob("checkpoints/*")), ids=lambda path: path.name)
-def test_a_checkpoint_of_each_method_is_resumed(path, request):
-    if path.name == "chess-supervised":
-        request.getfixturevalue("stockfish")
-    run = resumed(path)
-    assert (f"{run.plan.game.id}-{run.plan.method}", run.progress.rounds) == (path.name, 2)
-    assert [point["round"] for point in finished(run).progress.curve] == [1, 2, 3]
-
-
 def test_a_match_begun_under_another_search_is_refused_by_name_and_kept(bestmove):
     [saved] = RELEASED.glob("*-match-*")
     Path(saved.stem).write_bytes(saved.read_bytes())

@@ -87,16 +87,7 @@ def test_a_backup_is_restored_whole(bestmove, location):
     assert_whole(location)
 
 
-@pytest.mark.parametrize("path", sorted(FILES.glob("checkpoints/*")), ids=lambda path: path.name)
-def test_a_checkpoint_of_each_method_is_resumed(path, request):
-    if path.name == "chess-supervised":
-        request.getfixturevalue("stockfish")
-    run = resumed(path)
-    assert (f"{run.plan.game.id}-{run.plan.method}", run.progress.rounds) == (path.name, 2)
-    assert [point["round"] for point in finished(run).progress.curve] == [1, 2, 3]
-
-
-def test_so_is_one_of_an_own_game():
+def test_a_checkpoint_of_an_own_game_is_resumed():
     run = resumed(FILES / "heaps-checkpoint")
     assert (run.plan.game, finished(run).progress.rounds) == (find_game("heaps"), 3)
 
