@@ -14,7 +14,7 @@ from bestmove.games.interface.encoding import Encoding
 from bestmove.games.interface.notation import Notation
 from bestmove.games.interface.rules import DRAW, SOLVED, A, S
 from bestmove.games.interface.settings import PUZZLE_TUNING, Budget, Exam, GameKind, Tuning
-from bestmove.games.puzzle import PuzzleRules, PythonPuzzle
+from bestmove.games.puzzle import PuzzleRules
 from bestmove.games.reading.moves import play_through, read_move, start_of
 from bestmove.games.reading.records import SentMove, read_record
 
@@ -82,9 +82,10 @@ class Game(Notation[S, A], Encoding[S]):
 
 
 class Puzzle(Game[S, A]):
-    """A one-player game in which no position can repeat."""
+    """A one-player game in which no position can repeat. Its states are `PuzzleRules`' numbers."""
 
     players = ()
+    compiled = True
     tuning = PUZZLE_TUNING
     lowest_value = 0
     solutions: tuple[S, ...]  # the states whose outcome is `solved`
@@ -99,19 +100,15 @@ class Puzzle(Game[S, A]):
 
     @abstractmethod
     def hopeless(self, state: S) -> bool:
-        """Whether a cheap argument proves that there is no solution. False proves nothing."""
+        """Whether the rules prove with no search that it has no solution. False proves nothing."""
 
     @abstractmethod
     def merit(self, state: S) -> float:
         """The score for being stuck in this state: -1 or below, and higher for a nearer miss."""
 
     @abstractmethod
-    def nearest_miss(self, state: S, ending: S) -> bool:
-        """Whether `ending` is good enough, from an unsolvable `state`, to stop the search."""
-
     def rules(self) -> PuzzleRules:
-        """The rules in the form that one search uses. A compiled game overrides this."""
-        return PythonPuzzle(self)
+        """The compiled rules, for one search."""
 
 
 class UciGame(Game[S, str]):

@@ -11,10 +11,10 @@ cdef enum Verdict:
 
 
 cdef class PuzzleRules:
-    cdef int children(self, Bits state, Bits* children, Bits* keys) except -1 nogil
-    cdef int verdict(self, Bits state) except -1 nogil
-    cdef bint is_over(self, Bits state) except -1 nogil
-    cdef double merit(self, Bits state) except? 0 nogil
+    cdef int children(self, Bits state, Bits* children, Bits* keys) noexcept nogil
+    cdef int action(self, Bits state, Bits child) noexcept
+    cdef int verdict(self, Bits state) noexcept nogil
+    cdef bint refute(self, Bits state) except -1 nogil
+    cdef bint is_over(self, Bits state) noexcept nogil
+    cdef double merit(self, Bits state) noexcept nogil
     cdef bint nearest_miss(self, Bits state, Bits ending) except -1 nogil
-    cdef Bits number(self, state) except? 0
-    cdef object state(self, Bits number)

@@ -1,10 +1,10 @@
 from libc.stdint cimport int32_t
 
 from bestmove.games.bits cimport Bits
-from bestmove.games.position cimport MAX_WORDS, VIEWS, Position
+from bestmove.games.position cimport MAX_WORDS, VIEWS
 
 cdef extern from "kernel.h" nogil:
-    enum: BLOCK, MAX_WIDTH, MAX_INPUTS
+    enum: LANES, BLOCK, MAX_WIDTH, MAX_INPUTS, MAX_BATCH
     const float NEGLIGIBLE
 
     ctypedef struct Layer:
@@ -19,24 +19,31 @@ cdef extern from "kernel.h" nogil:
         const int32_t* weights
         const Layer* layers
 
-    ctypedef float (*Forward)(const Net* net, Bits* seen, const Bits* now, int32_t* sums) noexcept
-    float forward_baseline(const Net* net, Bits* seen, const Bits* now, int32_t* sums)
+    ctypedef void (*Forward)(const Net*, Bits*, int32_t*, const Bits*, size_t, float*) noexcept
+    void forward_baseline(const Net*, Bits*, int32_t*, const Bits*, size_t, float*)
     Forward fastest_forward()
+    double logistic(double x)
 
 cdef enum:
     MAX_LAYERS = 17
+    MAX_IMAGES = 16
 
 
 cdef class Dense:
     cdef Net net
     cdef Layer layers[MAX_LAYERS]
     cdef const int32_t* biases
+    cdef int features, images
+    cdef const int32_t* image_weights  # by input and mirror image
+    cdef const int32_t* image_places  # where each input goes, by mirror image and input
     cdef Forward forward
     cdef bint sigmoid
     cdef double unit, scale, offset, lowest, highest
     cdef list arrays
 
     cdef void* keep(self, array, dtype, shape) except NULL
+    cdef void turn(self, const Bits* inputs, Bits* turned) noexcept nogil
+    cdef double finish(self, float result) noexcept nogil
 
 
 cdef class Accumulator:
@@ -45,4 +52,4 @@ cdef class Accumulator:
     cdef int32_t* sums
     cdef bytearray memory
 
-    cdef double rate(self, Position position) noexcept nogil
+    cdef void rate(self, const Bits* inputs, int count, int view, double* outputs) noexcept nogil

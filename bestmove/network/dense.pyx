@@ -1,11 +1,10 @@
 """Runs a network of dense layers inside the search, without the interpreter's lock."""
 
-from libc.math cimport exp
 from libc.stdint cimport int32_t, uintptr_t
-from libc.string cimport memcpy
+from libc.string cimport memcpy, memset
 
-from bestmove.games.bits cimport Bits
-from bestmove.games.position cimport MAX_WORDS, VIEWS, Position
+from bestmove.games.bits cimport Bits, bit, take_lowest
+from bestmove.games.position cimport MAX_WORDS, VIEWS
 
 import numpy as np
 
@@ -19,7 +18,7 @@ cdef class Dense:
 
     def __init__(self, layers, *, bint baseline=False):
         (weights, biases), *later = layers.pairs
-        features = len(weights)
+        self.features = features = len(weights)
         if (
             features > 64 * MAX_WORDS
             or features > MAX_INPUTS
@@ -32,6 +31,13 @@ cdef class Dense:
         self.sigmoid, self.scale, self.offset, self.lowest, self.highest = layers.output
         self.forward = forward_baseline if baseline else fastest_forward()
         self.arrays = []
+        if layers.images:
+            orders, scores = layers.images
+            if len(orders) > MAX_IMAGES:
+                raise ValueError(f"a choice among more than {MAX_IMAGES} mirror images")
+            self.images = len(orders)
+            self.image_weights = <int32_t*>self.keep(scores, np.int32, (features, <int>MAX_IMAGES))
+            self.image_places = <int32_t*>self.keep(orders.argsort(), np.int32, orders.shape)
 
         # The first layer is quantised to integers, in the finest unit in which its largest sum
         # fits.
@@ -45,7 +51,7 @@ cdef class Dense:
         )
         self.biases = <int32_t*>self.keep(np.rint(biases / self.unit), np.int32, (width,))
         for at, (weights, biases) in enumerate(later):
-            inputs, width = width, padded(len(biases))
+            inputs, width = width, LANES if at == len(later) - 1 else padded(len(biases))
             ceiling, squared = layers.activations[at]
             clipped = squared or ceiling < np.inf
             weights = flushed(weights if clipped else weights * self.unit)
@@ -69,10 +75,54 @@ cdef class Dense:
         self.arrays.append(copy)
         return <void*><uintptr_t>copy.ctypes.data
 
-    def evaluate(self, positions):
-        """The output for each `Position`, by the same updates as in a search."""
+    cdef void turn(self, const Bits* inputs, Bits* turned) noexcept nogil:
+        """Turn the inputs to the mirror image that scores highest; the first of them on a tie."""
+        cdef int32_t scores[MAX_IMAGES]
+        cdef const int32_t* weights
+        cdef int word, image, place, best = 0
+        cdef Bits left
+        memset(scores, 0, sizeof(scores))
+        for word in range(self.net.words):
+            left, turned[word] = inputs[word], 0
+            while left:
+                weights = self.image_weights + MAX_IMAGES * (64 * word + take_lowest(&left))
+                for image in range(MAX_IMAGES):
+                    scores[image] += weights[image]
+        for image in range(self.images):
+            best = image if scores[image] > scores[best] else best
+        for word in range(self.net.words):
+            left = inputs[word]
+            while left:
+                place = self.image_places[best * self.features + 64 * word + take_lowest(&left)]
+                turned[place >> 6] |= bit(place & 63)
+
+    cdef double finish(self, float result) noexcept nogil:
+        """The network's output, given its last layer's value."""
+        cdef double output = self.unit * result
+        if self.sigmoid:
+            output = logistic(output)
+        output = self.scale * output + self.offset
+        if output < self.lowest:  # unlike `max` and `min`, these let NaN through
+            return self.lowest
+        return self.highest if output > self.highest else output
+
+    def evaluate(self, const float[:, :] rows):
+        """The output for each row of zeros and ones, by the same updates as in a search."""
+        cdef Py_ssize_t count = rows.shape[0], number, at
+        if rows.shape[1] != self.features:
+            raise ValueError(f"A row has {self.features} numbers, not {rows.shape[1]}.")
+        packed, outputs = bytearray(count * self.net.words * sizeof(Bits)), np.empty(count)
+        cdef Bits* inputs = <Bits*><char*>packed
+        cdef Bits* words
+        cdef double[::1] filled = outputs
         cdef Accumulator accumulator = Accumulator(self)
-        return np.array([accumulator.rate(<Position?>position) for position in positions])
+        for number in range(count):
+            words = inputs + number * self.net.words
+            for at in range(self.features):
+                words[at >> 6] |= <Bits>(rows[number, at] != 0) << (at & 63)
+        if count:
+            accumulator.rate(inputs, count, 0, &filled[0])
+        return outputs
 
 
 cdef flushed(array):
@@ -94,16 +144,22 @@ cdef class Accumulator:
         for view in range(VIEWS):
             memcpy(self.sums + view * dense.net.width, dense.biases, size)
 
-    cdef double rate(self, Position position) noexcept nogil:
-        cdef Bits now[MAX_WORDS]
-        cdef int view = position.features(now)
-        cdef int32_t* sums = self.sums + view * self.dense.net.width
-        cdef double output = self.dense.unit * self.dense.forward(
-            &self.dense.net, self.seen[view], now, sums
-        )
-        if self.dense.sigmoid:
-            output = 1 / (1 + exp(-output))
-        output = self.dense.scale * output + self.dense.offset
-        if output < self.dense.lowest:  # unlike `max` and `min`, these let NaN through
-            return self.dense.lowest
-        return self.dense.highest if output > self.dense.highest else output
+    cdef void rate(self, const Bits* inputs, int count, int view, double* outputs) noexcept nogil:
+        """Fill in the outputs for `count` positions, each as words with a bit for each feature."""
+        cdef Bits turned[MAX_BATCH * MAX_WORDS]
+        cdef float results[MAX_BATCH]
+        cdef const Net* net = &self.dense.net
+        cdef const Bits* batch
+        cdef int size, at
+        while count:
+            size, batch = min(count, <int>MAX_BATCH), inputs
+            if self.dense.images:
+                for at in range(size):
+                    self.dense.turn(inputs + at * net.words, turned + at * net.words)
+                batch = turned
+            self.dense.forward(
+                net, self.seen[view], self.sums + view * net.width, batch, size, results
+            )
+            for at in range(size):
+                outputs[at] = self.dense.finish(results[at])
+            inputs, outputs, count = inputs + size * net.words, outputs + size, count - size

@@ -5,11 +5,13 @@
  * fused, so every processor gives the same result to the last bit.
  */
 
+#include <math.h>
 #include <stdint.h>
 #include <string.h>
 
-/* Each layer's width is a multiple of BLOCK. */
-enum { LANES = 8, BLOCK = 32, MAX_WIDTH = 2048, MAX_INPUTS = 1024 };
+/* Each layer's width is a multiple of BLOCK, except that the last after a ReLU has LANES. Up to
+ * MAX_BATCH positions are rated at once. */
+enum { LANES = 8, BLOCK = 32, MAX_WIDTH = 2048, MAX_INPUTS = 1024, MAX_BATCH = 12 };
 
 typedef float Floats __attribute__((vector_size(4 * LANES), aligned(4), may_alias));
 typedef int32_t Ints __attribute__((vector_size(4 * LANES), aligned(4), may_alias));
@@ -57,7 +59,7 @@ INLINE uint32_t positives(const Floats *values) {
 /* Store `VECTORS` vectors of a layer's outputs from `first` on, and mark those above 0. */
 INLINE void put(const Floats *values, size_t first, const int VECTORS, Outputs *out) {
     for (int v = 0; v < VECTORS; v++) ((Floats *)(out->values + first))[v] = values[v];
-    out->active[first / 64] = positives(values);
+    if (VECTORS * LANES >= BLOCK) out->active[first / 64] = positives(values);
     if (VECTORS * LANES > BLOCK)
         out->active[first / 64] |= (uint64_t)positives(values + BLOCK / LANES) << BLOCK;
 }
@@ -106,11 +108,10 @@ INLINE void multiply(const Layer *layer, const Outputs *in, size_t inputs, size_
     put(sums, first, VECTORS, out);
 }
 
-/* Bring the sums from the input `seen` to the input `now`, by a row for each bit that differs.
- * Each layer is worked out two blocks at a time, whose sums then stay in registers. */
-INLINE float forward(const Net *net, uint64_t *seen, const uint64_t *now, int32_t *sums) {
+/* Bring the first layer's sums from the input `seen` to `now`, by a row for each bit that differs. */
+INLINE void accumulate(const Net *net, uint64_t *seen, const uint64_t *now, int32_t *sums,
+                       Outputs *out) {
     Changes changes;
-    Outputs outputs[2];
     size_t width = net->width, first;
     changes.added = changes.taken = 0;
     for (size_t word = 0; word < (size_t)net->words; word++) {
@@ -122,32 +123,56 @@ INLINE float forward(const Net *net, uint64_t *seen, const uint64_t *now, int32_
         }
         seen[word] = now[word];
     }
-    for (first = 0; first + 64 <= width; first += 64) update(&changes, sums, first, 8, outputs);
-    if (first < width) update(&changes, sums, first, 4, outputs);
-    for (int at = 0; at < net->depth; at++) {
-        const Layer *layer = &net->layers[at];
-        Outputs *in = &outputs[at % 2], *out = &outputs[1 - at % 2];
-        size_t inputs = width;
-        width = layer->width;
-        if (layer->clipped) clip(layer, in, inputs);
-        for (first = 0; first + 64 <= width; first += 64) multiply(layer, in, inputs, first, 8, out);
-        if (first < width) multiply(layer, in, inputs, first, 4, out);
-    }
-    return outputs[net->depth % 2].values[0];
+    for (first = 0; first + 64 <= width; first += 64) update(&changes, sums, first, 8, out);
+    if (first < width) update(&changes, sums, first, 4, out);
 }
 
-typedef float (*Forward)(const Net *, uint64_t *, const uint64_t *, int32_t *);
+/* Each layer is worked out two blocks at a time, whose sums then stay in registers, and for the
+ * whole batch, so that their weights stay in the nearest cache. */
+INLINE void forward(const Net *net, uint64_t *seen, int32_t *sums, const uint64_t *inputs,
+                    size_t count, float *results) {
+    Outputs outputs[MAX_BATCH][2];
+    size_t width = net->width, first, n;
+    for (n = 0; n < count; n++) accumulate(net, seen, inputs + n * net->words, sums, outputs[n]);
+    for (int at = 0; at < net->depth; at++) {
+        const Layer *layer = &net->layers[at];
+        const size_t in = at % 2, out = 1 - in, size = width;
+        width = layer->width;
+        if (layer->clipped)
+            for (n = 0; n < count; n++) clip(layer, &outputs[n][in], size);
+        for (first = 0; first + 64 <= width; first += 64)
+            for (n = 0; n < count; n++)
+                multiply(layer, &outputs[n][in], size, first, 8, &outputs[n][out]);
+        for (n = 0; n < count && first < width; n++)
+            if (width == LANES) multiply(layer, &outputs[n][in], size, first, 1, &outputs[n][out]);
+            else multiply(layer, &outputs[n][in], size, first, 4, &outputs[n][out]);
+    }
+    for (n = 0; n < count; n++) results[n] = outputs[n][net->depth % 2].values[0];
+}
 
-static float forward_baseline(const Net *net, uint64_t *seen, const uint64_t *now, int32_t *sums) {
-    return forward(net, seen, now, sums);
+/* 1 / (1 + exp(-x)). The C library's `exp` differs in its last bit from one system to another. */
+static inline double logistic(double x) {
+    if (!(x > -700 && x < 700)) return x > 0 ? 1 : x < 0 ? 0 : x;
+    int twos = (int)(-x * M_LOG2E);
+    double rest = -x - twos * M_LN2, series = 1;
+    for (int term = 12; term; term--) series = 1 + series * (rest * (1.0 / term));
+    return 1 / (1 + ldexp(series, twos));
+}
+
+typedef void (*Forward)(const Net *, uint64_t *, int32_t *, const uint64_t *, size_t, float *);
+
+static void forward_baseline(const Net *net, uint64_t *seen, int32_t *sums, const uint64_t *inputs,
+                             size_t count, float *results) {
+    forward(net, seen, sums, inputs, count, results);
 }
 
 #ifdef __x86_64__
 #include <cpuid.h>
 
 __attribute__((target("avx2,bmi")))
-static float forward_avx2(const Net *net, uint64_t *seen, const uint64_t *now, int32_t *sums) {
-    return forward(net, seen, now, sums);
+static void forward_avx2(const Net *net, uint64_t *seen, int32_t *sums, const uint64_t *inputs,
+                         size_t count, float *results) {
+    forward(net, seen, sums, inputs, count, results);
 }
 
 /* The processor must have the instructions, and the system must save the wide registers. */

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from bestmove.errors import quote
 from bestmove.network.graph import Node
+from bestmove.network.images import MirrorImages
 
 Array: TypeAlias = NDArray[np.float64]
 
@@ -45,6 +46,7 @@ class Layers(NamedTuple):
     pairs: list[tuple[Array, Array]]  # weights, with a row for each input, and biases
     activations: Sequence[Activation] = ()  # one between each two layers
     output: Output = Output()
+    images: MirrorImages | None = None  # among which the input is turned, before the first layer
 
 
 class Chain(NamedTuple):

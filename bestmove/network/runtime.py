@@ -18,6 +18,7 @@ from bestmove.games.interface.encoding import Floats
 from bestmove.games.interface.rules import A, S
 from bestmove.network.dense import Dense
 from bestmove.network.graph import read_nodes, with_outputs, without_output_types
+from bestmove.network.images import find_image_choice, read_images
 from bestmove.network.inputs import LAYOUT_KEY, read_input
 from bestmove.network.layers import Layers, read_chain, read_layers
 from bestmove.network.outputs import OUTPUT_KEY, find_value, read_values
@@ -42,7 +43,7 @@ class Evaluator(Protocol[S, A]):
 
     @property
     def dense(self) -> Dense | None:
-        """The same network in compiled form, which the search then calls in place of `evaluate`."""
+        """The same network in compiled form, which the search calls in place of `evaluate`."""
 
     def evaluate(self, states: Sequence[S]) -> NDArray[np.float64]: ...
 
@@ -92,14 +93,18 @@ class Network(Generic[S, A]):
 
     def evaluate(self, states: Sequence[S]) -> NDArray[np.float64]:
         """The model's raw output for each state: neither clipped nor sure to be finite."""
-        most = self.input.batch or BATCH
-        if 0 < len(states) <= most:
-            return self._rate(self.game.encode(states))
+        rate = self.dense.evaluate if self.dense else self.on_runtime
+        if 0 < len(states) <= BATCH:
+            return rate(self.game.encode(states))
         parts = (self.game.encode(states[at : at + BATCH]) for at in range(0, len(states), BATCH))
-        runs = [
-            self._rate(rows[at : at + most]) for rows in parts for at in range(0, len(rows), most)
-        ]
-        return np.concatenate([np.empty(0), *runs])
+        return np.concatenate([np.empty(0), *map(rate, parts)])
+
+    def on_runtime(self, rows: Floats) -> NDArray[np.float64]:
+        """What ONNX Runtime gives for encoded positions, even if the model is a dense one."""
+        most = self.input.batch or BATCH
+        return np.concatenate(
+            [self._rate(rows[at : at + most]) for at in range(0, len(rows), most)]
+        )
 
     def playing(self, variant: Game[S, A]) -> Self:
         """The same network, for a variant of its game."""
@@ -109,8 +114,8 @@ class Network(Generic[S, A]):
         twin.game = variant
         return twin
 
-    def layers(self, model: bytes, source: str | None = None) -> Layers:
-        """Read the dense layers from the input, or from the tensor `source`, or `ValueError`."""
+    def layers(self, model: bytes) -> Layers:
+        """Read the model as dense layers, or raise `ValueError`."""
 
         def fetch(names: list[str]) -> list[NDArray[np.float64]]:
             feed = self.input.feed(self.game.encode([self.game.opening]))
@@ -118,8 +123,12 @@ class Network(Generic[S, A]):
                 np.array(x, float) for x in _session(with_outputs(model, names)).run(names, feed)
             ]
 
-        chain = read_chain(read_nodes(model), source or self.input.name, self._outputs[0])
+        nodes, source = read_nodes(model), self.input.name
+        choice = find_image_choice(nodes, source) if self.input.places is None else None
+        chain = read_chain(nodes, choice.turned if choice else source, self._outputs[0])
         layers = read_layers(chain, prod(self.input.shape), fetch)
+        if choice:
+            return layers._replace(images=read_images(*fetch([choice.orders, choice.scores])))
         if self.input.places is not None:
             weights, biases = layers.pairs[0]
             layers.pairs[0] = weights[self.input.places], biases
@@ -127,11 +136,10 @@ class Network(Generic[S, A]):
 
     def _as_dense(self, model: bytes) -> Dense:
         """Build the dense evaluator, and check that it agrees with ONNX Runtime."""
-        states = list(islice(random_play(self.game), COMPARED))
+        rows = self.game.encode(list(islice(random_play(self.game), COMPARED)))
         with np.errstate(all="raise", under="ignore"):
             dense = Dense(self.layers(model))
-            ours = dense.evaluate(map(self.game.searchable, states))
-            if not np.allclose(ours, self.evaluate(states), AGREEMENT, AGREEMENT):
+            if not np.allclose(dense.evaluate(rows), self.on_runtime(rows), AGREEMENT, AGREEMENT):
                 raise ValueError("rounding, as in float16, that its layers alone do not give")
         return dense
 

@@ -4,10 +4,11 @@ Whatever is a sum or a union over the holes is looked up for eight of them at a 
 """
 
 cimport cython
-from libc.stdint cimport int16_t
+from libc.math cimport INFINITY, fabs, lrint
+from libc.stdlib cimport calloc, free
 from libc.string cimport memset
 
-from bestmove.games.bits cimport Bits, bit, count, take_lowest
+from bestmove.games.bits cimport Bits, bit, count, lowest, take_lowest
 from bestmove.games.puzzle cimport HOPELESS, MAX_CHILDREN, SOLVED, STUCK, UNDECIDED, PuzzleRules
 
 import numpy as np
@@ -15,15 +16,16 @@ import numpy as np
 cdef enum:
     JUMP_WORDS = 6  # with a bit for each of MAX_CHILDREN jumps
     MAX_SYMMETRIES = 12
-    PAGODAS_AT_ONCE = 32
     MAX_PAGODAS = 256
+    LEARNED_PAGODAS = 64
 
 
 @cython.final
 cdef class Jumps:
     """The moves of one board. `jumps` are triples: the source, the hole between, the target."""
 
-    cdef int octets, words, symmetries
+    cdef int holes, size, octets, words, symmetries
+    cdef int triples[MAX_CHILDREN][3]
     cdef Bits changes[MAX_CHILDREN]
     cdef Bits mirrored_changes[MAX_CHILDREN][MAX_SYMMETRIES]
     cdef Bits every[JUMP_WORDS]
@@ -35,11 +37,12 @@ cdef class Jumps:
         if holes > 64 or len(jumps) > MAX_CHILDREN or len(symmetries) > MAX_SYMMETRIES:
             raise ValueError("A board has up to 64 holes.")
         self.octets, self.words = (holes + 7) // 8, (len(jumps) + 63) // 64
-        self.symmetries = len(symmetries)
+        self.holes, self.size, self.symmetries = holes, len(jumps), len(symmetries)
         self.tables = bytearray(256 * self.octets * (self.words + self.symmetries) * sizeof(Bits))
         self.barred = <Bits*><char*>self.tables
         self.images = self.barred + 256 * self.octets * self.words
         for at, (source, over, target) in enumerate(jumps):
+            self.triples[at] = source, over, target
             self.changes[at] = bit(source) | bit(over) | bit(target)
             self.every[at // 64] |= bit(at % 64)
             for hole, peg in ((source, False), (over, False), (target, True)):
@@ -144,6 +147,9 @@ cdef void mark(Bits* table, int width, int hole, bint peg, Bits flag) noexcept:
             table[(256 * (hole // 8) + pegs) * width] |= flag
 
 
+include "pagodas.pxi"
+
+
 @cython.final
 cdef class Invariants:
     """The position classes and pagodas of `proofs.py`, as lookup tables that serve any goal.
@@ -152,62 +158,27 @@ cdef class Invariants:
     """
 
     cdef int octets
-    cdef int width  # the number of pagodas, rounded up to a multiple of PAGODAS_AT_ONCE
     cdef unsigned char classes[8 * 256]  # by octet and its pegs
     cdef Bits holes_of_class[256]
-    cdef int16_t* weights  # by octet, its pegs and pagoda
-    cdef bytearray table
+    cdef Pagodas pagodas
 
     def __init__(self, classes, pagodas):
-        cdef int hole, pegs, at
-        cdef int16_t weight
+        cdef int hole, pegs
+        cdef unsigned char kind
         classes, pagodas = classes[:64], pagodas[:MAX_PAGODAS]
         self.octets = (len(classes) + 7) // 8
-        self.width = PAGODAS_AT_ONCE * ((len(pagodas) + PAGODAS_AT_ONCE - 1) // PAGODAS_AT_ONCE)
-        self.table = bytearray(256 * self.octets * self.width * sizeof(int16_t))
-        self.weights = <int16_t*><char*>self.table
-        for hole in range(len(classes)):
-            self.holes_of_class[<unsigned char>classes[hole]] |= bit(hole)
+        self.pagodas = Pagodas(len(classes), len(pagodas), pagodas)
+        for hole, kind in enumerate(classes):
+            self.holes_of_class[kind] |= bit(hole)
             for pegs in range(256):
-                self.classes[256 * (hole // 8) + pegs] ^= (pegs >> hole % 8 & 1) * classes[hole]
-            for at, pagoda in enumerate(pagodas):
-                weight = pagoda[hole]
-                for pegs in range(256):
-                    self.row_of(256 * (hole // 8) + pegs)[at] += (pegs >> hole % 8 & 1) * weight
+                self.classes[256 * (hole // 8) + pegs] ^= (pegs >> hole % 8 & 1) * kind
 
-    cdef bint may_end_in(self, Bits pegs, Bits holes) noexcept nogil:
-        """False only if these pegs cannot come down to one peg in any of `holes`."""
+    cdef inline Bits same_class(self, Bits pegs) noexcept nogil:
+        """The holes in which a single peg is of the same position class as these pegs."""
         cdef int octet, kind = 0
         for octet in range(self.octets):
             kind ^= self.classes[row(pegs, octet)]
-        holes &= self.holes_of_class[kind]
-        while holes:
-            if self.outweighs(pegs, take_lowest(&holes)):
-                return True
-        return False
-
-    cdef bint outweighs(self, Bits pegs, int hole) noexcept nogil:
-        """Whether the pegs weigh at least as much as the hole, by every pagoda function."""
-        cdef int16_t spare[PAGODAS_AT_ONCE]
-        cdef int16_t* weights
-        cdef int16_t signs = 0
-        cdef int step, first, octet, at
-        for step in range(self.width // PAGODAS_AT_ONCE):
-            first = step * PAGODAS_AT_ONCE
-            memset(spare, 0, sizeof(spare))
-            for octet in range(self.octets):
-                weights = self.row_of(row(pegs, octet)) + first
-                for at in range(PAGODAS_AT_ONCE):
-                    spare[at] += weights[at]
-            weights = self.row_of(row(bit(hole), hole // 8)) + first
-            for at in range(PAGODAS_AT_ONCE):
-                signs |= spare[at] - weights[at]
-            if signs < 0:
-                return False
-        return True
-
-    cdef inline int16_t* row_of(self, int number) noexcept nogil:
-        return self.weights + number * self.width
+        return self.holes_of_class[kind]
 
 
 @cython.final
@@ -216,6 +187,7 @@ cdef class PegRules(PuzzleRules):
 
     cdef Jumps jumps
     cdef Invariants invariants
+    cdef Pagodas learned  # those that `refute` has found
     cdef Bits goals, wrong_holes
     cdef int distances[64]
 
@@ -223,11 +195,12 @@ cdef class PegRules(PuzzleRules):
         self, Jumps jumps not None, Invariants invariants not None, goals, wrong_holes, distances
     ):
         self.jumps, self.invariants = jumps, invariants
+        self.learned = Pagodas(jumps.holes, LEARNED_PAGODAS)
         self.goals, self.wrong_holes = goals, wrong_holes
-        for hole, distance in enumerate(distances[:64]):
-            self.distances[hole] = distance
+        for hole in range(jumps.holes):
+            self.distances[hole] = distances[hole]
 
-    cdef int children(self, Bits state, Bits* children, Bits* keys) except -1 nogil:
+    cdef int children(self, Bits state, Bits* children, Bits* keys) noexcept nogil:
         cdef int word, jump, symmetry, found = 0
         cdef Bits legal, key
         cdef Bits images[MAX_SYMMETRIES]
@@ -243,15 +216,29 @@ cdef class PegRules(PuzzleRules):
                 found += 1
         return found
 
-    cdef int verdict(self, Bits state) except -1 nogil:
+    cdef int action(self, Bits state, Bits child) noexcept:
+        cdef int word, jump
+        cdef Bits legal
+        for word in range(self.jumps.words):
+            legal = self.jumps.legal(state, word)
+            while legal:
+                jump = 64 * word + take_lowest(&legal)
+                if self.jumps.changes[jump] == state ^ child:
+                    return jump
+        return -1
+
+    cdef int verdict(self, Bits state) noexcept nogil:
         if self.jumps.stuck(state):
             return SOLVED if count(state) == 1 and state & self.goals else STUCK
-        return UNDECIDED if self.invariants.may_end_in(state, self.goals) else HOPELESS
+        return UNDECIDED if self.may_end_in(state, self.goals) else HOPELESS
 
-    cdef bint is_over(self, Bits state) except -1 nogil:
+    cdef bint refute(self, Bits state) except -1 nogil:
+        return self.rule_out(state, self.goals)
+
+    cdef bint is_over(self, Bits state) noexcept nogil:
         return self.jumps.stuck(state)
 
-    cdef double merit(self, Bits state) except? 0 nogil:
+    cdef double merit(self, Bits state) noexcept nogil:
         """Score an ending: fewer pegs first, then pegs nearer the goal (for `any`, the middle)."""
         cdef int penalty = 0
         while state:
@@ -260,13 +247,32 @@ cdef class PegRules(PuzzleRules):
 
     cdef bint nearest_miss(self, Bits state, Bits ending) except -1 nogil:
         cdef int pegs = count(ending)
-        return pegs == 1 or (pegs == 2 and not self.invariants.may_end_in(state, self.wrong_holes))
+        return pegs == 1 or (pegs == 2 and not self.may_end_in(state, self.wrong_holes))
+
+    cdef bint may_end_in(self, Bits pegs, Bits holes) noexcept nogil:
+        """False only if these pegs cannot come down to one peg in any of `holes`."""
+        cdef int hole
+        holes &= self.invariants.same_class(pegs)
+        while holes:
+            hole = take_lowest(&holes)
+            if self.learned.allow(pegs, hole) and self.invariants.pagodas.allow(pegs, hole):
+                return True
+        return False
+
+    cdef bint rule_out(self, Bits pegs, Bits holes) except -1 nogil:
+        """Whether there is a pagoda against each hole that the pegs may end in. Those are kept."""
+        cdef int weights[64]
+        cdef int hole
+        while holes:
+            hole = take_lowest(&holes)
+            if self.may_end_in(pegs, bit(hole)):
+                if not find_pagoda(self.jumps, pegs, hole, weights):
+                    return False
+                self.learned.add(weights)
+        return True
 
     def hopeless(self, Bits state):
-        return not self.invariants.may_end_in(state, self.goals)
+        return self.refute(state)
 
     def merit_of(self, Bits state):
         return self.merit(state)
-
-    def is_nearest_miss(self, Bits state, Bits ending):
-        return self.nearest_miss(state, ending)

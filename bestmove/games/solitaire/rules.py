@@ -72,7 +72,11 @@ class Solitaire(Puzzle[int, int]):
         middle = round(fmean(rows)), round(fmean(columns))
         self._distances = [abs(row - middle[0]) + abs(col - middle[1]) for row, col in places]
         self.compiled_jumps = Jumps(len(places), self.jumps, self.symmetries)
-        self._rules: PegRules | None = None
+        self._goal_holes = mask(goals)
+        # The holes in which an unsolvable position could leave its last peg: the targets of jumps
+        # whose two pegs allow no solution.
+        solving = {before for goal in self.solutions for before, _ in self.earlier(goal)}
+        self._wrong_holes = mask({j.target for j in self.jumps if mask(j[:2]) not in solving})
 
     def with_goal(self, goal: str) -> "Solitaire":
         """The same board, played to another hole. It shares the board's models."""
@@ -126,20 +130,9 @@ class Solitaire(Puzzle[int, int]):
     def merit(self, state: int) -> float:
         return self.rules().merit_of(state)
 
-    def nearest_miss(self, state: int, ending: int) -> bool:
-        return self.rules().is_nearest_miss(state, ending)
-
     def rules(self) -> PegRules:
-        if self._rules is None:
-            # The holes in which an unsolvable position could leave its last peg: the targets of
-            # jumps whose two pegs allow no solution.
-            solving = {before for goal in self.solutions for before, _ in self.earlier(goal)}
-            wrong_holes = mask(
-                {jump.target for jump in self.jumps if mask(jump[:2]) not in solving}
-            )
-            aim = mask(self.goals), wrong_holes, self._distances
-            self._rules = PegRules(self.compiled_jumps, self._usual._invariants, *aim)
-        return self._rules
+        aim = self._goal_holes, self._wrong_holes, self._distances
+        return PegRules(self.compiled_jumps, self._usual._invariants, *aim)
 
     @cached_property
     def _invariants(self) -> Invariants:

@@ -17,6 +17,7 @@ from bestmove.games.interface.notation import Marks
 from bestmove.games.interface.rules import DRAW
 from bestmove.games.interface.settings import SMALL_TUNING, Budget, Exam, Questions
 from bestmove.games.reading.boards import read_board
+from bestmove.games.tic_tac_toe.board import TicTacToePosition
 from bestmove.games.tic_tac_toe.notation import read_crosses
 
 LINES = [
@@ -51,6 +52,9 @@ def lines_in(cells: int) -> tuple[int, ...]:
     return tuple(line for line in LINES if cells & line == line)
 
 
+HAS_LINE = bytes(bool(lines_in(cells)) for cells in range(FULL + 1))
+
+
 class TicTacToe(Game[TicTacToeState, int]):
     id = "tic-tac-toe"
     title = "Tic-tac-toe"
@@ -62,7 +66,7 @@ class TicTacToe(Game[TicTacToeState, int]):
     opening = TicTacToeState(0, 0, "x")
     features = 18
     symmetries = SYMMETRIES
-    small = True
+    small = compiled = True
     length = 4
     budget = Budget(default=0, max=100_000)
     tuning = SMALL_TUNING
@@ -90,6 +94,9 @@ class TicTacToe(Game[TicTacToeState, int]):
 
     def player(self, state: TicTacToeState) -> str | None:
         return None if self.outcome(state) else state.turn
+
+    def searchable(self, state: TicTacToeState) -> TicTacToePosition:
+        return TicTacToePosition(state, HAS_LINE)
 
     def canonical(self, state: TicTacToeState) -> TicTacToeState:
         theirs, mine = divmod(min(IMAGES(state.mine | state.theirs << 9)), 1 << 9)

@@ -7,10 +7,11 @@ follow the rules' `merit`, since a network may never have learned lost positions
 """
 
 cimport cython
-from libc.math cimport INFINITY, isfinite
+from libc.math cimport INFINITY, fabs, isfinite
 
 from bestmove.games.bits cimport Bits, prefetch, scramble
 from bestmove.games.puzzle cimport HOPELESS, MAX_CHILDREN, SOLVED, UNDECIDED, PuzzleRules
+from bestmove.network.dense cimport Accumulator
 from bestmove.search.budget cimport NodeBudget
 from bestmove.search.memory cimport Zeros
 
@@ -19,12 +20,15 @@ include "proof.pxi"
 
 cdef enum:
     WIDENING = 3  # how many times wider the beam gets from one sweep to the next
-    BATCH = 256  # positions sent to the network at once
+    BATCH = 256  # positions rated at once
+    FEW = 2  # and in the first sweep, which takes the first move that is good enough
     BEAM_ALONE = 2000  # a budget up to this has no proof search, so that it tests the network
     PROOF_FROM = 200  # positions that the beam has before the proof search's first turn
     PROOF_TURN = 20  # the proof search's positions for each one of the beam's
     BEAM_POSITIONS = 50_000  # the most positions for the beam, unless the budget is very large
     BEAM_SHARE = 40  # with such a budget, the beam gets one position in this many
+
+cdef double SLACK = 0.002  # a move is good enough if it loses no more than this share of the value
 
 cdef struct Candidate:
     double rank
@@ -34,6 +38,7 @@ cdef struct Candidate:
 @cython.final
 cdef class BeamSearch:
     cdef object network
+    cdef Accumulator accumulator  # None for a network that runs on ONNX Runtime
     cdef PuzzleRules rules
     cdef NodeBudget budget
     cdef Graph graph
@@ -46,57 +51,56 @@ cdef class BeamSearch:
 
     def __init__(self, network, state, NodeBudget budget not None):
         self.network, self.rules, self.budget = network, network.game.rules(), budget
+        self.accumulator = Accumulator(network.dense) if network.dense else None
         self.share = max(BEAM_POSITIONS, budget.limit // BEAM_SHARE)
-        capacity = min(budget.limit, 2 * self.share)  # half of it is for the best ending
-        self.graph = Graph(self.rules, budget, self.rules.number(state), capacity)
-        self.graph.room = min(self.graph.capacity, self.share)
+        self.graph = Graph(self.rules, budget, state)
+        self.graph.room = self.share
         self.proof = ProofSearch(self.rules, budget)
-        self.visited_memory = Zeros(self.graph.capacity, sizeof(int))
-        self.candidate_memory = Zeros(self.graph.capacity, sizeof(Candidate))
+        self.visited_memory = Zeros(FIRST_NODES, sizeof(int))
+        self.candidate_memory = Zeros(FIRST_NODES, sizeof(Candidate))
         self.visited = <int*>self.visited_memory.data
-        self.candidates = <Candidate*>self.candidate_memory.data
 
     def run(self):
-        """Search, and return each action's kind, value and following line, as action indices."""
+        """Search, and return the kind, the value and the line of each action."""
         cdef Bits states[MAX_CHILDREN]
         cdef Bits keys[MAX_CHILDREN]
+        cdef Bits root = self.graph.nodes[0].state
         cdef Node* node
         with nogil:
             self.decide()
             if self.graph.nodes[0].kind == LOST:
                 self.find_best_ending()
-        solution = [self.proof.path[at] for at in range(self.proof.length)]
-        found = []
-        for at in range(self.rules.children(self.graph.nodes[0].state, states, keys)):
-            node = self.graph.node_of(keys[at])
-            if solution and solution[0] == at:
-                found.append((WON, 0, solution[1:]))
+        solution, found = self.proof.solution(), []
+        for at in range(self.rules.children(root, states, keys)):
+            node, action = self.graph.node_of(keys[at]), self.rules.action(root, states[at])
+            if solution and solution[0] == action:
+                found.append(((WON, 0), solution))
             else:
-                found.append((node.kind, node.value, self.graph.line(states[at], node)))
+                line = action, *self.graph.line(states[at], node)
+                found.append(((node.kind, node.value), line))
         return found
 
     cdef int decide(self) except -1 nogil:
-        cdef Node* root = self.graph.nodes
         cdef int width = 1, finding = CUT_OFF, at
         cdef bint widening = True, proving = self.budget.limit > BEAM_ALONE
         while widening and finding == CUT_OFF:
             widening = self.sweep(0, width) and not self.finished
-            width = min(WIDENING * width, self.graph.capacity)
-            if root.kind != OPEN:
+            width = min(WIDENING * width, self.share)
+            if self.graph.nodes[0].kind != OPEN:
                 return 0
             if proving and (self.graph.size > PROOF_FROM or not widening):
                 self.proof.until = PROOF_TURN * self.graph.size if widening else self.budget.limit
-                finding = self.proof.explore(root.state, 0)
+                finding = self.proof.explore(self.graph.nodes[0].state, 0)
         for at in range(self.graph.size):
             if finding == NO_SOLUTION or self.proof.lost.find(self.graph.nodes[at].key)[0]:
                 self.graph.lose(at)
         return 0
 
     cdef int find_best_ending(self) except -1 nogil:
-        cdef Node* root = self.graph.nodes
+        cdef Node root = self.graph.nodes[0]
         cdef int width = WIDENING, at
         self.graph.hopeless, self.finished = True, False
-        self.graph.room = min(self.graph.capacity, self.graph.size + self.share)
+        self.graph.room = self.graph.size + self.share
         for at in range(root.size):  # so that each move is ranked by a real ending
             self.sweep(self.graph.edges[root.first + at], 1)
         while not self.finished and self.sweep(0, width):
@@ -125,6 +129,7 @@ cdef class BeamSearch:
         cdef Node* nodes = self.graph.nodes
         cdef int reached = 0, at, edge, child
         cdef bint won = False
+        self.candidates = <Candidate*>self.candidate_memory.fit(self.graph.size)
         self.steps += 1
         for at in range(first, end):
             for edge in range(nodes[self.visited[at]].size):
@@ -144,26 +149,49 @@ cdef class BeamSearch:
         self.finished |= self.rules.nearest_miss(self.graph.nodes[0].state, node.state)
         return False
 
-    cdef int rate(self, int first, int end) except -1 with gil:
-        cdef Node* nodes = self.graph.nodes
-        cdef double output
-        cdef int number
-        numbers = [self.candidates[at].node for at in range(first, end)]
-        numbers = [number for number in numbers if not nodes[number].rated]
-        if not numbers or (first and not self.budget.look_at_clock()):
+    cdef int rate(self, int first, int end) except -1 nogil:
+        """Have the network rate those of a batch of candidates that it has not rated yet."""
+        cdef Node* unrated[BATCH]
+        cdef Bits states[BATCH]
+        cdef double outputs[BATCH]
+        cdef int size = 0, at
+        for at in range(first, end):
+            unrated[size] = &self.graph.nodes[self.candidates[at].node]
+            states[size] = unrated[size].state
+            size += not unrated[size].rated
+        if not size or (first and not self.budget.look_at_clock()):
             return 0
-        states = [self.rules.state(nodes[number].state) for number in numbers]
-        for number, output in zip(numbers, self.network.evaluate(states).tolist()):
-            nodes[number].value = output if isfinite(output) else -INFINITY
-            nodes[number].rated = True
+        if self.accumulator is not None:
+            self.accumulator.rate(states, size, 0, outputs)
+        else:
+            with gil:
+                for at, output in enumerate(self.network.evaluate([x for x in states[:size]])):
+                    outputs[at] = output
+        for at in range(size):
+            unrated[at].value = outputs[at] if isfinite(outputs[at]) else -INFINITY
+            unrated[at].rated = True
+        return 0
+
+    cdef int rate_until_kept(self, int reached, double value) except -1 nogil:
+        """Rate the candidates until one keeps their parent's value. ONNX Runtime rates them all."""
+        cdef int few = FEW if self.accumulator is not None else BATCH, at
+        for at in range(reached):
+            if at % few == 0:
+                self.rate(at, min(reached, at + few))
+            if self.graph.nodes[self.candidates[at].node].value >= value - SLACK * fabs(value):
+                break
         return 0
 
     cdef int choose(self, int reached, int width, int end) except -1 nogil:
         """Put the best of the candidates after `end`, as the next beam, and return its size."""
-        cdef int kept = min(reached, width, self.graph.capacity - end), at
+        cdef int kept = min(reached, width), at
         cdef Node* node
-        for at in range(0 if self.graph.hopeless else (reached + BATCH - 1) // BATCH):
-            self.rate(at * BATCH, min(reached, (at + 1) * BATCH))
+        self.visited = <int*>self.visited_memory.fit(end + kept)
+        if width == 1 and end > 1 and not self.graph.hopeless:
+            self.rate_until_kept(reached, self.graph.nodes[self.visited[end - 1]].value)
+        elif not self.graph.hopeless:
+            for at in range((reached + BATCH - 1) // BATCH):
+                self.rate(at * BATCH, min(reached, (at + 1) * BATCH))
         for at in range(reached):
             node = &self.graph.nodes[self.candidates[at].node]
             self.candidates[at].rank = node.merit if self.graph.hopeless else node.value

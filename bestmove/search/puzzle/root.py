@@ -20,11 +20,10 @@ Value: TypeAlias = tuple[int, float]
 def rank(
     game: Puzzle[S, A], network: Evaluator[S, A], state: S, budget: NodeBudget
 ) -> list[Choice[A]]:
-    actions = game.actions(state)
     if budget.limit:
-        found = zip(actions, BeamSearch(network, state, budget).run(), strict=True)
-        lines = [((kind, value), _line(game, state, a, rest)) for a, (kind, value, rest) in found]
+        lines = BeamSearch(network, state, budget).run()
     else:
+        actions = game.actions(state)
         budget.nodes = len(actions)
         values = _rate_each(game, network, [game.apply(state, action) for action in actions])
         lines = [(value, (action,)) for action, value in zip(actions, values, strict=True)]
@@ -43,14 +42,6 @@ def _rate_each(game: Puzzle[S, A], network: Evaluator[S, A], states: list[S]) ->
         else:
             values.append((WON, 0) if outcome == SOLVED else (LOST, game.merit(state)))
     return values
-
-
-def _line(game: Puzzle[S, A], state: S, action: A, places: list[int]) -> tuple[A, ...]:
-    line = [action]
-    for place in places:
-        state = game.apply(state, line[-1])
-        line.append(game.actions(state)[place])
-    return tuple(line)
 
 
 def _choices(lines: Sequence[tuple[Value, tuple[A, ...]]]) -> list[Choice[A]]:

@@ -14,7 +14,7 @@ from libc.string cimport memcpy
 
 from bestmove.games.bits cimport Bits, scramble
 from bestmove.games.position cimport (
-    DRAWN, LOST, MAX_MOVES, MAX_PLY, OPEN, REPEATED, Move, Position
+    DRAWN, LOST, MAX_MOVES, MAX_PLY, MAX_WORDS, OPEN, REPEATED, Move, Position
 )
 from bestmove.network.dense cimport Accumulator
 from bestmove.search.budget cimport NodeBudget
@@ -333,12 +333,17 @@ cdef class AlphaBeta:
 
     cdef int static_eval(self, Entry* entry) except FAILED nogil:
         """The network's evaluation of the position, cached in the table entry."""
+        cdef Bits inputs[MAX_WORDS]
+        cdef int view
+        cdef double output
         if not entry.flags & HAS_STATIC_EVAL:
             if self.accumulator is not None:
-                entry.static_eval = as_score(self.accumulator.rate(self.position))
+                view = self.position.features(inputs)
+                self.accumulator.rate(inputs, 1, view, &output)
             else:
                 with gil:
-                    entry.static_eval = as_score(self.network.evaluate([self.position.state()])[0])
+                    output = self.network.evaluate([self.position.state()])[0]
+            entry.static_eval = as_score(output)
             entry.flags |= HAS_STATIC_EVAL
         return entry.static_eval
 

@@ -11,16 +11,18 @@ from onnx import helper
 
 from bestmove import best_move, load_network
 from bestmove.errors import InvalidModel
+from bestmove.games.built_in import GAMES
 from bestmove.network import runtime
 from bestmove.network.dense import Dense
 from bestmove.network.layers import Activation, Layers, Output
 from bestmove.network.runtime import Network, random_play
+from bestmove.starters import starter
 from tests.depth import scaled
 from tests.onnx_models import build, nan_where
-from tests.positions import CHECKERS, CHESS
+from tests.positions import CHECKERS, CHESS, SOLITAIRE, TIC_TAC_TOE
 from tests.processes import ROOT
 
-STATES = {game: list(islice(random_play(game), 200, 600)) for game in (CHECKERS, CHESS)}
+STATES = {game: list(islice(random_play(game), 200, 600)) for game in GAMES}
 
 
 def layered(widths, hidden="Relu", last="Tanh", seed=0, gemm=True):
@@ -40,9 +42,8 @@ def layered(widths, hidden="Relu", last="Tanh", seed=0, gemm=True):
 
 
 def assert_agrees(network):
-    states = STATES[network.game]
-    ours = network.dense.evaluate(map(network.game.searchable, states))
-    np.testing.assert_allclose(ours, network.evaluate(states), atol=2e-5)
+    rows = network.game.encode(STATES[network.game])
+    np.testing.assert_allclose(network.dense.evaluate(rows), network.on_runtime(rows), atol=2e-5)
 
 
 @pytest.mark.parametrize("game", STATES, ids=lambda game: game.id)
@@ -83,7 +84,7 @@ def test_layers_that_are_misread_are_not_used(monkeypatch):
 
 
 def test_a_processor_without_avx2_gives_the_same_bits_in_any_order_of_positions():
-    rng, positions = np.random.default_rng(0), list(map(CHESS.searchable, STATES[CHESS]))
+    rng, positions = np.random.default_rng(0), CHESS.encode(STATES[CHESS])
     layers = [
         (rng.normal(0, 0.1, size), rng.normal(0, 0.1, size[1]))
         for size in pairwise([768, 96, 70, 1])
@@ -116,11 +117,26 @@ def test_what_would_be_a_denormal_counts_as_nothing(weights):
     """The processor takes twenty times as long over one."""
     layers = [(np.full((CHECKERS.features, 1), weights[0]), np.zeros(1))]
     layers += [(np.full((1, 1), weight / 2), np.zeros(1)) for weight in weights[1:]]
-    opening = CHECKERS.searchable(CHECKERS.opening)
-    assert Dense(Layers(layers, [Activation()] * len(layers))).evaluate([opening]).tolist() == [0]
+    opening = CHECKERS.encode([CHECKERS.opening])
+    assert Dense(Layers(layers, [Activation()] * len(layers))).evaluate(opening).tolist() == [0]
 
 
 def test_the_kernel_needs_no_builtin_that_gcc_8_lacks():
     newer = ["__builtin_convertvector", "__builtin_shufflevector", "__has_builtin"]
     kernel = (ROOT / "bestmove/network/kernel.h").read_text()
     assert [name for name in newer if name in kernel] == []
+
+
+@pytest.mark.parametrize("game", [SOLITAIRE, TIC_TAC_TOE], ids=lambda game: game.id)
+def test_a_starters_values_depend_on_no_processor_batch_or_mirror_image(game):
+    network, rows = load_network(game), game.encode(STATES[game])
+    baseline = Dense(network.layers(starter(game).model), baseline=True)
+    singly = [baseline.evaluate(row[None, game.symmetries[3]])[0] for row in rows]
+    assert network.evaluate(STATES[game]).tolist() == singly
+
+
+@given(st.floats(-800, 800, width=32))
+def test_its_own_sigmoid_is_the_real_one(logit):
+    layers = Layers([(np.zeros((1, 1)), np.array([logit]))], output=Output(sigmoid=True))
+    [found] = Dense(layers).evaluate(np.zeros((1, 1), np.float32))
+    assert found == pytest.approx(np.exp(-np.logaddexp(0, -logit)), rel=1e-11, abs=1e-300)

@@ -135,7 +135,7 @@ def test_an_input_shaped_like_the_board(tmp_path, game, order):
     net = Net(boards[0].numel(), lambda v, p: (v, p))
     network = Network(game, read_model(exported(tmp_path / "net.onnx", net, boards)))
     assert_agrees(network, net(boards)[0])
-    assert bool(network.dense) == (game in (CHECKERS, CHESS))
+    assert network.dense
 
 
 def test_an_ambiguous_layout_names_what_settles_it():

@@ -64,9 +64,7 @@ def assert_dense(model, **options):
     assert network.not_dense is None
     expected = model(rows).detach().numpy().ravel()
     assert len(set(expected)) > 10
-    np.testing.assert_allclose(
-        network.dense.evaluate(map(GAME.searchable, STATES)), expected, atol=2e-5
-    )
+    np.testing.assert_allclose(network.dense.evaluate(GAME.encode(STATES)), expected, atol=2e-5)
 
 
 @pytest.mark.parametrize("activation", ACTIVATIONS)

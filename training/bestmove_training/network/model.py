@@ -14,6 +14,7 @@ from torch import Tensor, nn
 from bestmove.games.game import AnyGame
 from bestmove.games.interface.encoding import Floats
 from bestmove.network.dense import Dense
+from bestmove.network.images import MirrorImages, read_images
 from bestmove.network.layers import Activation, Array, Layers, Output
 from bestmove.network.runtime import BATCH
 
@@ -40,6 +41,9 @@ class CanonicalImage(nn.Module):
 
     def forward(self, positions: Tensor) -> Tensor:
         return positions.gather(1, self.orders[(positions @ self.weights).argmax(1)])
+
+    def images(self) -> MirrorImages:
+        return read_images(_array(self.orders), _array(self.weights))
 
 
 class TwoPerspectives(nn.Module):
@@ -136,10 +140,13 @@ class ValueNetwork(nn.Module):
         """The network with its current weights, as the `Evaluator` that searches fastest."""
         if not self.game.compiled:
             return self
-        relus, squash = [Activation()] * len(self.hidden), Output(True, 2, -1)
-        return _Snapshot(
-            self.game, self.evaluate, Dense(Layers(self.dense_layers(), relus, squash))
+        relus, squash = (
+            [Activation()] * len(self.hidden),
+            Output(True, 1 - self.lowest, self.lowest),
         )
+        images = self.upright.images() if isinstance(self.upright, CanonicalImage) else None
+        dense = Dense(Layers(self.dense_layers(), relus, squash, images))
+        return _Snapshot(self.game, self.evaluate, dense)
 
     def load_dense_layers(self, layers: Sequence[tuple[Array, Array]]) -> None:
         """The reverse of `dense_layers`."""

@@ -3,18 +3,18 @@ import math
 
 import numpy as np
 import pytest
-from hypothesis import assume, given, settings
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from bestmove import best_move, load_network
 from bestmove.errors import InvalidRequest, LimitExceeded
-from bestmove.games.game import Puzzle
 from bestmove.games.solitaire.boards import BOARDS
 from bestmove.games.solitaire.rules import Solitaire
+from bestmove.grading.exams import questions
 from bestmove.grading.grades import grade
 from bestmove.network.runtime import Network
 from tests.depth import one_in, scaled
-from tests.onnx_models import linear, nan_where, random_weights, untrained
+from tests.onnx_models import linear, nan_where, not_dense, random_weights, untrained
 from tests.oracles import solitaire_endings, solvable
 from tests.positions import SOLITAIRE as GAME
 from tests.positions import any_pegs, each_board, endgames, pegs, shared_lines
@@ -105,12 +105,11 @@ def test_a_deadline_cuts_the_search_short_and_says_so():
     assert not best_move(UNTRAINED, GAME.opening, budget=100).truncated
 
 
-def test_the_network_is_called_in_batches(monkeypatch):
-    sizes, evaluate = [], UNTRAINED.evaluate
-    monkeypatch.setattr(
-        UNTRAINED, "evaluate", lambda rows: sizes.append(len(rows)) or evaluate(rows)
-    )
-    best_move(UNTRAINED, GAME.opening, budget=5000)
+def test_onnx_runtime_is_called_in_batches(monkeypatch):
+    network = Network(GAME, not_dense(untrained(GAME)))
+    sizes, evaluate = [], network.evaluate
+    monkeypatch.setattr(network, "evaluate", lambda rows: sizes.append(len(rows)) or evaluate(rows))
+    best_move(network, GAME.opening, budget=5000)
     assert sum(sizes) > 10 * len(sizes)
 
 
@@ -135,22 +134,30 @@ def test_an_untrained_network_stays_under_the_floor(game):
     assert grade(Network(game, untrained(game)))["score"] < game.exam.floor
 
 
-class InPlainPython(Solitaire):
-    rules = Puzzle.rules
-
-    def hopeless(self, state):
-        return False
-
-    def merit(self, state):
-        return -state.bit_count()
-
-    def nearest_miss(self, state, ending):
-        return ending.bit_count() == 1
+def test_the_linear_relaxation_refutes_most_careless_losses_with_no_search():
+    rows = csv.DictReader(shared_lines("solitaire-careless.csv"))
+    lost = [GAME.read(row["state"]) for row in rows if row["solvable"] == "0"]
+    assert sum(map(GAME.hopeless, lost)) > len(lost) / 2
 
 
-@settings(max_examples=scaled(30))
-@given(endgames())
-def test_a_puzzle_in_plain_python_runs_in_the_same_search(state):
-    game = InPlainPython(BOARDS[0])
-    answer = best_move(Network(game, untrained(game)), state)
-    assert (answer.proven == "win") == (solvable(state) and bool(game.actions(state)))
+@each_board
+def test_no_position_of_the_exam_that_has_a_solution_is_refuted(game):
+    states = [question.state for question in one_in(4, questions(game)) if question.right]
+    assert states
+    assert not any(map(game.hopeless, states))
+
+
+@pytest.mark.parametrize("board", [0, 1, 2], ids=lambda number: BOARDS[number].id)
+def test_a_long_proof_search_loses_no_solution_to_the_pagodas_that_it_finds(board):
+    game = Solitaire(BOARDS[board])
+    network = Network(game, untrained(game))  # so that the beam fails, and the proof search works
+    asked = [q.state for q in questions(game) if q.right and 14 <= q.state.bit_count() <= 19]
+    answers = [best_move(network, state) for state in asked[: scaled(25)]]
+    assert {answer.proven for answer in answers} == {"win"}
+    assert max(answer.nodes for answer in answers) > 1000
+
+
+def test_a_dense_model_is_searched_with_no_call_to_python(monkeypatch):
+    network = load_network(GAME)
+    monkeypatch.setattr(network, "evaluate", None)
+    assert best_move(network, GAME.opening).proven == "win"
