@@ -62,6 +62,7 @@ paths:
         "304": { $ref: "#/components/responses/NotModified" }
         "404": { $ref: "#/components/responses/NotFound" }
         "422": { $ref: "#/components/responses/Invalid" }
+        "429": { $ref: "#/components/responses/TooMany" }
         "503": { $ref: "#/components/responses/Unavailable" }
     post:
       tags: [play]
@@ -83,6 +84,7 @@ paths:
         "404": { $ref: "#/components/responses/NotFound" }
         "413": { $ref: "#/components/responses/TooLarge" }
         "422": { $ref: "#/components/responses/Invalid" }
+        "429": { $ref: "#/components/responses/TooMany" }
         "503": { $ref: "#/components/responses/Unavailable" }
 
   /valid-actions:
@@ -193,6 +195,7 @@ paths:
         "404": { $ref: "#/components/responses/NotFound" }
         "413": { $ref: "#/components/responses/TooLarge" }
         "422": { $ref: "#/components/responses/Invalid" }
+        "429": { $ref: "#/components/responses/TooMany" }
         "503": { $ref: "#/components/responses/Unavailable" }
 
   /outcomes:
@@ -892,6 +895,14 @@ components:
       content: *problem
     Invalid:
       description: "`invalid_request`, `invalid_state`, `illegal_action`, `limit_exceeded` or `invalid_model`."
+      content: *problem
+    TooMany:
+      description: "`too_many_requests`: this client has the most searches waiting, and this one gave way."
+      headers:
+        Retry-After:
+          description: Seconds to wait.
+          required: true
+          schema: { type: integer }
       content: *problem
     Unavailable:
       description: "`overloaded`, `registry_unavailable` or `match_pending`."
@@ -1603,6 +1614,7 @@ components:
             - illegal_action
             - invalid_model
             - limit_exceeded
+            - too_many_requests
             - internal_error
             - overloaded
             - registry_unavailable

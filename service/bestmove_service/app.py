@@ -3,8 +3,9 @@
 from flask import Response, request
 
 from bestmove_registry.store import SqlRegistry
+from bestmove_service.http.clients import name_client
 from bestmove_service.http.cors import CorsPolicy
-from bestmove_service.http.dispatch import AwaitableFlask
+from bestmove_service.http.dispatch import AwaitableFlask, current_request
 from bestmove_service.http.problems import handle_errors
 from bestmove_service.inference.answers import Answers
 from bestmove_service.inference.models import Models
@@ -25,7 +26,10 @@ def create_app(settings: Settings, registry: SqlRegistry, models: Models) -> Awa
     app = AwaitableFlask(__name__, static_folder=None)
     app.url_map.merge_slashes = False  # its redirect is absolute, and would leave a sub-path
     app.url_map.converters["model"] = model_routes.ModelConverter
-    app.register_blueprint(play.routes(Answers(models, shared)))
+    answers = Answers(
+        models, shared, lambda: name_client(request.environ, settings.trusted_proxies)
+    )
+    app.register_blueprint(play.routes(answers))
     app.register_blueprint(outcomes.routes(models))
     runs = registry.runs if settings.training else None
     app.register_blueprint(health.routes(models, shared, runs))
@@ -39,13 +43,14 @@ def create_app(settings: Settings, registry: SqlRegistry, models: Models) -> Awa
 
     @app.before_request
     def begin() -> None:
-        requests.begin(request)
+        requests.begin(current_request())
 
     @app.after_request
     def finish(response: Response) -> Response:
-        requests.end(request, response)
-        response.headers.remove("Cache-Control")  # `send_file` sets its own
-        for name, value in policy.headers(request):
+        requests.end(asked := current_request(), response)
+        if response.direct_passthrough:  # from `send_file`, which sets its own
+            response.headers.remove("Cache-Control")
+        for name, value in policy.headers(asked):
             response.headers.add(name, value)
         return response
 

@@ -36,22 +36,31 @@ class Executor:
         self._lock = RLock()  # a future may call `_forget` while the lock is held
 
     async def run(
-        self, work: Callable[[], T], key: Hashable = None, abandoned: Event | None = None
+        self,
+        work: Callable[[], T],
+        key: Hashable = None,
+        abandoned: Event | None = None,
+        admit: Callable[[], None] | None = None,
     ) -> T:
         """The work's result. With no `key`, the job is this caller's alone.
 
         Work that can stop part way watches `abandoned`, which is set once nobody awaits it.
+        `admit` is called before a new job is queued, and may refuse it by raising an exception.
         """
         key = key or object()
         with self._lock:
-            job = self._jobs.get(key) or self._submit(key, work, abandoned)
+            if not (job := self._jobs.get(key)):
+                if len(self._jobs) >= self._capacity:
+                    raise Overloaded(f"Too many {self._name} are waiting. Try again shortly.")
+                if admit:
+                    admit()
+                job = self._submit(key, work, abandoned)
             job.callers += 1
         try:
             outcome: asyncio.Future[T] = asyncio.wrap_future(job.future)
             outcome.add_done_callback(_mark_as_seen)
-            await asyncio.wait(
-                [outcome]
-            )  # unlike a plain await, this leaves the shared job running if the caller is cancelled
+            # Unlike a plain await, this leaves the shared job running if the caller is cancelled.
+            await asyncio.wait([outcome])
             return outcome.result()
         finally:
             with self._lock:
@@ -63,8 +72,6 @@ class Executor:
                         self._forget(key, job)
 
     def _submit(self, key: Hashable, work: Callable[[], object], abandoned: Event | None) -> Task:
-        if len(self._jobs) >= self._capacity:
-            raise Overloaded(f"Too many {self._name} are waiting. Try again shortly.")
         job = self._jobs[key] = Task(self._threads.submit(copy_context().run, work), abandoned)
         job.future.add_done_callback(lambda _: self._forget(key, job))
         return job
@@ -84,11 +91,9 @@ def _mark_as_seen(outcome: asyncio.Future[Any]) -> None:
 class RegistryExecutor(Executor):
     """An executor for quick registry calls. It times out, so a frozen database hangs no client."""
 
-    async def run(
-        self, work: Callable[[], T], key: Hashable = None, abandoned: Event | None = None
-    ) -> T:
+    async def run(self, work: Callable[[], T], *arguments: Any, **options: Any) -> T:
         try:
             async with asyncio.timeout(REGISTRY_SECONDS):
-                return await super().run(work, key, abandoned)
+                return await super().run(work, *arguments, **options)
         except TimeoutError:
             raise RegistryUnavailable("The registry's database does not answer.") from None

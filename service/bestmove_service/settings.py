@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from ipaddress import IPv4Network, IPv6Network, ip_network
 from pathlib import Path
 
 from platformdirs import user_data_dir
@@ -11,6 +12,7 @@ from bestmove.errors import quote
 from bestmove_registry.errors import InvalidSetting
 
 KEEP_ALIVE = 75  # seconds: longer than the 60 for which load balancers reuse a connection
+LOOPBACK = (ip_network("127.0.0.0/8"), ip_network("::1"))
 LOG_LEVELS = ("debug", "info", "warning", "error")
 # Matches a URL, even a mistyped one, or libpq's `key=value`. Taken as a path, either would have its
 # password shown.
@@ -25,6 +27,7 @@ class Settings:
     cors_origins: tuple[str, ...] = ("*",)
     log_level: str = "info"
     keep_alive: int = KEEP_ALIVE
+    trusted_proxies: tuple[IPv4Network | IPv6Network, ...] = LOOPBACK
     bootstrap_token_file: Path | None = None
     webhook_url: str | None = None
     webhook_secret_file: Path | None = None
@@ -58,6 +61,7 @@ class Settings:
                     f"BESTMOVE_CORS_ORIGINS holds {quote(origin)}. An origin is a scheme and a "
                     "whole host, with a port if it needs one: https://game.example"
                 )
+        proxies = get("BESTMOVE_TRUSTED_PROXIES").replace(",", " ").split()
         return cls(
             registry=_location(registry) if registry else default,
             default_registry=default,
@@ -65,6 +69,7 @@ class Settings:
             cors_origins=tuple(origin.rstrip("/") for origin in origins) or ("*",),
             log_level=log_level,
             keep_alive=int(keep_alive),
+            trusted_proxies=tuple(map(_network, proxies)) or LOOPBACK,
             bootstrap_token_file=Path(secret).expanduser() if secret else None,
             webhook_url=get("BESTMOVE_WEBHOOK_URL") or None,
             webhook_secret_file=Path(signing).expanduser() if signing else None,
@@ -76,3 +81,13 @@ class Settings:
 
 def _location(registry: str) -> Path | str:
     return registry if NO_PATH.search(registry) else Path(registry).expanduser().absolute()
+
+
+def _network(text: str) -> IPv4Network | IPv6Network:
+    try:
+        return ip_network(text, strict=False)
+    except ValueError:
+        raise InvalidSetting(
+            f"BESTMOVE_TRUSTED_PROXIES holds {quote(text)}. List addresses or networks, and no "
+            "host names: 10.0.0.0/8, 192.0.2.7"
+        ) from None

@@ -12,6 +12,14 @@ from werkzeug.routing import MapAdapter
 
 ON_LOOP = "bestmove.on_loop"
 
+_is_async = cache(iscoroutinefunction)
+
+
+def current_request() -> Request:
+    """The request behind Flask's proxy, which takes ten times as long for each attribute."""
+    found: Request = request._get_current_object()  # type: ignore[attr-defined]
+    return found
+
 
 class AwaitableFlask(Flask):
     """A Flask app whose views can be awaited on an event loop.
@@ -20,7 +28,7 @@ class AwaitableFlask(Flask):
     """
 
     def ensure_sync(self, func: Callable[..., Any]) -> Callable[..., Any]:
-        if not iscoroutinefunction(func) or ON_LOOP in request.environ:
+        if not _is_async(func) or ON_LOOP in request.environ:
             return func
         return lambda **arguments: asyncio.run(func(**arguments))
 

@@ -17,6 +17,10 @@ class MalformedRequest(BestmoveError):
     code = "malformed_request"
 
 
+class TooManyRequests(BestmoveError):
+    code = "too_many_requests"
+
+
 STATUS = {
     "malformed_request": 400,
     "unauthorized": 401,
@@ -33,6 +37,7 @@ STATUS = {
     "illegal_action": 422,
     "invalid_model": 422,
     "limit_exceeded": 422,
+    "too_many_requests": 429,
     "internal_error": 500,
     "overloaded": 503,
     "registry_unavailable": 503,
@@ -44,7 +49,7 @@ def problem(code: str, detail: str, **extra: object) -> Response:
     status = HTTPStatus(STATUS[code])
     body = {"title": status.phrase, "status": status.value, "code": code, "detail": detail}
     response = Response(orjson.dumps(body | extra), status, mimetype="application/problem+json")
-    if status is HTTPStatus.SERVICE_UNAVAILABLE:
+    if status in (HTTPStatus.TOO_MANY_REQUESTS, HTTPStatus.SERVICE_UNAVAILABLE):
         response.headers["Retry-After"] = "1"
     if status is HTTPStatus.UNAUTHORIZED:
         response.headers["WWW-Authenticate"] = "Bearer"

@@ -1,6 +1,7 @@
 """Takes a request's fields from its JSON body or its query."""
 
 from codecs import BOM_UTF8
+from time import monotonic
 from typing import Any
 from urllib.parse import parse_qsl
 
@@ -9,6 +10,7 @@ from flask import Request
 
 from bestmove.errors import InvalidRequest, TooLarge, quote
 from bestmove.strict_json import read_json
+from bestmove_service import watchdog
 from bestmove_service.executors import Executor
 from bestmove_service.http.problems import MalformedRequest
 from bestmove_service.http.schemas import CACHE_BUSTER, StrictSchema
@@ -18,6 +20,7 @@ BODY_TOO_LARGE = f"A request body may take {MAX_BODY_BYTES // 1024} KiB; this is
 CUT_SHORT = "The body is shorter than its Content-Length."
 COLLECT = "bestmove.collect"  # where `AsgiApp` puts `Incoming.collect` in the WSGI environment
 SHORT_BYTES = 256  # a request up to this size is parsed on the event loop, in milliseconds
+READ_SECONDS = 10
 
 _readers = Executor("long requests", threads=2, capacity=512)
 
@@ -25,9 +28,14 @@ _readers = Executor("long requests", threads=2, capacity=512)
 async def read_request(request: Request, schema: StrictSchema) -> Any:
     """What the schema makes of the request's fields. A long game is replayed on a thread."""
     method, query, body = request.method, request.query_string, await _body(request)
-    if schema.slow_when_long and len(query) + len(body) > SHORT_BYTES:
-        return await _readers.run(lambda: _read(schema, method, query, body))
-    return _read(schema, method, query, body)
+    if not schema.slow_when_long or len(query) + len(body) <= SHORT_BYTES:
+        return _read(schema, method, query, body)
+
+    def read() -> Any:
+        with watchdog.watching("The replay of a game", monotonic() + READ_SECONDS):
+            return _read(schema, method, query, body)
+
+    return await watchdog.by_deadline(_readers.run(read), monotonic() + READ_SECONDS)
 
 
 def _read(schema: StrictSchema, method: str, query_string: bytes, body: bytes) -> Any:

@@ -14,7 +14,7 @@ from bestmove_service.http.play_schemas import SearchRequest
 from bestmove_service.inference.jobs import Job, MoveJob, ReviewJob
 from bestmove_service.inference.loaded import Model
 from bestmove_service.inference.models import Models
-from bestmove_service.inference.searches import Searches, Turn
+from bestmove_service.inference.searches import Pause, Searches
 
 if TYPE_CHECKING:
     from bestmove_service.cache.redis import RedisCache
@@ -38,8 +38,11 @@ class Served(NamedTuple):
 
 
 class Answers:
-    def __init__(self, models: Models, shared: "RedisCache | None") -> None:
-        self._models, self._shared = models, shared
+    def __init__(
+        self, models: Models, shared: "RedisCache | None", client: Callable[[], str]
+    ) -> None:
+        """`client` names the one who sent the current request."""
+        self._models, self._shared, self._client = models, shared, client
         # Two caches, so that a flood of cheap answers evicts no search result.
         self._cheap: MemoryCache[bytes] = MemoryCache(CHEAP_BYTES)
         self._searched: MemoryCache[bytes] = MemoryCache()
@@ -75,16 +78,21 @@ class Answers:
         if shared and (body := await shared.get(job.key)):
             return _keep(memory, job.key, body, Tier.REDIS)
 
-        def work(turn: Turn | None = None) -> Served:
-            if turn and (body := memory.get(job.key)):  # cached while this search was queued
-                return Served(body, Tier.MEMORY)
-            described, truncated = job.run(turn)
+        def serve(described: Body, truncated: bool = False) -> Served:
             if truncated or job.asked.movetime:
                 return Served(orjson.dumps(described), Tier.MISS, False, truncated)
             return _keep(memory, job.key, orjson.dumps(described), Tier.MISS)
 
-        ticket = job.ticket()
-        found = await self._searches.run(job.key, ticket, work) if ticket else work()
+        def search(pause: Pause) -> Served:
+            if body := memory.get(job.key):  # cached while this search was queued
+                return Served(body, Tier.MEMORY)
+            return serve(*job.run(ticket, pause))
+
+        if described := job.try_at_once():
+            found = serve(described)
+        else:
+            ticket = job.ticket(self._client())
+            found = await self._searches.run(job.key, ticket, search)
         if shared and found.source is Tier.MISS and found.repeatable:
             await shared.put(job.key, found.body)
         return found

@@ -9,6 +9,7 @@ from prometheus_client import generate_latest
 from bestmove.games import all_games
 from bestmove_registry.coordination.runs import LIVE, Runs
 from bestmove_registry.errors import RegistryUnavailable
+from bestmove_service import watchdog
 from bestmove_service.executors import Executor, RegistryExecutor
 from bestmove_service.http.bodies import Body, describe_game
 from bestmove_service.inference.models import Models
@@ -61,7 +62,7 @@ def routes(models: Models, shared: "RedisCache | None", runs: Runs | None) -> Bl
             "registry_id": serving.pointers.registry_id,
             "registry": models.registry_state,
             "redis": "off" if shared is None else "up" if await shared.is_up() else "down",
-            "faults": unheard.faults if unheard else models.faults,
+            "faults": [*(unheard.faults if unheard else models.faults), *watchdog.faults()],
         }
 
     @health.get("/metrics")

@@ -3,9 +3,10 @@
 import hashlib
 from http import HTTPStatus
 
-from flask import Blueprint, Response, request
+from flask import Blueprint, Response
 
 from bestmove_service.http.bodies import describe_position, describe_step
+from bestmove_service.http.dispatch import current_request
 from bestmove_service.http.play_schemas import (
     PositionRequest,
     PositionSchema,
@@ -28,29 +29,32 @@ def routes(answers: Answers) -> Blueprint:
 
     @play.route("/valid-actions", methods=["GET", "POST"])
     async def valid_actions() -> Response:
-        asked: PositionRequest = await read_request(request, POSITION)
+        asked: PositionRequest = await read_request(current_request(), POSITION)
         return reply(answers.position(describe_position, asked.game, asked.state))
 
     @play.route("/step", methods=["GET", "POST"])
     async def step() -> Response:
-        asked: StepRequest = await read_request(request, STEP)
+        asked: StepRequest = await read_request(current_request(), STEP)
         return reply(answers.position(describe_step, asked.game, asked.after))
 
     @play.route("/best-move", methods=["GET", "POST"])
     async def best_move() -> Response:
-        asked: SearchRequest = await read_request(request, SEARCH)
+        asked: SearchRequest = await read_request(current_request(), SEARCH)
         found, model = await answers.best_move(asked)
-        observation(request).moves = metrics.moves(asked.game.id, model.version, found.truncated)
+        observation(current_request()).moves = metrics.moves(
+            asked.game.id, model.version, found.truncated
+        )
         return reply(found)
 
     @play.post("/review")
     async def review() -> Response:
-        return reply(await answers.review(await read_request(request, REVIEW)))
+        return reply(await answers.review(await read_request(current_request(), REVIEW)))
 
     return play
 
 
 def reply(found: Served) -> Response:
+    request = current_request()
     observation(request).tier = found.source.name.lower()
     response = Response([found.body], content_type="application/json")
     response.headers.add("Content-Length", len(found.body))

@@ -7,6 +7,7 @@ checked before an upload is read. And it replays Flask's own reply to a play req
 
 import asyncio
 from collections.abc import Awaitable, Callable
+from http import HTTPStatus
 from io import BytesIO
 from typing import Any, TypeAlias
 
@@ -62,11 +63,15 @@ class AsgiApp:
         return reply
 
     async def _ask_flask(self, scope: Message, incoming: Incoming) -> Reply:
+        # WSGI would take `X_Forwarded_For`, which a proxy passes on, for the proxy's own header.
+        scope["headers"] = [each for each in scope["headers"] if b"_" not in each[0]]
         environ: dict[str, Any] = dict(build_environ(scope, BytesIO()))  # type: ignore[arg-type]
         environ |= {"wsgi.input_terminated": True, COLLECT: incoming.collect}
         incoming.cancel_on_disconnect()
         with await self._app.respond(environ) as response:
-            chunks, _, headers = response.get_wsgi_response(environ)
+            chunks, headers = response.get_app_iter(environ), response.headers
+            if response.status_code != HTTPStatus.OK or "Content-Length" not in headers:
+                headers = response.get_wsgi_headers(environ)  # which is slow, and mends those two
             encoded = [(name.lower().encode(), value.encode("latin-1")) for name, value in headers]
             seen = environ.get(OBSERVATION)
             return Reply(response.status_code, encoded, b"".join(chunks), seen and seen.moves)

@@ -11,7 +11,7 @@ export class Problem extends Error {
 
   /** Whether the failure is temporary, so that a retry may succeed. */
   get passing() {
-    return !(this.code && this.status < 500);
+    return !(this.code && this.status < 500 && this.status !== 429);
   }
 }
 

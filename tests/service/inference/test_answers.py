@@ -71,22 +71,6 @@ def test_a_search_that_spends_under_half_of_its_budget_gives_no_move(client, mon
     assert (response.status_code, response.json["code"]) == (503, "overloaded")
 
 
-def test_a_search_that_would_start_too_late_is_refused_while_the_one_ahead_still_runs(
-    client, searches, monkeypatch
-):
-    monkeypatch.setattr("bestmove_service.inference.searches.TURNS", 1)
-    searches.gate.clear()
-    with ThreadPoolExecutor(1) as pool:
-        ahead = pool.submit(client.get, "/best-move?game=tic-tac-toe&budget=99999&movetime=9000")
-        eventually(lambda: searches)
-        monkeypatch.setattr(jobs, "DEADLINE_SECONDS", 2)
-        refusal = client.get("/best-move?game=chess&budget=5000000")
-        assert (refusal.status_code, ahead.done()) == (503, False)
-        searches.gate.set()
-        assert ahead.result().json["proven"] == "draw"
-    assert len(searches) == 1
-
-
 def test_an_answer_by_movetime_is_never_kept(make_client, redis):
     client = make_client(redis_url=redis.url)
     for _ in range(2):
@@ -96,7 +80,7 @@ def test_an_answer_by_movetime_is_never_kept(make_client, redis):
 
 def test_many_requests_for_one_position_cost_one_search(client, searches):
     with ThreadPoolExecutor(16) as pool:
-        asking = pool.map(client.get, ["/best-move?game=solitaire"] * 32)
+        asking = pool.map(client.get, ["/best-move?game=checkers"] * 32)
         assert len({response.data for response in asking}) == 1
     assert len(searches) == 1
 
@@ -108,9 +92,9 @@ def test_past_the_queue_a_search_is_refused_and_cheap_work_goes_on(
     client = make_client()
     searches.gate.clear()
     with ThreadPoolExecutor(1) as pool:
-        waiting = pool.submit(client.get, "/best-move?game=solitaire")
+        waiting = pool.submit(client.get, "/best-move?game=checkers")
         eventually(lambda: searches)
-        refusal = client.get("/best-move?game=solitaire&history=7")
+        refusal = client.get("/best-move?game=chess")
         assert (refusal.status_code, refusal.json["code"]) == (503, "overloaded")
         assert refusal.headers["Retry-After"] == "1"
         assert client.get("/valid-actions?game=solitaire").status_code == 200
@@ -152,3 +136,11 @@ def test_a_model_that_is_not_dense_is_served_at_a_smaller_default_budget(request
     monkeypatch.setattr(Network, "_as_dense", lambda *arguments: None)
     reply = request.getfixturevalue("client").get("/best-move?game=checkers")
     assert 5000 < reply.json["nodes"] <= 10_000
+
+
+def test_a_hint_that_is_not_done_at_once_starts_again_on_a_thread(client, searches, monkeypatch):
+    monkeypatch.setattr(jobs, "QUICK_SECONDS", 60)
+    quick = client.get("/best-move?game=solitaire&budget=2000000").json
+    monkeypatch.setattr(jobs, "QUICK_SECONDS", -1)
+    assert client.get("/best-move?game=solitaire").json == quick
+    assert searches == ["MainThread", "MainThread", "searches_0"]

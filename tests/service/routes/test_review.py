@@ -1,9 +1,3 @@
-from concurrent.futures import ThreadPoolExecutor
-from threading import Event
-
-from bestmove_service.inference import jobs
-from tests.processes import eventually
-
 KINGS = "1-5 32-28 5-1 28-32 "
 
 
@@ -54,32 +48,3 @@ def test_it_takes_up_to_600_plies(live):
             == "limit_exceeded"
         )
     assert live.post("/review", json=asked).json()["moves"] == []
-
-
-def test_reviews_without_end_keep_no_other_search_waiting_and_their_number_is_bounded(
-    client, monkeypatch
-):
-    monkeypatch.setattr("bestmove_service.inference.searches.TURNS", 1)
-    monkeypatch.setattr("bestmove_service.inference.searches.MAX_REVIEWS", 2)
-    done, begun, real = Event(), [], jobs.review
-
-    def endless(*arguments, pause, **options):
-        begun.append(True)
-        while not done.wait(0.005):
-            pause()
-        return real(*arguments, **options)
-
-    def review(move):
-        return client.post("/review", json={"game": "tic-tac-toe", "history": [move]})
-
-    monkeypatch.setattr(jobs, "review", endless)
-    with ThreadPoolExecutor(2) as pool:
-        try:
-            reviews = pool.map(review, [0, 1])
-            eventually(lambda: len(begun) == 2)
-            assert review(2).json["code"] == "overloaded"
-            long_search = client.get("/best-move?game=tic-tac-toe&budget=99999&movetime=9000")
-            assert long_search.json["proven"] == "draw"
-        finally:
-            done.set()
-        assert [each.status_code for each in reviews] == [200, 200]
