@@ -2,13 +2,14 @@
 
 import json
 import os
+import re
 import shlex
 import signal
 import subprocess
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from importlib.metadata import version
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -22,6 +23,7 @@ from benchmarks.speed.positions import GAME, NETWORK, following
 from benchmarks.speed.wrk import Request
 from tests.processes import (
     BIN,
+    ROOT,
     Service,
     environment,
     eventually,
@@ -45,7 +47,7 @@ EVERYWHERE = {
 @dataclass(frozen=True)
 class Contender:
     name: str
-    command: str  # {port} is filled in, as it is in the settings
+    command: str  # {port} and {workers} are filled in; {port} is in the settings too
     ask: Callable[[int], Request]
     values: Callable[[Any], Any]  # takes a reply to the values of the next positions, in order
     packages: tuple[str, ...] = ()
@@ -57,7 +59,7 @@ class Contender:
         """The folder of its programs, in an environment of its own."""
         if not self.packages:
             return BIN
-        home = Path(sys.prefix, "peers", self.packages[0].split("=")[0])
+        home = Path(sys.prefix, "peers", re.split("[= ]", self.packages[0])[0])
         wanted, record = [*self.packages, *COMMON], home / "installed.json"
         if not record.exists() or json.loads(record.read_text()) != wanted:
             subprocess.run([sys.executable, "-m", "venv", "--clear", home], check=True)
@@ -79,7 +81,10 @@ class Contender:
             if self.prepare:
                 subprocess.run(shlex.split(self.prepare), check=True, **options)
             service = Service(base_url=f"http://127.0.0.1:{port}", timeout=60, trust_env=False)
-            command, started = shlex.split(self.command.format(port=port)), monotonic()
+            command, started = (
+                shlex.split(self.command.format(port=port, workers=self.workers)),
+                monotonic(),
+            )
             with listening(command, port, **options) as service.process, service:
                 service.port = port
                 eventually(lambda: self.ask(GAME.opening).send(service).is_success, 120)
@@ -124,7 +129,7 @@ def _tensor(state: int) -> Request:
 def _bestmove(name: str, log_level: str) -> Contender:
     return Contender(
         name,
-        "bestmove serve --port {port} --workers 2",
+        "bestmove serve --port {port} --workers {workers}",
         by_post,
         lambda reply: [e["value"] for e in sorted(reply["ranking"], key=lambda e: e["action"])],
         settings={"BESTMOVE_LOG_LEVEL": log_level},
@@ -157,6 +162,10 @@ def _mlserver(name: str, workers: int) -> Contender:
 
 BESTMOVE = _bestmove("bestmove", "warning")
 LOGGING = _bestmove("bestmove, logging requests", "info")
+# The last release, built from this clone's history.
+RELEASE = replace(
+    LOGGING, name="f2ad83e", packages=(f"bestmove @ git+file://localhost{ROOT}@f2ad83e",)
+)
 FASTAPI = Contender(
     "FastAPI",
     "uvicorn fastapi_app:app --port {port} --workers 2",

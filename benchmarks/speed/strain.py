@@ -1,25 +1,22 @@
 """What cached answers and `/healthz` take while other clients strain a server of two workers."""
 
-import os
 import socket
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from itertools import islice
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from threading import Event, Thread
 from time import sleep
 
-from benchmarks.page import Row, spread
+from benchmarks.page import Row
 from benchmarks.speed import usage
 from benchmarks.speed.contenders import LOGGING, by_get
-from benchmarks.speed.positions import GAME, fresh
+from benchmarks.speed.positions import fresh
 from benchmarks.speed.wrk import Request, load, loading, warm
 from tests.positions import CHESS
-from tests.processes import Service, serving
+from tests.processes import Service
 
 SECONDS = 8
-SLOW_CLIENTS, HINTS = 200, 50
+SLOW_CLIENTS = 200
 DISTINCT, STEPS = 300_000, 3
 
 
@@ -51,34 +48,13 @@ def slow_clients(service: Service) -> Iterator[None]:
 
 
 @contextmanager
-def longest_searches(service: Service, connections: int = 6) -> Iterator[None]:
+def longest_searches(service: Service) -> Iterator[None]:
     """Chess at its largest budget; a seed makes each request a new one."""
     path = f"/best-move?game=chess&budget={CHESS.budget.max}"
     searches = [Request(f"{path}&seed={seed}") for seed in range(500)]
-    with loading(service.port, searches, connections):
+    with loading(service.port, searches, connections=6):
         sleep(1)
         yield
-
-
-def hints() -> Iterator[Row]:
-    """One worker's solitaire hints, and how long it goes on searching for clients that left."""
-    positions = iter(fresh(2 * HINTS))
-    with TemporaryDirectory() as home, serving(Path(home), BESTMOVE_LOG_LEVEL="error") as service:
-        strains = {"nothing": nullcontext(), "3 chess searches": longest_searches(service, 3)}
-        for name, strain in strains.items():
-            with strain:
-                paths = [
-                    by_get(each, GAME.budget.default).path for each in islice(positions, HINTS)
-                ]
-                replies = [service.get(path).raise_for_status() for path in paths]
-            before = sum(usage.ticks(service).values())
-            sleep(1)
-            after = (sum(usage.ticks(service).values()) - before) / os.sysconf("SC_CLK_TCK")
-            yield {
-                "meanwhile": name,
-                "ms a hint": spread([1000 * e.elapsed.total_seconds() for e in replies], ".0f"),
-                "CPU-ms in the second after all have left": f"{1000 * after:.0f}",
-            }
 
 
 def beside_others() -> Iterator[Row]:

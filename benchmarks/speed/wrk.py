@@ -20,17 +20,20 @@ CONNECTIONS = 32
 class Request(NamedTuple):
     path: str
     body: bytes = b""  # with one, it is a POST
+    client: str = ""  # an address to come from, as a proxy on loopback would give it
 
     @property
     def method(self) -> str:
         return "POST" if self.body else "GET"
 
     def send(self, client: httpx.Client) -> httpx.Response:
-        headers = {"Content-Type": "application/json"}
+        headers = {"Content-Type": "application/json", "X-Forwarded-For": self.client or "::1"}
         return client.request(self.method, self.path, content=self.body, headers=headers)
 
     def wire(self) -> bytes:
         head = f"{self.method} {self.path} HTTP/1.1\r\nHost: localhost\r\n"
+        if self.client:
+            head += f"X-Forwarded-For: {self.client}\r\n"
         if self.body:
             head += f"Content-Type: application/json\r\nContent-Length: {len(self.body)}\r\n"
         return f"{head}\r\n".encode() + self.body
