@@ -7,6 +7,7 @@ A new search gets one turn straight away, which is all that a quick one needs. T
 one of the few in its lane that hold a table. Otherwise it drops its own, waits, and starts again.
 """
 
+import asyncio
 from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
@@ -34,6 +35,7 @@ TURNS = min(4, allowed_cores())
 TABLES = TURNS + 1  # in each lane. One client may hold TURNS of them, so one is left for the next
 RECHECK_SECONDS = 0.25  # how often a waiting search looks up, and the longest that a turn counts
 PACE_SECONDS = 1  # how long a search watches its line move, before it may give up
+REFUSAL_SECONDS = 0.25  # a refusal's delay: a client that retried at once would fill the event loop
 BUSY = "Too many searches are waiting for this one to be done in time. Try again shortly."
 GAVE_WAY = (
     "This client has more searches waiting than any other, so this one gave way. Send fewer at "
@@ -86,7 +88,11 @@ class Searches:
         """
         work, admit = partial(self._run, ticket, search), partial(self._admit, ticket)
         found = self._executor.run(work, (ticket.client, key), ticket.abandoned, admit)
-        return await watchdog.by_deadline(found, ticket.deadline)
+        try:
+            return await watchdog.by_deadline(found, ticket.deadline)
+        except (Overloaded, TooManyRequests):
+            await asyncio.sleep(REFUSAL_SECONDS)
+            raise
 
     def _admit(self, ticket: Ticket) -> None:
         """Add a search. If that makes too many, the client with the most gives up its newest."""
