@@ -53,6 +53,29 @@ groups:
         annotations:
           summary: A {{ $labels.game }} model gives NaN or infinity in play. Consider a rollback.
 
+      # Over n games a score is right to within 1/√n, and the two intervals must not touch. A version
+      # that has been active in that time is the standard, and raises no alert.
+      - record: bestmove:games:increase6h
+        expr: sum by (game, level, version) (increase(bestmove_games_total[6h])) > 0
+      - record: bestmove:score:ratio6h
+        expr: |
+          (
+            sum by (game, level, version) (increase(bestmove_games_total{result="win"}[6h]))
+            + sum by (game, level, version) (increase(bestmove_games_total{result!="loss"}[6h]))
+          ) / 2 / bestmove:games:increase6h
+      - alert: BestmoveVersionDoesWorse
+        expr: |
+          bestmove:score:ratio6h + 1 / sqrt(bestmove:games:increase6h)
+            < on (game, level) group_left ()
+              max by (game, level) (bestmove:score:ratio6h - 1 / sqrt(bestmove:games:increase6h))
+          unless on (game, version) max_over_time(bestmove_serving_workers[6h]) > 0
+        for: 5m
+        labels: { severity: ticket }
+        annotations:
+          summary: >-
+            Version {{ $labels.version }} of {{ $labels.game }} scores clearly less than another at
+            level {{ $labels.level }}. See `bestmove models rollout {{ $labels.game }}`.
+
       - alert: BestmoveWorkersDisagree
         expr: count by (game) (sum by (game, version) (bestmove_serving_workers) > 0) > 1
         for: 5m

@@ -202,8 +202,11 @@ paths:
     post:
       tags: [play]
       operationId: reportOutcome
-      summary: Report a finished game, to be counted in the metrics
-      description: The service replays it, and stores nothing.
+      summary: Report a finished game
+      description: >-
+        The service replays it, and counts it in the metrics. With a token of the scope `report` it
+        needs a `seed`, counts once for each game and seed, and counts towards a rollout's verdict.
+      security: [{}, token: []]
       requestBody:
         required: true
         content:
@@ -212,8 +215,10 @@ paths:
             example: { game: tic-tac-toe, history: [0, 4, 1, 2, 3, 6], model: 1, player: o }
       responses:
         "204":
-          description: Counted.
+          description: Counted, now or before.
         "400": { $ref: "#/components/responses/Malformed" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
         "404": { $ref: "#/components/responses/NotFound" }
         "413": { $ref: "#/components/responses/TooLarge" }
         "422": { $ref: "#/components/responses/Invalid" }
@@ -391,7 +396,7 @@ paths:
       tags: [registry]
       operationId: downloadModel
       summary: The bytes that were pushed
-      description: Any scope. Bytes that no longer match their digest give `invalid_model`.
+      description: Any scope but `report`. Bytes that no longer match their digest give `invalid_model`.
       security: [token: []]
       responses:
         "200":
@@ -457,6 +462,23 @@ paths:
   /models/{game}/rollout:
     parameters:
       - $ref: "#/components/parameters/gameInPath"
+    get:
+      tags: [registry]
+      operationId: getRollout
+      summary: The results of the rollout, or else of the last one
+      description: Any scope. It is `not_found` if there has been none.
+      security: [token: []]
+      responses:
+        "200":
+          description: The games that were reported with a token, and their verdict.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/RolloutProgress" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "422": { $ref: "#/components/responses/Invalid" }
+        "503": { $ref: "#/components/responses/Unavailable" }
     put:
       tags: [registry]
       operationId: rollOut
@@ -550,7 +572,7 @@ paths:
       tags: [registry]
       operationId: getHistory
       summary: Who changed what, when and why, newest first
-      description: Any scope.
+      description: Any scope but `report`.
       security: [token: []]
       parameters:
         - $ref: "#/components/parameters/limit"
@@ -572,7 +594,7 @@ paths:
       tags: [registry]
       operationId: getStatus
       summary: What each live worker serves, over all replicas
-      description: Any scope.
+      description: Any scope but `report`.
       security: [token: []]
       responses:
         "200":
@@ -1378,13 +1400,45 @@ components:
       properties:
         version: { type: integer }
         percent: { type: number }
+        auto: { const: true, description: Present if it climbs and ends by itself. }
+    RolloutProgress:
+      type: [object, "null"]
+      required: [version, percent, auto, expires_at, verdict, difference, results, ended, ending]
+      properties:
+        version: { type: integer }
+        percent: { type: number }
+        auto: { type: boolean }
+        expires_at: { type: [string, "null"], format: date-time, description: When an automatic rollout is stopped if it is undecided. }
+        verdict: { enum: [too_early, worse, not_worse] }
+        difference:
+          type: [object, "null"]
+          description: Its score less the active version's, with a 95% interval. Null until both have played at one level.
+          required: [score, low, high]
+          properties:
+            score: { type: number }
+            low: { type: number }
+            high: { type: number }
+        results:
+          type: array
+          items:
+            type: object
+            required: [version, level, games, score]
+            properties:
+              version: { type: integer }
+              level: { type: string }
+              games: { type: integer }
+              score: { type: number, description: "From 0 to 1, with a draw as half." }
+        ended: { type: [string, "null"], format: date-time }
+        ending: { enum: [activated, stopped, expired, replaced, null] }
     RolloutRequest:
       type: object
-      required: [version, percent]
+      required: [version]
       additionalProperties: false
       properties:
         version: { type: [integer, string] }
-        percent: { type: number, minimum: 0, maximum: 100 }
+        percent: { type: [number, "null"], minimum: 0, maximum: 100, description: "Required without `auto`. With it, where the rollout starts; by default 10." }
+        auto: { type: [boolean, "null"], description: "Let it climb and end by itself, on reported games. Not in solitaire." }
+        hours: { type: [number, "null"], exclusiveMinimum: 0, maximum: 2160, description: "With `auto`, how long it may stay undecided; by default 168." }
         expect: { type: [integer, string, "null"], description: "Change nothing unless this version is active. Without it, a `version` that is older than the active one is a `conflict`." }
         reason: { type: [string, "null"] }
         force: { type: [boolean, "null"], description: "Pass over the gate. It needs a `reason`, and the scope `operate`." }
@@ -1402,6 +1456,9 @@ components:
         claim_draws: { $ref: "#/components/schemas/ClaimDraws" }
         model: { type: [integer, string], description: The number of the version that played. }
         player: { type: [string, "null"], description: "The side that the engine played, which two players need." }
+        seed: { type: [integer, "null"], description: "The game's, of up to 64 bits. Required with a token." }
+        ending: { type: [string, "null"], description: "`resigned`, `time` or `agreed`, for a game that the rules have not ended." }
+        outcome: { type: [string, "null"], description: "With `ending`: the winner, or `draw`. Solitaire leaves it out." }
         level: { $ref: "#/components/schemas/Level" }
         _: *cache-buster
     EditRequest:
@@ -1469,10 +1526,15 @@ components:
               reason: { type: [string, "null"] }
               forced: { type: boolean }
               percent: { type: [number, "null"], description: "Of a `rollout`." }
+              progress: { $ref: "#/components/schemas/RolloutProgress" }
     Status:
       type: object
-      required: [workers, token]
+      required: [workers, rollouts, token]
       properties:
+        rollouts:
+          type: object
+          description: Those that are on, by game.
+          additionalProperties: { $ref: "#/components/schemas/RolloutProgress" }
         token:
           type: object
           description: The token that asked.

@@ -144,7 +144,7 @@ def test_a_re_run_of_the_workflow_switches_nothing_though_it_trains_other_bytes(
     assert registry.record(TIC_TAC_TOE, "active").version == 2
 
 
-def test_the_nightly_workflow_releases_a_gain_and_passes_without_one(tmp_path):
+def test_the_nightly_workflow_rolls_out_a_gain_and_passes_without_one(tmp_path):
     """Other bytes for the starter stand in for a trained model: a gain, and then none."""
     _, workflow = map(yaml.safe_load, blocks("docs/ci.md", "yaml"))
     job = workflow["jobs"]["model"]
@@ -154,9 +154,15 @@ def test_the_nightly_workflow_releases_a_gain_and_passes_without_one(tmp_path):
     registry.push(CHECKERS, untrained(CHECKERS), {})
     registry.switch(CHECKERS, "active", 2, force=True, reason="a weak start")
     shipped = starter(CHECKERS).model
-    for model, said in ((clamped(shipped), "is now active"), (shipped, "It is no gain")):
+
+    def night(model):
         (tmp_path / "next.onnx").write_bytes(model)
-        assert said in shell(f"{pull}\n{push}", tmp_path, GAME=CHECKERS.id)
+        return shell(f"{pull}\n{push}", tmp_path, GAME=CHECKERS.id)
+
+    assert "now has 10% of the players. It climbs" in night(clamped(shipped))
+    assert "only stored" in night(clamped(shipped))
+    registry.switch(CHECKERS, "active", 3)
+    assert "It is no gain" in night(shipped)
 
 
 @pytest.mark.usefixtures("remembered_exams")

@@ -1,7 +1,7 @@
 """Measures the tables of benchmarks/speed.md again, and writes each between its markers."""
 
 from benchmarks.page import PAGES, rebuild
-from benchmarks.speed import fairness, hints, race, strain, switching
+from benchmarks.speed import fairness, hints, race, reports, strain, switching
 
 TABLES = {
     "ratios": race.ratios,
@@ -13,6 +13,7 @@ TABLES = {
     "peak-memory": fairness.peak_memory,
     "memory": strain.memory,
     "switching": switching.switches_and_pushes,
+    "reports": reports.reports,
 }
 
 rebuild(PAGES / "speed.md", TABLES)

@@ -21,6 +21,7 @@ class Request(NamedTuple):
     path: str
     body: bytes = b""  # with one, it is a POST
     client: str = ""  # an address to come from, as a proxy on loopback would give it
+    token: str = ""
 
     @property
     def method(self) -> str:
@@ -32,6 +33,8 @@ class Request(NamedTuple):
 
     def wire(self) -> bytes:
         head = f"{self.method} {self.path} HTTP/1.1\r\nHost: localhost\r\n"
+        if self.token:
+            head += f"Authorization: Bearer {self.token}\r\n"
         if self.client:
             head += f"X-Forwarded-For: {self.client}\r\n"
         if self.body:

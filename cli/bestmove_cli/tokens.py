@@ -27,7 +27,8 @@ def tokens() -> None:
     type=click.Choice([scope.value for scope in Scope]),
     multiple=True,
     required=True,
-    help="publish pushes; promote switches through the gate; operate does all. May be repeated.",
+    help="publish pushes; promote switches through the gate; report reports games; operate does "
+    "all. May be repeated.",
 )
 @click.option(
     "--game", "games", type=GameType(), multiple=True, help="Only for this game. May be repeated."

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 
 from bestmove.errors import InvalidRequest, LimitExceeded, quote
+from bestmove.games.game import AnyGame
 
 ALIAS = re.compile(r"[A-Za-z][A-Za-z0-9-]{0,31}")
 # Names refused as aliases: they read as the newest version, a null, a number or a match's baseline.
@@ -13,6 +14,7 @@ BOOTSTRAP = "bootstrap"  # the name of the token that comes from a mounted secre
 DIGEST = re.compile(r"(?:sha256:)?([0-9a-f]{8,64})")
 TAG_NAME = re.compile(r"\w[\w./-]{0,63}")
 MAX_NOTES, MAX_TAG = 10_000, 256
+MAX_HOURS = 90 * 24
 MAX_REASON = 4000  # characters: room for a commit's message
 
 
@@ -45,6 +47,29 @@ def check_token_name(name: str) -> str:
 def check_percent(percent: float) -> None:
     if not 0 <= percent <= 100:
         raise InvalidRequest(f"`percent` runs from 0 to 100, not {quote(percent)}.")
+
+
+def check_rollout(game: AnyGame, percent: float | None, auto: bool, hours: float | None) -> None:
+    if percent is not None:
+        check_percent(percent)
+    if not auto:
+        if percent is None:
+            raise InvalidRequest("A rollout needs a `percent`, or else `auto`.")
+        if hours is not None:
+            raise InvalidRequest("`hours` is the time that an automatic rollout has. Add `auto`.")
+        return
+    if not game.players:
+        raise InvalidRequest(
+            f"In {game.id} the player's own moves decide the outcome, so games say nothing of a "
+            "model, and a rollout cannot be automatic. Give it a `percent`, or activate it."
+        )
+    if percent in (0, 100):
+        raise InvalidRequest(
+            "An automatic rollout compares two versions' games, so its `percent` is above 0 and "
+            "below 100. To pause or complete one, leave `auto` out."
+        )
+    if hours is not None and not 0 < hours <= MAX_HOURS:
+        raise InvalidRequest(f"`hours` is above 0 and at most {MAX_HOURS}, not {quote(hours)}.")
 
 
 def check_reason(reason: str | None, force: bool = False) -> str | None:

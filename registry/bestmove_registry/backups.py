@@ -29,7 +29,9 @@ from bestmove_registry.db.tables import (
     labels,
     matches,
     outbox,
+    reports,
     rollouts,
+    tallies,
     tokens,
     training_runs,
     versions,
@@ -43,7 +45,7 @@ Row: TypeAlias = dict[str, Any]
 # The tables to copy, each after those that it refers to. A copy gets its own id and workers.
 COPIED = (
     *(versions, labels, exams, matches, aliases, rollouts, barred),
-    *(events, outbox, tokens, training_runs),
+    *(events, outbox, tokens, training_runs, reports, tallies),
 )
 NO_ROOM = re.compile("disk is full|No space left")
 

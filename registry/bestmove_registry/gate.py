@@ -130,8 +130,8 @@ class Gate:
         if digest in self.rolled_back:
             yield Reason(
                 code="rolled_back",
-                detail="An operator rolled it back or stopped its rollout, so only `force` with "
-                "a reason puts it back.",
+                detail="An operator rolled it back, or an operator or its own results stopped its "
+                "rollout, so only `force` with a reason puts it back.",
             )
         if not fits(self.game, grade):
             detail = "The game's rules or encoding have changed since it was stored."

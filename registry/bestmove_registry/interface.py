@@ -4,7 +4,16 @@ from collections.abc import Callable, Mapping
 from typing import Any, Protocol
 
 from bestmove.games.game import AnyGame
-from bestmove_registry.records import PAGE, Event, Listing, Record, Rollout, Switch, Worker
+from bestmove_registry.records import (
+    PAGE,
+    Event,
+    Listing,
+    Record,
+    Rollout,
+    RolloutProgress,
+    Switch,
+    Worker,
+)
 
 
 class Registry(Protocol):
@@ -79,8 +88,10 @@ class Registry(Protocol):
         self,
         game: AnyGame,
         version: int,
-        percent: float,
+        percent: float | None = None,
         *,
+        auto: bool = False,
+        hours: float | None = None,
         expect: int | None = None,
         reason: str | None = None,
         force: bool = False,
@@ -88,7 +99,13 @@ class Registry(Protocol):
         """Give a version a share of the requests for `active`. Lowering a share is not gated.
 
         `expect` is the active version. Without it, only a newer version's rollout may begin.
+
+        With `auto` it climbs from `percent`, and ends by itself within `hours`. Without, it stays
+        where it is put.
         """
+
+    def progress(self, game: AnyGame) -> RolloutProgress | None:
+        """The results of the rollout, or else of the last one, if there has been any."""
 
     def end_rollout(
         self, game: AnyGame, *, expect: int | None = None, reason: str | None = None

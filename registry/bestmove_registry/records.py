@@ -3,7 +3,7 @@
 import hashlib
 import re
 from dataclasses import dataclass, field, replace
-from typing import Any, TypedDict
+from typing import Any, Literal, NotRequired, TypeAlias, TypedDict
 
 from bestmove.grading.grades import Grade
 
@@ -87,6 +87,40 @@ class Record:
 class Rollout(TypedDict):
     version: int
     percent: float  # of the requests for `active`
+    auto: NotRequired[bool]  # present if it climbs and ends by itself
+
+
+Standing: TypeAlias = Literal["too_early", "worse", "not_worse"]
+Ending: TypeAlias = Literal["activated", "stopped", "expired", "replaced"]
+
+
+class Difference(TypedDict):
+    """The rollout's score less the active version's, with its 95% interval."""
+
+    score: float
+    low: float
+    high: float
+
+
+class LevelResult(TypedDict):
+    version: int
+    level: str
+    games: int
+    score: float  # from 0 to 1, with a draw as half
+
+
+class RolloutProgress(TypedDict):
+    """How a rollout is doing, or how it stood at its end."""
+
+    version: int
+    percent: float
+    auto: bool
+    expires_at: str | None  # when an automatic one is stopped, if it is still undecided
+    verdict: Standing
+    difference: Difference | None
+    results: list[LevelResult]
+    ended: str | None  # when
+    ending: Ending | None
 
 
 def plain_percent(percent: float) -> float:
@@ -94,9 +128,11 @@ def plain_percent(percent: float) -> float:
     return percent if percent % 1 else int(percent)
 
 
-def lowers(current: Rollout | None, version: int, percent: float) -> bool:
-    """Whether a change only lowers the current rollout's share, which is never gated."""
-    return bool(current and current["version"] == version and percent < current["percent"])
+def holds_back(current: Rollout | None, version: int, percent: float | None, auto: bool) -> bool:
+    """Whether a change only keeps or lowers the rollout's share, by hand. That is never gated."""
+    if not current or current["version"] != version or auto or percent is None:
+        return False
+    return percent <= current["percent"]
 
 
 @dataclass(frozen=True)
@@ -132,6 +168,7 @@ Event = TypedDict(
         "reason": str | None,
         "forced": bool,
         "percent": float | None,  # of a rollout
+        "progress": RolloutProgress | None,  # of a rollout, as it ends or climbs by itself
     },
 )
 

@@ -20,8 +20,8 @@ from bestmove_registry.arguments import (
     check_alias,
     check_digest_filter,
     check_edit,
-    check_percent,
     check_reason,
+    check_rollout,
 )
 from bestmove_registry.auth.tokens import Bearer, Tokens, find_bearer
 from bestmove_registry.coordination.heartbeats import Heartbeats
@@ -33,6 +33,7 @@ from bestmove_registry.errors import GateFailed
 from bestmove_registry.gate import Rival, fits, is_current, stale_contenders
 from bestmove_registry.ledger.history import last_event
 from bestmove_registry.ledger.ledger import Ledger
+from bestmove_registry.ledger.reports import Reports
 from bestmove_registry.ledger.rollouts import all_rollouts
 from bestmove_registry.records import (
     ACTIVE,
@@ -42,12 +43,14 @@ from bestmove_registry.records import (
     Pointers,
     Record,
     Rollout,
+    RolloutProgress,
     Switch,
     Worker,
     digest_of,
-    lowers,
+    holds_back,
 )
 
+OURSELVES = "bestmove"  # the actor, in the history, of what the registry does by itself
 CONTENDERS = 3  # stale rivals regraded in a push or a switch; a starting service regrades all
 
 
@@ -61,7 +64,7 @@ class SqlRegistry:
     def __init__(self, database: Database) -> None:
         self.database = database
         self.tokens, self.heartbeats = Tokens(database), Heartbeats(database)
-        self.runs = Runs(database)
+        self.runs, self.reports = Runs(database), Reports(database)
         self._bearer: Bearer | None = None
         self._user = _local_user()
         database.create()
@@ -184,18 +187,37 @@ class SqlRegistry:
         self,
         game: AnyGame,
         version: int,
-        percent: float,
+        percent: float | None = None,
         *,
+        auto: bool = False,
+        hours: float | None = None,
         expect: int | None = None,
         reason: str | None = None,
         force: bool = False,
     ) -> Rollout:
-        reason, wanted = check_reason(reason, force), Rollout(version=version, percent=percent)
-        check_percent(percent)
-        if not (force or lowers(self.pointers().rollouts.get(game.id), version, percent)):
+        reason = check_reason(reason, force)
+        check_rollout(game, percent, auto, hours)
+        if not (force or holds_back(self.pointers().rollouts.get(game.id), version, percent, auto)):
             self._regrade_for_gate(game, version)
         with self._gated_ledger(game) as ledger:
-            return ledger.roll_out(wanted, expect, reason, force)
+            return ledger.roll_out(
+                version, percent, auto=auto, hours=hours, expect=expect, reason=reason, force=force
+            )
+
+    def progress(self, game: AnyGame) -> RolloutProgress | None:
+        with self._ledger(game) as ledger:
+            return ledger.rollouts.progress()
+
+    def advance_rollout(self, game: AnyGame) -> None:
+        """Let an automatic rollout climb or end, if that is due. Only then is the lock taken.
+
+        Under the lock it is decided afresh, so of several workers only the first changes anything.
+        """
+        with self._ledger(game) as ledger:
+            if not ledger.rollouts.decide():
+                return
+        with schema.transaction(self.database, write=True) as connection:
+            Ledger(connection, game, OURSELVES).advance_rollout()
 
     def end_rollout(
         self, game: AnyGame, *, expect: int | None = None, reason: str | None = None
@@ -241,7 +263,7 @@ class SqlRegistry:
         for game in (g for g in all_games() if g.built_in and (g.id, ACTIVE) not in known):
             shipped = starter(game)
             with schema.transaction(self.database, write=True) as connection:
-                ledger = Ledger(connection, game, "bestmove")
+                ledger = Ledger(connection, game, OURSELVES)
                 if ACTIVE not in ledger.aliases.all():
                     version, _ = ledger.versions.store(shipped.model, shipped.card, shipped.grade)
                     ledger.aliases.point(ACTIVE, version, "switch", reason="the starter")

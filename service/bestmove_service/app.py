@@ -30,7 +30,7 @@ def create_app(settings: Settings, registry: SqlRegistry, models: Models) -> Awa
         models, shared, lambda: name_client(request.environ, settings.trusted_proxies)
     )
     app.register_blueprint(play.routes(answers))
-    app.register_blueprint(outcomes.routes(models))
+    app.register_blueprint(outcomes.routes(registry, models))
     runs = registry.runs if settings.training else None
     app.register_blueprint(health.routes(models, shared, runs))
     app.register_blueprint(model_routes.routes(registry))

@@ -18,6 +18,7 @@ from bestmove_registry.records import ACTIVE
 from bestmove_registry.store import SqlRegistry
 from bestmove_service.inference.heartbeat import Heartbeat
 from bestmove_service.inference.models import Models
+from bestmove_service.rollouts import advance_rollouts
 from bestmove_service.settings import Settings
 
 if TYPE_CHECKING:
@@ -50,6 +51,7 @@ def start_worker(settings: Settings, registry: SqlRegistry, models: Models) -> N
     atexit.register(heartbeat.stop)
     models.follow()
     Thread(target=_regrade, args=[registry], name="regrading", daemon=True).start()
+    Thread(target=advance_rollouts, args=[registry, models], name="rollouts", daemon=True).start()
     if settings.webhook_url:
         Thread(target=_webhook(settings, registry).run, name="webhook", daemon=True).start()
 

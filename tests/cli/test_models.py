@@ -5,6 +5,7 @@ import pytest
 
 from bestmove_cli.shared import waiting
 from bestmove_registry.ledger.ledger import Ledger
+from bestmove_registry.ledger.reports import Report
 from bestmove_registry.records import Worker
 from tests.onnx_models import perfect, untrained
 from tests.positions import TIC_TAC_TOE as GAME
@@ -180,3 +181,27 @@ def test_a_rollout_is_started_listed_and_stopped(bestmove):
     bestmove(*rollout, "3", "--percent=5", "--expect=1")
     said = bestmove("models", "rollback", "tic-tac-toe").stdout
     assert said.startswith("Version 1 of tic-tac-toe has every player again. Version 3 now fails")
+
+
+def test_a_pushed_rollout_shows_its_results_and_a_second_push_leaves_it_paused(bestmove, registry):
+    Path("next.onnx").write_bytes(perfect(2))
+    push, rollout = ("models", "push", GAME.id, "next.onnx"), ("models", "rollout", GAME.id)
+    assert "No rollout" in bestmove(*rollout).stdout
+    assert "no gain" in bestmove(*push, "--rollout", "--if-gain").stdout
+    begun = json.loads(bestmove(*push, "--rollout", "--json").stdout)
+    assert begun["rollout"] == {"version": 2, "percent": 10, "auto": True}
+    results = ("win", "loss", "win", "draw")
+    registry.reports.add([Report(GAME.id, n, 1 + n % 2, "easy", x) for n, x in enumerate(results)])
+    shown = bestmove(*rollout).stdout
+    assert "easy   2        2      25.0%" in shown
+    assert (
+        "scored 75.0 points less than the active one (-100.0 to +100.0). It is too early" in shown
+    )
+    bestmove(*rollout, "2", "--percent", "0")
+    assert "now has 0%" in bestmove(*push, "--rollout").stdout
+    assert "now has 10%" in bestmove(*rollout, "2", "--auto", "--hours", "2").stdout
+    bestmove("models", "activate", GAME.id, "2")
+    assert "was activated" in bestmove(*rollout).stdout
+    assert "already active" in bestmove(*push, "--rollout").stdout
+    refusal = bestmove("models", "push", "solitaire", "next.onnx", "--rollout")
+    assert (refusal.exit_code != 0, "own moves decide" in refusal.stderr) == (True, True)

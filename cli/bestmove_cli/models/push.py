@@ -1,5 +1,6 @@
 """`bestmove models push`"""
 
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +10,7 @@ from bestmove.games.game import AnyGame
 from bestmove.loading import read_model
 from bestmove_cli.shared.arguments import game_argument, json_option
 from bestmove_cli.shared.cards import own_card
-from bestmove_cli.shared.judging import judged, with_verdict
+from bestmove_cli.shared.judging import judged, through_gate, with_verdict
 from bestmove_cli.shared.output import (
     describe_grade,
     describe_verdict,
@@ -18,12 +19,19 @@ from bestmove_cli.shared.output import (
     printable,
 )
 from bestmove_cli.shared.registries import chosen_registry
-from bestmove_cli.shared.switching import describe_switch, expect_option, make_active, reason_option
-from bestmove_cli.shared.waiting import wait_for_workers, wait_option
+from bestmove_cli.shared.switching import (
+    describe_rollout,
+    describe_switch,
+    expect_option,
+    make_active,
+    reason_option,
+)
+from bestmove_cli.shared.waiting import wait_for_rollout, wait_for_workers, wait_option
+from bestmove_registry.arguments import check_rollout
 from bestmove_registry.cards import card_path, card_warning, read_card
 from bestmove_registry.errors import Conflict
 from bestmove_registry.interface import Registry
-from bestmove_registry.records import ACTIVE, Record, Switch
+from bestmove_registry.records import ACTIVE, Record, Rollout, Switch
 
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
@@ -40,8 +48,9 @@ def describe_push(record: Record, new: bool) -> str:
 @click.option(
     "--activate", is_flag=True, help="Then switch to it; exit with 3 if the gate refuses."
 )
+@click.option("--rollout", is_flag=True, help="Or else begin its automatic rollout.")
 @click.option(
-    "--if-gain", is_flag=True, help="Switch only if it is clearly better; else exit with 0."
+    "--if-gain", is_flag=True, help="Go live only if it is clearly better; else exit with 0."
 )
 @reason_option
 @expect_option
@@ -52,6 +61,7 @@ def push(
     file: Path,
     card: Path | None,
     activate: bool,
+    rollout: bool,
     if_gain: bool,
     reason: str | None,
     expect: int | None,
@@ -62,10 +72,7 @@ def push(
 
     NAME.json beside NAME.onnx goes along as its card if `train` or `pull` wrote it.
     """
-    if (reason or wait or if_gain or expect is not None) and not activate:
-        raise click.UsageError(
-            "--if-gain, --reason, --expect and --wait describe a switch. Add --activate."
-        )
+    _check_flags(game, activate, rollout, bool(reason or wait or if_gain or expect is not None))
     registry = chosen_registry()
     sent = read_card(card) if card else _card_beside(file)
     record, new = registry.push(game, read_model(file), sent)
@@ -75,26 +82,62 @@ def push(
     say(describe_push(record, new), describe_grade(record.grade))
 
     switch: Switch | None = None
+    begun: Rollout | None = None
     try:
-        record = _judge(registry, game, record, needed=activate)
-        if not activate:
+        record = _judge(registry, game, record, needed=activate or rollout)
+        is_active = _active(registry, game) == record.version
+        if not (activate or rollout):
             say(describe_verdict(record.gate))
-        elif if_gain and not record.gate["gain"] and _active(registry, game) != record.version:
+        elif if_gain and not record.gate["gain"] and not is_active:
             say(describe_verdict(record.gate), "It is no gain, so nothing was switched.")
         else:
             if record.gate["passed"]:  # a failure is explained by the refusal below
                 say(describe_verdict(record.gate))
             if not new:
-                _check_retry(registry, game, record, expect)
+                _check_retry(registry, game, record, expect, completes=activate)
             if if_gain and expect is None and record.gate["match"]:
                 expect = record.gate["match"]["against"]  # the gain was measured against this one
-            switch = make_active(registry, game, record.version, expect=expect, reason=reason)
-            say(describe_switch(game, switch))
+            if activate or is_active:
+                switch = make_active(registry, game, record.version, expect=expect, reason=reason)
+                say(describe_switch(game, switch))
+            else:
+                begun = _roll_out(registry, game, record.version, expect, reason)
+                say(describe_rollout(game, begun))
     finally:
         if as_json:  # a job that the gate fails still needs to know what was stored
-            print_json(vars(record) | warning | ({"switch": switch} if activate else {}))
+            done = {"switch": switch} if activate else {"rollout": begun} if rollout else {}
+            print_json(vars(record) | warning | done)
     if wait:
+        _wait(registry, game, switch, begun)
+
+
+def _wait(registry: Registry, game: AnyGame, switch: Switch | None, begun: Rollout | None) -> None:
+    if begun:
+        wait_for_rollout(registry, game, begun["version"])
+    else:
         wait_for_workers(registry, game, switch or Switch(ACTIVE, _active(registry, game), None))
+
+
+def _check_flags(game: AnyGame, activate: bool, rollout: bool, describes_switch: bool) -> None:
+    if activate and rollout:
+        raise click.UsageError("Give either --activate or --rollout.")
+    if describes_switch and not (activate or rollout):
+        raise click.UsageError(
+            "--if-gain, --reason, --expect and --wait describe a switch. Add --activate or "
+            "--rollout."
+        )
+    if rollout:
+        check_rollout(game, None, auto=True, hours=None)
+
+
+def _roll_out(
+    registry: Registry, game: AnyGame, version: int, expect: int | None, reason: str | None
+) -> Rollout:
+    """Begin an automatic rollout. One that is on stays as it is: an operator may have paused it."""
+    if (current := registry.listing(game, limit=1).rollout) and current["version"] == version:
+        return current
+    change = partial(registry.roll_out, game, version, auto=True, expect=expect, reason=reason)
+    return through_gate(registry, game, version, change)
 
 
 def _active(registry: Registry, game: AnyGame) -> int | None:
@@ -118,12 +161,14 @@ def _card_beside(model: Path) -> dict[str, Any]:
     return card or {}
 
 
-def _check_retry(registry: Registry, game: AnyGame, record: Record, expect: int | None) -> None:
+def _check_retry(
+    registry: Registry, game: AnyGame, record: Record, expect: int | None, *, completes: bool
+) -> None:
     """Refuse to complete a rollout or replace a newer version, as a rerun CI job would."""
     listing = registry.listing(game, limit=1)
     active, rollout = listing.aliases.get(ACTIVE, 0), listing.rollout
     command = f"`bestmove models activate {game.id} {record.version}`"
-    if rollout and rollout["version"] == record.version:
+    if completes and rollout and rollout["version"] == record.version:
         raise Conflict(
             f"Version {record.version} is being rolled out, to {rollout['percent']}% of the "
             f"players, and stays so. To complete that on purpose, run {command}."

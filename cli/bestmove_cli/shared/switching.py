@@ -10,7 +10,7 @@ from bestmove_cli.shared.arguments import read_by
 from bestmove_cli.shared.judging import through_gate
 from bestmove_registry.arguments import check_reason
 from bestmove_registry.interface import Registry
-from bestmove_registry.records import ACTIVE, Switch
+from bestmove_registry.records import ACTIVE, Rollout, Switch
 
 BARRED = "now fails the gate until it is forced."
 
@@ -48,6 +48,17 @@ def describe_switch(game: AnyGame, switch: Switch) -> str:
     if switch.alias == ACTIVE and switch.previous:
         return f"{subject} is now active. To take that back: bestmove models rollback {game.id}"
     return f"{subject} is now {switch.alias}."
+
+
+def describe_rollout(game: AnyGame, rollout: Rollout) -> str:
+    said = (
+        f"Version {rollout['version']} of {game.id} now has {rollout['percent']:g}% of the players."
+    )
+    if rollout.get("auto"):
+        return (
+            f"{said} It climbs and ends by itself. To follow it: bestmove models rollout {game.id}"
+        )
+    return said
 
 
 def version_number(registry: Registry, game: AnyGame, version: int | str) -> int:

@@ -1,5 +1,6 @@
 """`--wait`: waits until every live worker serves the result of a switch."""
 
+from collections.abc import Callable
 from time import monotonic, sleep
 
 import click
@@ -23,6 +24,15 @@ def wait_for_workers(registry: Registry, game: AnyGame, switch: Switch) -> None:
         lingers = (game.id, switch.previous) in worker.rolling_out.items()
         return worker.serving.get(game.id) == switch.version and not lingers
 
+    _wait(registry, game, follows)
+
+
+def wait_for_rollout(registry: Registry, game: AnyGame, version: int) -> None:
+    """Return once the workers give the version its share, or every player."""
+    _wait(registry, game, lambda x: version in (x.rolling_out.get(game.id), x.serving.get(game.id)))
+
+
+def _wait(registry: Registry, game: AnyGame, follows: Callable[[Worker], bool]) -> None:
     started = monotonic()
     while True:
         workers, waited = registry.workers(), monotonic() - started

@@ -57,11 +57,12 @@ class Bearer:
             games = ", ".join(self.games or ())
             raise Forbidden(f"The token {quote(self.name)} is for {games}, and not for {game_id}.")
 
-    def require(self, scope: Scope) -> None:
-        if not {scope, Scope.OPERATE} & set(self.scopes):
+    def require(self, *scopes: Scope) -> None:
+        """Raise `Forbidden` unless the token has one of these scopes."""
+        if not {*scopes, Scope.OPERATE} & set(self.scopes):
             raise Forbidden(
-                f"This needs a token with the scope {scope}; {quote(self.name)} has only "
-                f"{' and '.join(self.scopes)}."
+                f"This needs a token with the scope {' or '.join(scopes)}; {quote(self.name)} "
+                f"has only {' and '.join(self.scopes)}."
             )
 
 
@@ -146,7 +147,7 @@ class Tokens:
             # Ignore a failed write, so that a read-only registry still accepts tokens.
             with (
                 suppress(RegistryUnavailable),
-                self._database.transaction(write=True) as connection,
+                self._database.transaction(write=True, lock=False) as connection,
             ):
                 connection.execute(used.values(last_used_at=datetime.now(UTC)))
         return bearer

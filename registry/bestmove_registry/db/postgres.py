@@ -3,7 +3,8 @@
 import re
 from importlib.util import find_spec
 
-from sqlalchemy import Connection, create_engine
+from sqlalchemy import Connection, Table, create_engine
+from sqlalchemy.dialects.postgresql import Insert
 
 from bestmove_registry.db.base import LOCK_SECONDS, Database
 from bestmove_registry.errors import InvalidSetting, ReadOnlyRegistry, RegistryUnavailable
@@ -31,9 +32,9 @@ NOT_PRIMARY = re.compile("during recovery|read-only")
 BEGIN_WRITE = f"""
     SET TRANSACTION ISOLATION LEVEL READ COMMITTED;
     SET LOCAL lock_timeout = '{LOCK_SECONDS}s';
-    SET LOCAL idle_in_transaction_session_timeout = '{3 * LOCK_SECONDS}s';
-    SELECT pg_advisory_xact_lock({LOCK})
+    SET LOCAL idle_in_transaction_session_timeout = '{3 * LOCK_SECONDS}s'
 """
+BEGIN_LOCKED = f"{BEGIN_WRITE}; SELECT pg_advisory_xact_lock({LOCK})"
 
 
 class Postgres(Database):
@@ -63,6 +64,9 @@ class Postgres(Database):
             f"postgresql://{options.get('host', '')}/{options.get('dbname', '')}", engine
         )
 
+    def upsert(self, table: Table) -> Insert:
+        return Insert(table)
+
     def exists(self) -> bool:
         return True  # if it does not, the first transaction fails and says why
 
@@ -75,8 +79,8 @@ class Postgres(Database):
     def keep_private(self) -> None:
         """Do nothing: the server's roles control access."""
 
-    def _begin(self, connection: Connection, write: bool) -> None:
-        connection.exec_driver_sql(BEGIN_WRITE if write else BEGIN_READ)
+    def _begin(self, connection: Connection, write: bool, lock: bool) -> None:
+        connection.exec_driver_sql((BEGIN_LOCKED if lock else BEGIN_WRITE) if write else BEGIN_READ)
 
     def _unavailable(self, cause: str) -> RegistryUnavailable:
         error = RegistryUnavailable(

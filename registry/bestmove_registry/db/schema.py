@@ -18,7 +18,7 @@ from bestmove_registry.db.tables import about, alembic_version, metadata
 from bestmove_registry.errors import InvalidSetting, RegistryUnavailable
 
 MIGRATIONS = Path(__file__).with_name("migrations")
-HEAD = "0009"  # the newest migration; their ids are numbers of four digits, so they sort
+HEAD = "0010"  # the newest migration; their ids are numbers of four digits, so they sort
 OLDEST_RELEASE = "0.8.0"  # the oldest release that can use this schema
 
 
@@ -47,9 +47,11 @@ def upgrade(database: Database) -> None:
 
 
 @contextmanager
-def transaction(database: Database, *, write: bool = False) -> Iterator[Connection]:
+def transaction(
+    database: Database, *, write: bool = False, lock: bool = True
+) -> Iterator[Connection]:
     """A transaction that first checks that no newer release has migrated the schema past ours."""
-    with database.transaction(write=write) as connection:
+    with database.transaction(write=write, lock=lock) as connection:
         identify(connection)
         yield connection
 

@@ -5,7 +5,8 @@ import stat
 from contextlib import suppress
 from pathlib import Path
 
-from sqlalchemy import Connection, NullPool, create_engine
+from sqlalchemy import Connection, NullPool, Table, create_engine
+from sqlalchemy.dialects.sqlite import Insert
 
 from bestmove_registry.db.base import LOCK_SECONDS, Database
 from bestmove_registry.errors import RegistryUnavailable
@@ -18,6 +19,9 @@ class Sqlite(Database):
         self._path = path.absolute()
         engine = create_engine("sqlite://", creator=self._connect, poolclass=NullPool)
         super().__init__(str(self._path), engine)
+
+    def upsert(self, table: Table) -> Insert:
+        return Insert(table)
 
     def exists(self) -> bool:
         return self._path.exists()
@@ -47,7 +51,7 @@ class Sqlite(Database):
         connection.execute("PRAGMA foreign_keys = ON")
         return connection
 
-    def _begin(self, connection: Connection, write: bool) -> None:
+    def _begin(self, connection: Connection, write: bool, lock: bool) -> None:
         # A deferred transaction that turns into a write fails at once instead of waiting.
         connection.exec_driver_sql("BEGIN IMMEDIATE" if write else "BEGIN")
 

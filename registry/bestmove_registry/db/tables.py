@@ -11,6 +11,7 @@ from sqlalchemy import (
     Dialect,
     Float,
     ForeignKeyConstraint,
+    Index,
     Integer,
     LargeBinary,
     MetaData,
@@ -134,6 +135,7 @@ events = Table(
     Column("forced", Boolean, nullable=False, default=False),
     Column("percent", Float),  # of a rollout
     Column("gain", Boolean),  # whether the gate found a switch a gain; null from release 0.7
+    Column("progress", JSON(none_as_null=True)),  # of a rollout
 )
 
 # The gate's matches, keyed by digest so that they outlive a prune and keep the ratings connected.
@@ -157,9 +159,36 @@ rollouts = Table(
     Column("game", String(64), primary_key=True),
     Column("version", Integer, nullable=False),
     Column("percent", Float, nullable=False),
+    # A step is a period with one share. It is named by the id of the event that began it.
+    Column("first_step", Integer, nullable=False, server_default="0"),
+    Column("step", Integer, nullable=False, server_default="0"),
+    Column("expires_at", Moment),  # null unless it is automatic
     ForeignKeyConstraint(
         ["game", "version"], ["versions.game", "versions.version"], ondelete="CASCADE"
     ),
+)
+
+# The latest games that were reported with a token, so that none counts twice.
+reports = Table(
+    "reports",
+    metadata,
+    Column("game", String(64), primary_key=True),
+    Column("seed", String(20), primary_key=True),  # it may take 64 bits, with or without a sign
+    Column("at", Moment, nullable=False),
+    Index("ix_reports_game_at", "game", "at"),
+)
+
+# The results of those games during a rollout.
+tallies = Table(
+    "tallies",
+    metadata,
+    Column("game", String(64), primary_key=True),
+    Column("step", Integer, primary_key=True, autoincrement=False),
+    Column("level", String(16), primary_key=True),
+    Column("version", Integer, primary_key=True, autoincrement=False),
+    Column("wins", Integer, nullable=False),
+    Column("draws", Integer, nullable=False),
+    Column("losses", Integer, nullable=False),
 )
 
 # One row, once a service has had a webhook: how far into the history that has been delivered.

@@ -27,6 +27,7 @@ def read_event(row: AnyRow) -> Event:
         "reason": row.reason,
         "forced": row.forced,
         "percent": None if row.percent is None else plain_percent(row.percent),
+        "progress": row.progress,
     }
 
 
@@ -34,14 +35,22 @@ class EventLog:
     def __init__(self, rows: GameRows, actor: str) -> None:
         self._rows, self._actor = rows, actor
 
-    def add(self, event: str, **details: Any) -> None:
+    def add(self, event: str, **details: Any) -> int:
+        """Record an event, and return its id."""
         # Numbered under the lock and not by a sequence, which a restore would leave behind.
         number = last_event(self._rows.connection) + 1
         now = datetime.now(UTC)
         self._rows.insert(events, id=number, at=now, event=event, actor=self._actor, **details)
+        return number
 
     def page(self, limit: int, before: int | None) -> list[Event]:
         return list(map(read_event, self._rows.page(select(events), events.c.id, limit, before)))
+
+    def latest(self, event: str) -> Event | None:
+        row = self._rows.first(
+            select(events).filter_by(event=event).order_by(events.c.id.desc()).limit(1)
+        )
+        return read_event(row) if row else None
 
     def trail(self) -> list[int]:
         """The versions to which one rollback after another would take `active`."""

@@ -6,6 +6,7 @@ from sqlalchemy import Connection
 
 from bestmove.games.game import AnyGame
 from bestmove_registry.arguments import check_new_alias
+from bestmove_registry.canary import STEPS
 from bestmove_registry.db.tables import iso
 from bestmove_registry.errors import Conflict, GateFailed
 from bestmove_registry.gate import (
@@ -24,7 +25,7 @@ from bestmove_registry.ledger.results import Results
 from bestmove_registry.ledger.rollouts import Rollouts
 from bestmove_registry.ledger.rows import AnyRow, GameRows
 from bestmove_registry.ledger.versions import Versions
-from bestmove_registry.records import ACTIVE, Listing, Record, Rollout, Switch, lowers
+from bestmove_registry.records import ACTIVE, Ending, Listing, Record, Rollout, Switch, holds_back
 
 
 class Ledger:
@@ -142,7 +143,9 @@ class Ledger:
         if not force:
             self.rollouts.require_none_but(version)
         self._admit(record, force=force)
-        self.rollouts.end("the active version changed")
+        if rollout := self.rollouts.current():
+            ending: Ending = "activated" if rollout["version"] == version else "replaced"
+            self.rollouts.end(ending, "the active version changed")
         details = {"reason": reason, "forced": force, "gain": record.gate["gain"]}
         return self.aliases.point(ACTIVE, version, "switch", **details)
 
@@ -173,15 +176,47 @@ class Ledger:
         return trail[0]
 
     def roll_out(
-        self, wanted: Rollout, expect: int | None, reason: str | None, force: bool
+        self,
+        version: int,
+        percent: float | None,
+        *,
+        auto: bool,
+        hours: float | None,
+        expect: int | None,
+        reason: str | None,
+        force: bool,
     ) -> Rollout:
-        record, current = self.record(wanted["version"]), self.rollouts.current()
+        record, current = self.record(version), self.rollouts.current()
         require_fit(self._game, self.record(ACTIVE))
-        self.rollouts.require_may_begin(record.version, expect)
-        if current != wanted:
-            self._admit(record, force=force or lowers(current, **wanted))
-            self.rollouts.set(wanted, reason, force)
+        self.rollouts.require_may_begin(version, expect)
+        if (
+            percent is None
+        ):  # an automatic rollout goes on from where it is, if it can compare there
+            percent = current["percent"] if current and current["percent"] % 100 else STEPS[0]
+        wanted = Rollout(version=version, percent=percent)
+        if auto:
+            wanted["auto"] = True
+        if current != wanted or hours:
+            self._admit(record, force=force or holds_back(current, version, percent, auto))
+            self.rollouts.set(wanted, reason, forced=force, hours=hours)
         return self.rollouts.current() or wanted
+
+    def advance_rollout(self) -> None:
+        """Carry out what an automatic rollout's games call for. It met the gate when it began."""
+        if not (decision := self.rollouts.decide()):
+            return
+        ending, percent, reason, progress = decision
+        version = progress["version"]
+        if not ending:
+            self.rollouts.set(
+                Rollout(version=version, percent=percent, auto=True), reason, progress=progress
+            )
+            return
+        self.rollouts.end(ending, reason, progress)
+        if ending == "stopped":
+            self.aliases.bar(version)
+        elif ending == "activated":
+            self.switch(ACTIVE, version, None, reason, not self.record(version).gate["passed"])
 
     def stop_rollout(self, expect: int | None, reason: str | None) -> Rollout | None:
         if rollout := self.rollouts.current():

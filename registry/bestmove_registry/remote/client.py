@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import fields
 from http import HTTPStatus
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import httpx
 from socksio import SOCKSError
@@ -14,8 +14,8 @@ from bestmove_registry.arguments import (
     SENDABLE,
     check_alias,
     check_edit,
-    check_percent,
     check_reason,
+    check_rollout,
 )
 from bestmove_registry.cards import write_card
 from bestmove_registry.errors import GateFailed, InvalidSetting, MatchPending, unknown_model
@@ -25,6 +25,7 @@ from bestmove_registry.records import (
     Listing,
     Record,
     Rollout,
+    RolloutProgress,
     Switch,
     Worker,
     digest_of,
@@ -153,17 +154,31 @@ class RemoteRegistry:
         self,
         game: AnyGame,
         version: int,
-        percent: float,
+        percent: float | None = None,
         *,
+        auto: bool = False,
+        hours: float | None = None,
         expect: int | None = None,
         reason: str | None = None,
         force: bool = False,
     ) -> Rollout:
-        check_percent(percent)
-        reason = check_reason(reason)
-        asked = _given(version=version, percent=percent, expect=expect, reason=reason, force=force)
+        check_rollout(game, percent, auto, hours)
+        asked = _given(version=version, percent=percent, auto=auto, hours=hours, expect=expect)
+        asked |= _given(reason=check_reason(reason), force=force)
         body = self._ask("PUT", f"models/{game.id}/rollout", json=asked, timeout=PATIENT)
-        return Rollout(version=_member(body, "version"), percent=_member(body, "percent"))
+        rollout = Rollout(version=_member(body, "version"), percent=_member(body, "percent"))
+        return rollout | {"auto": True} if body.get("auto") else rollout
+
+    def progress(self, game: AnyGame) -> RolloutProgress | None:
+        try:
+            body = self._ask("GET", f"models/{game.id}/rollout", may_lack=True)
+        except Refused as refusal:
+            if refusal.code == "not_found":
+                return None
+            raise
+        return cast(
+            RolloutProgress, {name: _member(body, name) for name in RolloutProgress.__annotations__}
+        )
 
     def end_rollout(
         self, game: AnyGame, *, expect: int | None = None, reason: str | None = None
@@ -185,7 +200,9 @@ class RemoteRegistry:
     def _ask(self, method: str, path: str, **options: Any) -> dict[str, Any]:
         return _json(self._send(method, path, **options))
 
-    def _send(self, method: str, path: str, **options: Any) -> httpx.Response:
+    def _send(
+        self, method: str, path: str, *, may_lack: bool = False, **options: Any
+    ) -> httpx.Response:
         try:
             response = self._http.request(method, path, **options)
         except (httpx.RequestError, SOCKSError) as error:
@@ -199,7 +216,7 @@ class RemoteRegistry:
             return response
         problem = _json(response)
         code, detail = problem.get("code"), problem.get("detail")
-        if not (code and detail) or code == "not_found":
+        if not (code and detail) or (code == "not_found" and not may_lack):
             raise _stranger(response)
         if code == MatchPending.code:
             raise MatchPending(detail, _member(problem, "games"))

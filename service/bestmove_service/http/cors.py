@@ -43,4 +43,6 @@ def _takes_token(request: Request) -> bool:
     """
     if request.blueprint == "models":
         return request.headers.get("Access-Control-Request-Method") in ("POST", "PATCH")
+    if request.blueprint == "outcomes":  # a token in a page would let anyone report
+        return "authorization" in request.headers.get("Access-Control-Request-Headers", "").lower()
     return request.blueprint in ("admin", "training")

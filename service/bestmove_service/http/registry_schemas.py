@@ -62,7 +62,9 @@ class SwitchSchema(StrictSchema):
 
 class RolloutSchema(StrictSchema):
     version = Version(required=True)
-    percent = Strict(int, float, expected="a number from 0 to 100", required=True)
+    percent = Strict(int, float, expected="a number from 0 to 100")
+    auto = Strict(bool, expected="true or false")
+    hours = Strict(int, float, expected="a number")
     expect = Version()
     reason = Strict(str, expected="text")
     force = Strict(bool, expected="true or false")

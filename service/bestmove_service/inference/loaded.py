@@ -33,6 +33,7 @@ class Model:
 
 
 def load(game: AnyGame, version: int, digest: str, content: bytes) -> Model:
+    metrics.open_series(game.id, version)
     network = metrics.WatchedNetwork(game, content)
     return Model(version, digest, content, network, slow=_warm(network) > SLOW_SECONDS)
 

@@ -8,14 +8,16 @@ from http import HTTPStatus
 from flask import Blueprint, Response, request
 
 from bestmove.errors import BestmoveError
-from bestmove.games import find_game
+from bestmove.games import all_games, find_game
 from bestmove.games.game import AnyGame
 from bestmove_registry.auth.scopes import Scope
+from bestmove_registry.auth.tokens import Bearer
 from bestmove_registry.cards import card_warning
-from bestmove_registry.records import ACTIVE, lowers
+from bestmove_registry.records import ACTIVE, RolloutProgress, holds_back
 from bestmove_registry.store import SqlRegistry
 from bestmove_service.executors import Executor, RegistryExecutor
 from bestmove_service.http.auth import authenticate
+from bestmove_service.http.problems import problem
 from bestmove_service.http.registry_schemas import (
     EDIT,
     NO_FIELDS,
@@ -97,6 +99,14 @@ def routes(registry: SqlRegistry, models: Models) -> Blueprint:  # noqa: C901
         await read_request(request, NO_FIELDS)
         return reply(await quick.run(partial(acting.remove_alias, find_game(game), alias)))
 
+    @admin.get("/models/<game>/rollout")
+    async def progress(game: str) -> Response:
+        await authenticated(*Scope)
+        await read_request(request, NO_FIELDS)
+        if found := await quick.run(partial(registry.progress, find_game(game))):
+            return reply(found)
+        return problem("not_found", f"No rollout of {find_game(game).id} is on, or has results.")
+
     @admin.put("/models/<game>/rollout")
     async def roll_out(game: str) -> Response:
         bearer = await authenticated(Scope.PROMOTE)
@@ -104,8 +114,8 @@ def routes(registry: SqlRegistry, models: Models) -> Blueprint:  # noqa: C901
         if asked.get("force"):
             bearer.require(Scope.OPERATE)
         current = models.serving.pointers.rollouts.get(found.id)
-        ungated = asked.get("force") or lowers(current, asked["version"], asked["percent"])
-        executor = quick if ungated else gates
+        wanted = asked["version"], asked.get("percent"), asked.get("auto", False)
+        executor = quick if asked.get("force") or holds_back(current, *wanted) else gates
         change = partial(registry.acting_for(bearer).roll_out, found, **asked)
         return await through_gate(found, asked["version"], executor, change)
 
@@ -139,6 +149,14 @@ def routes(registry: SqlRegistry, models: Models) -> Blueprint:  # noqa: C901
         token = {"name": bearer.name, "scopes": bearer.scopes, "games": bearer.games}
         workers = {worker.id: worker for worker in await quick.run(registry.workers)}
         workers |= {unheard.id: unheard} if (unheard := models.unheard) else {}
-        return reply({"workers": list(workers.values()), "token": token})
+        rollouts = await quick.run(partial(_under_way, registry, bearer))
+        return reply({"workers": list(workers.values()), "rollouts": rollouts, "token": token})
 
     return admin
+
+
+def _under_way(registry: SqlRegistry, bearer: Bearer) -> dict[str, RolloutProgress | None]:
+    """The results of the rollouts that are on, in the token's games."""
+    rollouts = registry.pointers().rollouts
+    games = (game for game in all_games() if game.id in rollouts and bearer.covers(game.id))
+    return {game.id: registry.progress(game) for game in games}

@@ -1,70 +1,48 @@
-"""The route that takes a finished game's result. It needs no token, so it only feeds metrics."""
+"""The route that takes a finished game's result. Only a report with a token decides anything."""
 
-from dataclasses import dataclass
 from http import HTTPStatus
-from typing import Any
 
 from flask import Blueprint, Response, request
 
-from bestmove.errors import InvalidRequest, quote
+from bestmove.errors import InvalidRequest
 from bestmove.games import find_game
-from bestmove.games.game import AnyGame
-from bestmove.games.interface.rules import DRAW, SOLVED
-from bestmove.search.levels import settle_level
+from bestmove_registry.auth.scopes import Scope
 from bestmove_registry.errors import unknown_model
-from bestmove_service.http.play_schemas import PositionSchema
-from bestmove_service.http.registry_schemas import Version
+from bestmove_registry.ledger.reports import Report
+from bestmove_registry.store import SqlRegistry
+from bestmove_service.executors import RegistryExecutor
+from bestmove_service.http.auth import authenticate, shows_token
+from bestmove_service.http.report_schema import ReportSchema
 from bestmove_service.http.requests import read_request
-from bestmove_service.http.schemas import Strict
 from bestmove_service.inference.models import Models
+from bestmove_service.rollouts import ReportWriter
 from bestmove_service.telemetry import metrics
 
-
-@dataclass(frozen=True)
-class Outcome:
-    game: AnyGame
-    version: int
-    level: str
-    result: str  # `win`, `draw` or `loss`, for the engine
+REPORT = ReportSchema()
 
 
-class OutcomeSchema(PositionSchema):
-    model = Version(
-        required=True,
-        error_messages={"required": "is required: the `model.version` that /best-move gave"},
-    )
-    level = Strict(str, expected="a level's name")
-
-    def settle(self, sent: dict[str, Any]) -> Any:
-        """Work out the engine's result. Here `player` is its side, and not the side to move."""
-        side = _settle_side(find_game(sent["game"]), sent.pop("player", None))
-        played = super().settle(sent)
-        if not (outcome := played.game.outcome(played.state)):
-            raise InvalidRequest("This game is not over. Report it with its whole `history`.")
-        result = {side: "win", SOLVED: "win", DRAW: "draw"}.get(outcome, "loss")
-        return Outcome(played.game, sent["model"], settle_level(sent.get("level")), result)
-
-
-def _settle_side(game: AnyGame, player: str | None) -> str | None:
-    sides: dict[str | None, str | None] = {side.lower(): side for side in game.players}
-    if (named := player and player.strip().lower()) not in (sides or [None]):
-        wanted = " or ".join(game.players) or "left out, in solitaire"
-        raise InvalidRequest(f"`player` is the engine's side: {wanted}, not {quote(player)}.")
-    return sides.get(named)
-
-
-OUTCOME = OutcomeSchema()
-
-
-def routes(models: Models) -> Blueprint:
+def routes(registry: SqlRegistry, models: Models) -> Blueprint:
     outcomes = Blueprint("outcomes", __name__)
+    tokens = RegistryExecutor("checks of reports' tokens", threads=1, capacity=256)
+    writer = ReportWriter(registry.reports)
 
     @outcomes.post("/outcomes")
     async def report() -> Response:
-        told: Outcome = await read_request(request, OUTCOME)
-        if (told.game.id, told.version) not in models.serving.pointers.digests:
-            raise unknown_model(told.game, told.version)  # this bounds the metric's label values
-        metrics.note_game(told.game.id, told.version, told.level, told.result)
+        bearer = (
+            await authenticate(registry.tokens, tokens, Scope.REPORT) if shows_token() else None
+        )
+        told: Report = await read_request(request, REPORT)
+        if bearer:
+            bearer.require_game(told.game)
+        if (told.game, told.version) not in models.serving.pointers.digests:
+            # This also bounds the metric's label values.
+            raise unknown_model(find_game(told.game), told.version)
+        if not bearer:
+            metrics.note_game(told)
+        elif told.seed is None:
+            raise InvalidRequest("A report with a token needs the game's `seed`, to count it once.")
+        else:
+            await writer.store(told)
         return Response(status=HTTPStatus.NO_CONTENT)
 
     return outcomes

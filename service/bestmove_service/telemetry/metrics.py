@@ -4,6 +4,7 @@ import math
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -22,6 +23,8 @@ from prometheus_client.registry import Collector
 
 from bestmove.games.interface.rules import A, S
 from bestmove.network.runtime import Network
+from bestmove.search.levels import LEVELS
+from bestmove_registry.ledger.reports import RESULTS, Report
 
 CONTENT_TYPE = "text/plain; version=0.0.4; charset=utf-8"
 FOLDER = "PROMETHEUS_MULTIPROC_DIR"
@@ -84,7 +87,6 @@ SEARCH_SECONDS = Histogram(
 WEBHOOK_TRIES = Counter(
     "bestmove_webhook_tries_total", "Tries to post an event.", ["result"], registry=OURS
 )
-RESULTS = ("win", "draw", "loss")
 
 
 @cache  # it has no label, so it stores a value as soon as it is made
@@ -139,9 +141,18 @@ def search_seconds(game: str, version: int) -> Histogram:
     return SEARCH_SECONDS.labels(game, version)
 
 
-def note_game(game: str, version: int, level: str, result: str) -> None:
-    for each in RESULTS:  # create all three series, so that a win rate can be computed
-        GAMES.labels(game, version, level, each).inc(1 if each == result else 0)
+def note_game(report: Report) -> None:
+    open_series(report.game, report.version)
+    GAMES.labels(report.game, report.version, report.level, report.result).inc()
+
+
+@cache
+def open_series(game: str, version: int) -> None:
+    """Start a version's counts at 0, since Prometheus sees no increase in a series' first value."""
+    for level, result in product(LEVELS, RESULTS):
+        GAMES.labels(game, version, level, result)
+    for truncated in (False, True):
+        moves(game, version, truncated)
 
 
 def note_request(route: str, method: str, status: int, tier: str | None, seconds: float) -> None:

@@ -40,7 +40,12 @@ export async function callWithToken(method, path, options) {
   }
 }
 
-const ABLE = { publish: "train", promote: "activate and roll out", operate: "do everything" };
+const ABLE = {
+  publish: "train",
+  promote: "activate and roll out",
+  report: "report games",
+  operate: "do everything",
+};
 
 function describe({ name, scopes, games }) {
   const able = scopes.map((scope) => `${ABLE[scope]} (${scope})`).join(" and ");
