@@ -1115,9 +1115,10 @@ components:
               type: array
               description: The same actions in the same order, described.
               items: { $ref: "#/components/schemas/Move" }
+            picture: { type: string, description: "In a game with no `cells`, the position drawn in text." }
             winning_cells:
               type: array
-              description: In tic-tac-toe, the cells of the winner's lines; empty until there is one.
+              description: In tic-tac-toe and some own games, the cells of the winner's lines; empty until there is one.
               items: { type: integer }
             check:
               type: array

@@ -45,3 +45,23 @@ def forced(game, state, action, plies):
     if game.outcome(after) or plies == 1:
         return game.reward(after)
     return -max(forced(game, after, each, plies - 1) for each in game.actions(after))
+
+
+@cache
+def result_for(game, state, player):
+    """1, 0 or -1: a player's result with best play, in a game that may have extra turns."""
+    if outcome := game.outcome(state):
+        return 0 if outcome == "draw" else 1 if outcome == player else -1
+    results = (result_for(game, game.apply(state, each), player) for each in game.actions(state))
+    return (max if game.player(state) == player else min)(results)
+
+
+def forced_for(game, state, player, plies):
+    """1 if the player wins by force within so many plies, -1 if it loses so, and else 0."""
+    if game.outcome(state):
+        return result_for(game, state, player)
+    if not plies:
+        return 0
+    after = (game.apply(state, each) for each in game.actions(state))
+    pick = max if game.player(state) == player else min
+    return pick(forced_for(game, each, player, plies - 1) for each in after)

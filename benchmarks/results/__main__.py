@@ -35,7 +35,7 @@ TABLES = {
     "boards": boards.starters,
     "puzzles": chess.puzzles,
     "tabular": chess.tabular,
-    "connect-four": own_games.connect_four,
+    "own-games": own_games.against_mcts,
     "levels": levels.ladder,
     "puzzle-levels": levels.puzzles,
     "review-proofs": reviews.proofs,

@@ -9,6 +9,11 @@ def all_games() -> tuple[AnyGame, ...]:
     return installed().games
 
 
+def built_in_games() -> tuple[AnyGame, ...]:
+    """Unlike `all_games`, this loads no game of a user's."""
+    return installed().built_in
+
+
 def find_game(game_id: str, goal: str | None = None, claim_draws: bool = True) -> AnyGame:
     """The game with this id, whatever its case, hyphens, underscores and spaces.
 
@@ -19,7 +24,7 @@ def find_game(game_id: str, goal: str | None = None, claim_draws: bool = True) -
     'tic-tac-toe'
     """
     catalogue = installed()
-    if game := catalogue.by_id.get(fold(game_id)):
+    if game := catalogue.find(game_id):
         game = game if goal is None else game.with_goal(goal)
         return game if claim_draws else game.without_claims()
     known = ", ".join(game.id for game in catalogue.games)

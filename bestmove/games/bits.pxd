@@ -38,3 +38,11 @@ cdef inline Bits scramble(Bits bits) noexcept nogil:
     bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9ULL
     bits = (bits ^ bits >> 27) * 0x94D049BB133111EBULL
     return bits ^ bits >> 31
+
+
+cdef inline Bits hash_words(const Bits* words, int size) noexcept nogil:
+    cdef Bits key = 0
+    cdef int at
+    for at in range(size):
+        key = scramble(key + words[at] + 1)
+    return key

@@ -25,6 +25,7 @@ class Game(Notation[S, A], Encoding[S]):
     other_ids: tuple[str, ...] = ()
     folder: Path | None = None  # a built-in game's exam, starter and training defaults
     budget: Budget
+    pace: float = 1  # about how many microseconds the search takes for each position
     tuning = Tuning()
     exam: Exam
 

@@ -3,8 +3,8 @@ from bestmove.games.bits cimport Bits
 cdef enum:
     MAX_PLY = 96  # how far a search may go from its root
     MAX_PAST = 160  # how many earlier positions are kept, to detect repetitions
-    MAX_MOVES = 512
-    MAX_WORDS = 16  # the most 64-bit words in a network's input, at one bit a feature
+    MAX_MOVES = 1024
+    MAX_WORDS = 128  # the most 64-bit words in a network's input, at one bit a feature
     VIEWS = 4
 
 cpdef enum Status:  # for the side to move
@@ -26,6 +26,10 @@ cdef class Position:
     cdef readonly int clock_limit, repetitions  # the counts at which the game is drawn
     cdef Bits keys[MAX_PAST + MAX_PLY + 2]
     cdef int clocks[MAX_PLY + 2]
+    cdef bint extra_turns[MAX_PLY + 2]  # by ply: whether the side that has just moved goes again
+    cdef bint in_python  # its methods take the interpreter's lock
+    cdef bint keys_forget  # positions with one key may have different futures
+    cdef bint has_row  # its inputs are any numbers, which `row` gives in place of `features`
 
     cdef int moves(self, Move* moves, bint captures_only) except -1 nogil
     cdef int make(self, Move* move) except -1 nogil
@@ -34,7 +38,8 @@ cdef class Position:
     cdef int is_unsettled(self) except -1 nogil
     cdef int status(self) except -1 nogil
     cdef int status_without_moves(self) noexcept nogil
-    cdef int features(self, Bits* words) noexcept nogil
+    cdef int features(self, Bits* words) except -1 nogil
+    cdef const float* row(self) except NULL nogil
     cdef Bits key(self) noexcept nogil
     cdef object action(self, Move* move)
     cpdef object state(self)

@@ -3,7 +3,9 @@
 A compiled game subclasses `Position`. A game in plain Python is searched through `PythonPosition`.
 """
 
-from bestmove.games.bits cimport Bits, scramble
+from libc.string cimport memcpy, memset
+
+from bestmove.games.bits cimport Bits, bit, hash_words, scramble
 
 cdef enum:
     CLOCK_HORIZON = 40  # within this many plies of its limit, the clock is part of the key
@@ -45,12 +47,16 @@ cdef class Position:
     cdef int status_without_moves(self) noexcept nogil:
         return LOST
 
-    cdef int features(self, Bits* words) noexcept nogil:
+    cdef int features(self, Bits* words) except -1 nogil:
         """Set a bit for each input of the network that is 1, and return one of the `VIEWS`.
 
         Positions with the same view have much the same inputs.
         """
         return 0
+
+    cdef const float* row(self) except NULL nogil:
+        with gil:
+            raise NotImplementedError
 
     cdef Bits key(self) noexcept nogil:
         """The hash for the transposition table. Equal keys mean equal futures, bar repetitions."""
@@ -120,44 +126,74 @@ cdef class Position:
 
 
 cdef class PythonPosition(Position):
-    """A `Position` for a game in plain Python. Each call takes the GIL and asks the game."""
+    """A `Position` for a `TwoPlayerGame`, which it asks about each move.
 
-    cdef object game
-    cdef list states, offered  # by ply: the state, and the actions that `moves` last listed
+    `planes` has the default encoding's plane for each side and mark, or is None where the game
+    encodes by itself. With that encoding, and if `board_is_state`, the inputs serve as the key.
+    """
 
-    def __init__(self, game, state):
-        self.game, self.states, self.offered = game, [state] * (MAX_PLY + 2), [()] * (MAX_PLY + 2)
-        self.clock_limit = MAX_PAST
-        self.load_history(self.hashed(state), 0, ())
+    cdef object game, encoded
+    cdef object ask_actions, ask_apply, ask_outcome, ask_turn, ask_board  # the game's methods
+    cdef dict planes, codes
+    cdef list states, turns, offered  # by ply; `offered` has the actions that `moves` last listed
+    cdef bint keyed_by_inputs
+    cdef int words
+    cdef Bits inputs[MAX_WORDS]
+    cdef object inputs_of  # the state that `inputs` are for
+
+    def __init__(self, game, state, planes, *, bint board_is_state):
+        self.game, self.planes, self.codes = game, planes, {}
+        self.ask_actions, self.ask_apply, self.ask_outcome = game.actions, game.apply, game.outcome
+        self.ask_turn, self.ask_board = game.turn, game.board
+        self.states, self.offered = [state] * (MAX_PLY + 2), [()] * (MAX_PLY + 2)
+        self.turns = [game.turn(state)] * (MAX_PLY + 2)
+        self.words = (game.features + 63) // 64
+        self.in_python, self.has_row = True, planes is None or self.words > MAX_WORDS
+        self.keyed_by_inputs = board_is_state and not self.has_row
+        self.inputs_of, self.clock_limit = self, MAX_PAST
+        self.load_history(self.hashed(0), 0, ())
 
     cdef int moves(self, Move* moves, bint captures_only) except -1 nogil:
+        cdef int at
+        if captures_only:
+            return 0
         with gil:
-            state = self.state()
-            actions = self.game.captures(state) if captures_only else self.game.actions(state)
+            self.offered[self.ply] = actions = self.ask_actions(self.states[self.ply])
             if len(actions) > MAX_MOVES:
                 raise ValueError(f"A position may have up to {MAX_MOVES} actions.")
-            self.offered[self.ply] = actions
             for at, action in enumerate(actions):
-                code = action % 2**16 if isinstance(action, int) else at
-                moves[at] = Move(code=code, order=captures_only, detail=at)
+                code = self.codes.setdefault(action, len(self.codes) % 0xFFFF)
+                moves[at] = Move(code=code, order=0, detail=at)
             return len(actions)
 
     cdef int make(self, Move* move) except -1 nogil:
+        cdef int ply = self.ply + 1
         with gil:
-            self.states[self.ply + 1] = after = self.game.apply(self.state(), self.action(move))
-            self.push(self.hashed(after), False)
+            self.states[ply] = after = self.ask_apply(self.states[self.ply], self.action(move))
+            self.turns[ply] = turn = self.ask_turn(after)
+            self.extra_turns[ply] = turn == self.turns[self.ply]
+            self.push(self.hashed(ply), False)
         return 0
-
-    cdef int is_unsettled(self) except -1 nogil:
-        with gil:
-            return bool(self.game.unsettled(self.state()))
 
     cdef int status(self) except -1 nogil:
         with gil:
-            state = self.state()
-            if self.game.outcome(state):
-                return {1: LOST, 0: DRAWN, -1: WON}[self.game.reward(state)]
-            return REPEATED if self.game.repeated(state) else OPEN
+            outcome = self.ask_outcome(self.states[self.ply])
+            if not outcome:
+                return OPEN
+            if outcome == self.turns[self.ply]:
+                return WON
+            return LOST if outcome in self.game.players else DRAWN
+
+    cdef int features(self, Bits* words) except -1 nogil:
+        with gil:
+            self.encode(self.ply)
+            memcpy(words, self.inputs, self.words * sizeof(Bits))
+            return self.turns[self.ply] != self.turns[0]
+
+    cdef const float* row(self) except NULL nogil:
+        with gil:
+            self.encoded = self.game.encode([self.states[self.ply]]).tobytes()
+            return <const float*><const char*>self.encoded
 
     cdef object action(self, Move* move):
         return self.offered[self.ply][move.detail]
@@ -165,10 +201,32 @@ cdef class PythonPosition(Position):
     cpdef object state(self):
         return self.states[self.ply]
 
-    cdef Bits hashed(self, state) except? 0:
-        """Hash the state's key. Python's own hash would differ from one process to the next."""
+    cdef int encode(self, int ply) except -1:
+        """Fill in `inputs` as `TwoPlayerGame.encode` would."""
+        if self.inputs_of is self.states[ply]:
+            return 0
+        board = self.ask_board(self.states[ply])
+        cdef dict planes = self.planes[self.turns[ply]]
+        cdef int cells = len(board), cell, place
+        cdef bint second = self.turns[ply] != self.game.players[0]
+        if (len(planes) + 1) * cells > 64 * self.words:
+            raise ValueError("`board` must have a mark for each of `cells`.")
+        memset(self.inputs, 0, self.words * sizeof(Bits))
+        for cell, mark in enumerate(board):
+            place = cells * <int>planes[mark] + cell
+            self.inputs[place >> 6] |= bit(place & 63)
+        for place in range(cells * len(planes), cells * (len(planes) + second)):
+            self.inputs[place >> 6] |= bit(place & 63)
+        self.inputs_of = self.states[ply]
+        return 0
+
+    cdef Bits hashed(self, int ply) except? 0:
+        """Hash a state. Python's own hash would differ from one process to the next."""
         cdef Bits key = 0
         cdef unsigned char byte
-        for byte in <bytes>self.game.key(state).encode():
+        if self.keyed_by_inputs:
+            self.encode(ply)
+            return hash_words(self.inputs, self.words)
+        for byte in <bytes>self.game.key(self.states[ply]).encode():
             key = scramble(key + byte + 1)
         return key

@@ -2,36 +2,51 @@
 
 import re
 from abc import abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
-from random import Random
-from statistics import fmean
+from itertools import chain, islice
+from math import log2
+from typing import Any
 
 import numpy as np
 
-from bestmove.errors import InvalidState, quote
+from bestmove.errors import InvalidGame, InvalidState, quote
 from bestmove.games.game import Game
 from bestmove.games.interface.encoding import Floats
 from bestmove.games.interface.looks import Mark
 from bestmove.games.interface.notation import Marks
-from bestmove.games.interface.rules import DRAW, LONGEST_GAME, A, S
+from bestmove.games.interface.rules import DRAW, A, S
 from bestmove.games.interface.settings import SMALL_TUNING, Budget, Exam, Questions, Tuning
+from bestmove.games.position import Position, PythonPosition
 from bestmove.games.reading.boards import read_board, unpack
 from bestmove.games.reading.marks import by_glyphs
+from bestmove.games.sampling import count_lines, measure_shape, random_game
 
 SMALL_POSITIONS, SMALL_PLIES = 10_000, 100  # the most in a game that is solved whole
-SAMPLE_GAMES = 20
+MOVE_MICROSECONDS = 100_000  # what the default budget is meant to take
+LARGEST_BUDGET, LARGEST_MOVES = 100_000, 25  # a budget may be the first, or so many defaults
+MAX_SYMMETRIES = 16
+MATCH_SHARE, ONNX_BUDGET = 0.05, 3000
+# Microseconds for a position in the search, and for each line of the rules that it runs.
+SEARCH_COST, LINE_COST, TIMED_STATES = 2.5, 0.035, 60
 
 
 class TwoPlayerGame(Game[S, A]):
-    """Two players who take turns, see everything, and leave nothing to chance.
+    """Two players who see everything, and leave nothing to chance.
 
     Set `id`, `title`, `players`, `cells`, `glyphs` and `opening`. Write `actions`, `apply`,
     `outcome`, `turn`, `board` and `set_up`. All else has a default that is made from those.
     """
 
-    budget = Budget(default=3_000, max=100_000)
+    # Each maps a cell's row and column to those of its image, in a position that plays the same.
+    symmetries: Sequence[Callable[[int, int], tuple[int, int]]] = ()
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        """An author gives the `budget` as a plain number."""
+        super().__init_subclass__(**options)
+        if isinstance(default := vars(cls).get("budget"), int):
+            cls.budget = _budget(default)  # type: ignore[assignment, method-assign]
 
     @abstractmethod
     def turn(self, state: S) -> str:
@@ -45,9 +60,26 @@ class TwoPlayerGame(Game[S, A]):
         return None if self.outcome(state) else self.turn(state)
 
     def reward(self, state: S) -> int:
-        if (outcome := self.outcome(state)) in (None, DRAW):
-            return 0
-        return -1 if outcome == self.turn(state) else 1
+        return -self._result(state, self.turn(state))
+
+    def reward_for(self, state: S, after: S) -> int:
+        return self._result(after, self.turn(state))
+
+    def keeps_turn(self, state: S, after: S) -> bool:
+        return self.turn(state) == self.turn(after)
+
+    def random_endgame(self, rng: "np.random.Generator") -> S:
+        """A position from anywhere in a random game, since self-play alone keeps to few kinds."""
+        state = self.opening
+        for chance in rng.random(rng.integers(1 + int(measure_shape(self).plies))).tolist():
+            if not (actions := self.actions(state)):
+                break
+            state = self.apply(state, actions[int(chance * len(actions))])
+        return state
+
+    def searchable(self, state: S) -> Position:
+        planes = self._planes if self.binary else None
+        return PythonPosition(self, state, planes, board_is_state=self._inherits("write"))
 
     def encode(self, states: Sequence[S]) -> Floats:
         """A plane of cells for each mark, and one that is all 1 when the second player is to move.
@@ -96,8 +128,64 @@ class TwoPlayerGame(Game[S, A]):
         return {"to": changed[0]} if len(changed) == 1 and not before[changed[0]] else {}
 
     @cached_property
+    def budget(self) -> Any:  # type: ignore[override]
+        steps = round(2 * log2(MOVE_MICROSECONDS / self.pace))  # so that few changes move it
+        return _budget(int(float(f"{2 ** (max(steps, 16) / 2):.2g}")))
+
+    @cached_property
+    def pace(self) -> float:  # type: ignore[override]
+        """An estimate from the lines that the rules run, so that every machine agrees on it."""
+        played = list(chain.from_iterable(random_game(self, seed) for seed in range(3)))
+        sample = list(islice(played, 0, None, 1 + len(played) // TIMED_STATES))
+
+        def visit() -> None:
+            for at, (state, actions) in enumerate(sample):
+                after = self.apply(state, actions[at % len(actions)])
+                self.outcome(after), self.turn(after), self.board(after)
+                if at % 3 == 0:  # most positions are leaves
+                    self.actions(after)
+                if not (self.binary and self._inherits("write")):
+                    self.encode([after]), self.key(after)
+
+        visit()  # which fills any caches of the game's own
+        return SEARCH_COST + LINE_COST * count_lines(visit) / len(sample)
+
+    @cached_property
     def tuning(self) -> Tuning:  # type: ignore[override]
-        return SMALL_TUNING if self.small else Tuning()
+        return SMALL_TUNING if self.small else Tuning(lines=1, onnx_budget=ONNX_BUDGET)
+
+    @cached_property
+    def binary(self) -> bool:  # type: ignore[override]
+        return self._inherits("encode")
+
+    @cached_property
+    def cell_symmetries(self) -> list[tuple[int, ...]]:
+        """All that `symmetries` give, one after another, as permutations of the cells."""
+        indices = {(cell.row, cell.column): at for at, cell in enumerate(self.cells)}
+        found = [tuple(indices.values())]
+        for known in found:
+            for symmetry in self.symmetries:
+                images = [indices.get(symmetry(*self.cells[at][1:]), -1) for at in known]
+                if sorted(images) != list(found[0]):
+                    raise InvalidGame("Each of `symmetries` must map the cells onto the cells.")
+                if tuple(images) not in found:
+                    found.append(tuple(images))
+            if len(found) > MAX_SYMMETRIES:
+                raise InvalidGame(f"`symmetries` may give up to {MAX_SYMMETRIES} images in all.")
+        return found if len(found) > 1 else []
+
+    @cached_property
+    def row_symmetries(self) -> list[tuple[int, ...]]:  # type: ignore[override]
+        """A row is taken for planes of cells, and then any inputs that no symmetry moves."""
+        size = len(self.cells)
+        planar = self.features - self.features % size if size else 0
+        return [
+            tuple(
+                at - at % size + cells[at % size] if at < planar else at
+                for at in range(self.features)
+            )
+            for cells in self.cell_symmetries
+        ]
 
     @cached_property
     def exam(self) -> Exam:  # type: ignore[override]
@@ -115,29 +203,29 @@ class TwoPlayerGame(Game[S, A]):
 
     @cached_property
     def length(self) -> int:  # type: ignore[override]
-        def plies(rng: Random) -> int:
-            state, count = self.opening, 0
-            while count < LONGEST_GAME and (actions := self.actions(state)):
-                state, count = (
-                    self.apply(state, actions[int(rng.random() * len(actions))]),
-                    count + 1,
-                )
-            return count
-
-        return max(1, round(fmean(map(plies, map(Random, range(SAMPLE_GAMES)))) / 2))
+        return max(1, round(measure_shape(self).plies / 2))
 
     @cached_property
     def small(self) -> bool:  # type: ignore[override]
         """Whether every position can be listed. A game in which one can repeat is not small."""
-        seen, layer = set[S](), {self.opening}
+        seen, layer = set[object](), {self.position(self.opening): self.opening}
         for _ in range(SMALL_PLIES):
-            following = set[S]()
-            for state in layer:
-                following.update(self.apply(state, action) for action in self.actions(state))
+            following: dict[object, S] = {}
+            for state in layer.values():
+                children = (self.apply(state, action) for action in self.actions(state))
+                following |= {self.position(child): child for child in children}
                 if len(seen) > SMALL_POSITIONS or len(following) > SMALL_POSITIONS:
                     return False
-            seen |= (layer := following)
+            seen.update(layer := following)
         return not layer
+
+    def _result(self, state: S, player: str) -> int:
+        if (outcome := self.outcome(state)) in (None, DRAW):
+            return 0
+        return 1 if outcome == player else -1
+
+    def _inherits(self, method: str) -> bool:
+        return getattr(type(self), method) is getattr(TwoPlayerGame, method)
 
     @cached_property
     def _planes(self) -> dict[str, dict[Mark, int]]:
@@ -181,3 +269,7 @@ class TwoPlayerGame(Game[S, A]):
         if len(possible) > 1:
             raise InvalidState("Whose turn is it? Send `player`, or end the text with its name.")
         return possible[0] if possible else self._set_up_for(board, self.players[0])
+
+
+def _budget(default: int) -> Budget:
+    return Budget(default, max(LARGEST_BUDGET, LARGEST_MOVES * default), MATCH_SHARE)

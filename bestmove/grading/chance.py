@@ -12,7 +12,9 @@ from bestmove.grading.question import Question
 def floor(game: Game[S, A], lead: float) -> float:
     """The score that lies the share `lead` of the way from random moves' score to 1."""
     rng = Random(0)
-    chance = fmean(_chance(game, question, rng) for question in questions(game))
+    if not (marked := [question for question in questions(game) if question.right]):
+        return 0
+    chance = fmean(_chance(game, question, rng) for question in marked)
     return round(chance + lead * (1 - chance), 3)
 
 

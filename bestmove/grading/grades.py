@@ -71,9 +71,10 @@ def grade_attempts(network: Evaluator[S, A], attempts: list[Attempt[S, A]]) -> G
     alone = [each for each in attempts if not each.budget]
     shares = [_share([each.passed for each in part]) for part in (alone, attempts[len(alone) :])]
     wrong = [a for a in attempts if not (a.passed or a.action in a.question.right)]
-    states = [each.question.state for each in alone]
+    asked = [each.question for each in alone] or questions(game)  # an exam may be all unmarked
+    states = [question.state for question in asked]
     if game.exam.generated:
-        states += [state for each in alone for state in _from_both_sides(network, each.question)]
+        states += [state for question in asked for state in _from_both_sides(network, question)]
     outputs = network.evaluate(states)
     result = Grade(
         exam=exam_id(game),
@@ -153,4 +154,4 @@ def _mistake(game: Game[S, A], attempt: Attempt[S, A]) -> Mistake:
 
 
 def _share(marks: Sequence[float]) -> float:
-    return round(fmean(marks), 5)
+    return round(fmean(marks or [0]), 5)

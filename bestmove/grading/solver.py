@@ -30,8 +30,8 @@ class Solution(Generic[S, A]):
         """The value of an action to the side that plays it."""
         after = self.game.apply(state, action)
         if self.game.outcome(after):
-            return self.game.reward(after)
-        return -DISCOUNT * self._solve(after)
+            return self.game.reward_for(state, after)
+        return (DISCOUNT if self.game.keeps_turn(state, after) else -DISCOUNT) * self._solve(after)
 
     def questions(self) -> Iterator[Question[S, A]]:
         for state, value in self.values.items():

@@ -20,8 +20,7 @@ class Material(Generic[S, A]):
     def __init__(self, game: Game[S, A]) -> None:
         self.game, self._worths = game, self.UNIT * np.array(game.material, np.float32)
         layer = self._worths[:, None].astype(np.float64), np.zeros(1)
-        compiled = game.compiled or not game.material  # with no material, the layer has no input
-        self.dense = Dense(Layers([layer])) if compiled else None
+        self.dense = Dense(Layers([layer]))
 
     def evaluate(self, states: Sequence[S]) -> NDArray[np.float64]:
         if not self.game.material:

@@ -2,6 +2,7 @@
 
 import textwrap
 from collections.abc import Mapping, Sequence
+from itertools import count
 
 from bestmove.games.game import Game
 from bestmove.games.interface.rules import A, S
@@ -9,11 +10,12 @@ from bestmove.games.interface.rules import A, S
 
 def write_record(game: Game[S, A], actions: Sequence[A], tags: Mapping[str, str]) -> str:
     """The record of a game from the opening. A result of 1-0 is a win for the first mover."""
-    state, words = game.opening, []
-    for ply, action in enumerate(actions):
-        if ply % 2 == 0:
-            words.append(f"{ply // 2 + 1}.")
-        words.append(game.name(state, action))
+    state, words, numbers, last = game.opening, [], count(1), None
+    for action in actions:
+        if last != (mover := game.player(state)) == game.player(game.opening):
+            words.append(f"{next(numbers)}.")
+        last = mover
+        words.append(str(action) if game.names_have_commas else game.name(state, action))
         state = game.apply(state, action)
     first, second = game.players
     result = {first: "1-0", second: "0-1"}.get(str(game.outcome(state)), "1/2-1/2")

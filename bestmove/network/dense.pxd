@@ -19,8 +19,15 @@ cdef extern from "kernel.h" nogil:
         const int32_t* weights
         const Layer* layers
 
-    ctypedef void (*Forward)(const Net*, Bits*, int32_t*, const Bits*, size_t, float*) noexcept
-    void forward_baseline(const Net*, Bits*, int32_t*, const Bits*, size_t, float*)
+    ctypedef struct Fractions:
+        size_t count
+        int* places
+        float* values
+
+    ctypedef void (*Forward)(
+        const Net*, Bits*, int32_t*, const Bits*, const Fractions*, size_t, float*
+    ) noexcept
+    void forward_baseline(const Net*, Bits*, int32_t*, const Bits*, const Fractions*, size_t, float*)
     Forward fastest_forward()
     double logistic(double x)
 
@@ -53,3 +60,4 @@ cdef class Accumulator:
     cdef bytearray memory
 
     cdef void rate(self, const Bits* inputs, int count, int view, double* outputs) noexcept nogil
+    cdef double rate_row(self, const float* row) noexcept nogil

@@ -19,12 +19,9 @@ cdef class Dense:
     def __init__(self, layers, *, bint baseline=False):
         (weights, biases), *later = layers.pairs
         self.features = features = len(weights)
-        if (
-            features > 64 * MAX_WORDS
-            or features > MAX_INPUTS
-            or len(later) > MAX_LAYERS
-            or any([len(each[1]) > MAX_WIDTH for each in layers.pairs])
-        ):
+        if features > min(64 * MAX_WORDS, <int>MAX_INPUTS):
+            raise ValueError(f"more than {MAX_INPUTS:,} inputs")
+        if len(later) > MAX_LAYERS or any([len(each[1]) > MAX_WIDTH for each in layers.pairs]):
             raise ValueError(
                 f"a layer wider than {MAX_WIDTH:,}, or more than {MAX_LAYERS + 1} layers"
             )
@@ -107,7 +104,7 @@ cdef class Dense:
         return self.highest if output > self.highest else output
 
     def evaluate(self, const float[:, :] rows):
-        """The output for each row of zeros and ones, by the same updates as in a search."""
+        """The output for each encoded position, by the same updates as in a search."""
         cdef Py_ssize_t count = rows.shape[0], number, at
         if rows.shape[1] != self.features:
             raise ValueError(f"A row has {self.features} numbers, not {rows.shape[1]}.")
@@ -115,12 +112,19 @@ cdef class Dense:
         cdef Bits* inputs = <Bits*><char*>packed
         cdef Bits* words
         cdef double[::1] filled = outputs
+        cdef const float[::1] row
         cdef Accumulator accumulator = Accumulator(self)
+        cdef bint binary = True
         for number in range(count):
             words = inputs + number * self.net.words
             for at in range(self.features):
-                words[at >> 6] |= <Bits>(rows[number, at] != 0) << (at & 63)
-        if count:
+                words[at >> 6] |= <Bits>(rows[number, at] == 1) << (at & 63)
+                binary &= (rows[number, at] == 0) | (rows[number, at] == 1)
+        if not binary:
+            for number in range(count):
+                row = rows[number].copy()
+                filled[number] = accumulator.rate_row(&row[0])
+        elif count:
             accumulator.rate(inputs, count, 0, &filled[0])
         return outputs
 
@@ -158,8 +162,30 @@ cdef class Accumulator:
                     self.dense.turn(inputs + at * net.words, turned + at * net.words)
                 batch = turned
             self.dense.forward(
-                net, self.seen[view], self.sums + view * net.width, batch, size, results
+                net, self.seen[view], self.sums + view * net.width, batch, NULL, size, results
             )
             for at in range(size):
                 outputs[at] = self.dense.finish(results[at])
             inputs, outputs, count = inputs + size * net.words, outputs + size, count - size
+
+    cdef double rate_row(self, const float* row) noexcept nogil:
+        """The output for inputs that may be any numbers."""
+        cdef Bits ones[MAX_WORDS]
+        cdef Fractions fractions
+        cdef const Net* net = &self.dense.net
+        cdef double output
+        cdef float result
+        cdef int at
+        memset(ones, 0, net.words * sizeof(Bits))
+        fractions.count = 0
+        for at in range(self.dense.features):
+            if row[at] == 1:
+                ones[at >> 6] |= bit(at & 63)
+            elif row[at] != 0:
+                fractions.places[fractions.count], fractions.values[fractions.count] = at, row[at]
+                fractions.count += 1
+        if not fractions.count:
+            self.rate(ones, 1, 0, &output)
+            return output
+        self.dense.forward(net, self.seen[0], self.sums, ones, &fractions, 1, &result)
+        return self.dense.finish(result)

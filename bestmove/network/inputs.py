@@ -97,9 +97,9 @@ def _find_layout(
 def _layouts(game: AnyGame) -> Iterator[TensorLayout]:
     """The accepted input layouts: a flat row, or planes over the cells or over their grid."""
     yield TensorLayout(FIRST, (game.features,), tuple(range(game.features)))
-    planes, spare = divmod(game.features, cells := len(game.cells))
-    if spare:
+    if not (cells := len(game.cells)) or game.features % cells:
         return
+    planes = game.features // cells
     height, width = 1 + game.cells[-1].row, 1 + max(cell.column for cell in game.cells)
     squares = [width * cell.row + cell.column for cell in game.cells]
     boards = [((cells,), list(range(cells))), ((height, width), squares)]

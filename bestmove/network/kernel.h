@@ -1,4 +1,4 @@
-/* The arithmetic of a dense network whose inputs are bits.
+/* The arithmetic of a dense network whose inputs are bits, or mostly so.
  *
  * It is written once, with the compiler's vector types. Those become NEON on ARM and SSE2 on any
  * x86-64, and a second copy is compiled for AVX2. No sum is reordered and no multiplication is
@@ -11,7 +11,7 @@
 
 /* Each layer's width is a multiple of BLOCK, except that the last after a ReLU has LANES. Up to
  * MAX_BATCH positions are rated at once. */
-enum { LANES = 8, BLOCK = 32, MAX_WIDTH = 2048, MAX_INPUTS = 1024, MAX_BATCH = 12 };
+enum { LANES = 8, BLOCK = 32, MAX_WIDTH = 2048, MAX_INPUTS = 8192, MAX_BATCH = 12 };
 
 typedef float Floats __attribute__((vector_size(4 * LANES), aligned(4), may_alias));
 typedef int32_t Ints __attribute__((vector_size(4 * LANES), aligned(4), may_alias));
@@ -31,6 +31,13 @@ typedef struct {
     const int32_t *weights;
     const Layer *layers;  /* `depth` more, each after a ReLU */
 } Net;
+
+/* The inputs that are neither 0 nor 1. They are not kept in the sums, but added afresh each time. */
+typedef struct {
+    size_t count;
+    int places[MAX_INPUTS];
+    float values[MAX_INPUTS];
+} Fractions;
 
 typedef struct {
     size_t added, taken;
@@ -80,6 +87,13 @@ INLINE void update(const Changes *changes, int32_t *sums, size_t first, const in
     put(values, first, VECTORS, out);
 }
 
+INLINE void mark_active(Outputs *out, size_t width) {
+    for (size_t first = 0; first < width; first += BLOCK) {
+        uint64_t bits = positives((const Floats *)(out->values + first));
+        out->active[first / 64] = first % 64 ? out->active[first / 64] | bits << BLOCK : bits;
+    }
+}
+
 /* Apply a clipped ReLU, or its square, to a layer's inputs, and mark again those above 0. */
 INLINE void clip(const Layer *layer, Outputs *in, size_t inputs) {
     for (size_t at = 0; at < inputs; at++) {
@@ -88,10 +102,7 @@ INLINE void clip(const Layer *layer, Outputs *in, size_t inputs) {
         value = value > NEGLIGIBLE ? value : 0;
         in->values[at] = layer->squared ? value * value : value;
     }
-    for (size_t first = 0; first < inputs; first += BLOCK) {
-        uint64_t bits = positives((const Floats *)(in->values + first));
-        in->active[first / 64] = first % 64 ? in->active[first / 64] | bits << BLOCK : bits;
-    }
+    mark_active(in, inputs);
 }
 
 INLINE void multiply(const Layer *layer, const Outputs *in, size_t inputs, size_t first,
@@ -106,6 +117,16 @@ INLINE void multiply(const Layer *layer, const Outputs *in, size_t inputs, size_
             for (int v = 0; v < VECTORS; v++) sums[v] += row[v] * in->values[input];
         }
     put(sums, first, VECTORS, out);
+}
+
+INLINE void add_fractions(const Net *net, const Fractions *fractions, Outputs *out) {
+    const size_t width = net->width;
+    for (size_t at = 0; at < fractions->count; at++) {
+        const int32_t *row = net->weights + fractions->places[at] * width;
+        for (size_t unit = 0; unit < width; unit++)
+            out->values[unit] += fractions->values[at] * row[unit];
+    }
+    mark_active(out, width);
 }
 
 /* Bring the first layer's sums from the input `seen` to `now`, by a row for each bit that differs. */
@@ -128,12 +149,13 @@ INLINE void accumulate(const Net *net, uint64_t *seen, const uint64_t *now, int3
 }
 
 /* Each layer is worked out two blocks at a time, whose sums then stay in registers, and for the
- * whole batch, so that their weights stay in the nearest cache. */
+ * whole batch, so that their weights stay in the nearest cache. Only a batch of one has `fractions`. */
 INLINE void forward(const Net *net, uint64_t *seen, int32_t *sums, const uint64_t *inputs,
-                    size_t count, float *results) {
+                    const Fractions *fractions, size_t count, float *results) {
     Outputs outputs[MAX_BATCH][2];
     size_t width = net->width, first, n;
     for (n = 0; n < count; n++) accumulate(net, seen, inputs + n * net->words, sums, outputs[n]);
+    if (fractions) add_fractions(net, fractions, outputs[0]);
     for (int at = 0; at < net->depth; at++) {
         const Layer *layer = &net->layers[at];
         const size_t in = at % 2, out = 1 - in, size = width;
@@ -159,11 +181,12 @@ static inline double logistic(double x) {
     return 1 / (1 + ldexp(series, twos));
 }
 
-typedef void (*Forward)(const Net *, uint64_t *, int32_t *, const uint64_t *, size_t, float *);
+typedef void (*Forward)(const Net *, uint64_t *, int32_t *, const uint64_t *,
+                        const Fractions *, size_t, float *);
 
 static void forward_baseline(const Net *net, uint64_t *seen, int32_t *sums, const uint64_t *inputs,
-                             size_t count, float *results) {
-    forward(net, seen, sums, inputs, count, results);
+                             const Fractions *fractions, size_t count, float *results) {
+    forward(net, seen, sums, inputs, fractions, count, results);
 }
 
 #ifdef __x86_64__
@@ -171,8 +194,8 @@ static void forward_baseline(const Net *net, uint64_t *seen, int32_t *sums, cons
 
 __attribute__((target("avx2,bmi")))
 static void forward_avx2(const Net *net, uint64_t *seen, int32_t *sums, const uint64_t *inputs,
-                         size_t count, float *results) {
-    forward(net, seen, sums, inputs, count, results);
+                         const Fractions *fractions, size_t count, float *results) {
+    forward(net, seen, sums, inputs, fractions, count, results);
 }
 
 /* The processor must have the instructions, and the system must save the wide registers. */

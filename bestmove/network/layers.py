@@ -20,7 +20,7 @@ RESHAPES = ("Identity", "Cast", "Flatten", "Reshape", "Squeeze", "Unsqueeze", "D
 LINEAR = ("Gemm", "MatMul", "Add", "Sub", "Mul", "Div", "Neg", "BatchNormalization")
 SELECTIONS = ("Slice", "Gather", "Split")
 ACTIVATIONS = ("Relu", "Clip", "Max", "Min", "Pow", "Sigmoid", "Tanh")
-MAX_WIDTH = 2048
+MAX_WIDTH, MAX_INPUTS = 2048, 8192
 
 
 class Activation(NamedTuple):
@@ -186,7 +186,7 @@ class _LayerMerger:
         if self.squashed:
             raise ValueError("a sigmoid or tanh before the last layer")
         matrix = matrix.reshape(len(self.biases), -1)
-        if max(len(self.weights), matrix.shape[1]) > MAX_WIDTH:
+        if matrix.shape[1] > MAX_WIDTH or len(self.weights) > MAX_INPUTS:
             raise ValueError(f"a layer wider than {MAX_WIDTH:,}")
         diagonal = self.weights.ndim == 1
         self.weights = self.weights[:, None] * matrix if diagonal else self.weights @ matrix

@@ -83,13 +83,12 @@ class Network(Generic[S, A]):
             self._outputs = [find_value(outputs, len(probe), settings.get(OUTPUT_KEY))]
         self.dense: Dense | None = None
         self.not_dense: str | None = None  # why the dense evaluator cannot run it
-        if game.compiled:
-            try:
-                self.dense = self._as_dense(model)
-            except ValueError as error:
-                self.not_dense = str(error)[:LONGEST_CAUSE]
-            except Exception:  # fall back to ONNX Runtime, which has loaded the graph
-                self.not_dense = "a graph that cannot be read as layers"
+        try:
+            self.dense = self._as_dense(model)
+        except ValueError as error:
+            self.not_dense = str(error)[:LONGEST_CAUSE]
+        except Exception:  # fall back to ONNX Runtime, which has loaded the graph
+            self.not_dense = "a graph that cannot be read as layers"
 
     def evaluate(self, states: Sequence[S]) -> NDArray[np.float64]:
         """The model's raw output for each state: neither clipped nor sure to be finite."""
@@ -124,7 +123,11 @@ class Network(Generic[S, A]):
             ]
 
         nodes, source = read_nodes(model), self.input.name
-        choice = find_image_choice(nodes, source) if self.input.places is None else None
+        choice = (
+            find_image_choice(nodes, source)
+            if self.input.places is None and self.game.binary
+            else None
+        )
         chain = read_chain(nodes, choice.turned if choice else source, self._outputs[0])
         layers = read_layers(chain, prod(self.input.shape), fetch)
         if choice:

@@ -95,5 +95,5 @@ def best_move(
         ranking = two_player.rank(
             network, state, spending, two_player.Focus(lines, margin(game, state, level))
         )
-    chosen = choose(game, state, ranking, level, seed)
+    chosen = choose(game, state, ranking, level, seed, searched=spending.limit > 0)
     return Answer(tuple(ranking), chosen, spending.nodes, spending.truncated)

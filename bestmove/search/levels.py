@@ -14,7 +14,7 @@ from bestmove.errors import InvalidRequest, quote
 from bestmove.games.game import AnyGame, Game
 from bestmove.games.interface.rules import A, S
 from bestmove.search.answer import Choice
-from bestmove.search.two_player.root import narrowed
+from bestmove.search.two_player.root import narrowed, quick_loss
 
 
 class Level(NamedTuple):
@@ -31,7 +31,7 @@ LEVELS = {
     "easy": Level(share=0.008, temperature=2.5, slips=2.8, guards=False),
     "medium": Level(share=0.03, temperature=1.6, slips=1.4, guards=True),
     "hard": Level(share=0.12, temperature=1.0, slips=0.5, guards=True),
-    BEST: Level(share=math.inf, temperature=0, slips=0, guards=False),
+    BEST: Level(share=math.inf, temperature=0, slips=0, guards=True),
 }
 RUNNERS_UP = 3  # how many of the next-best moves a slip chooses among
 PLAUSIBLE = 3  # a move more than this many temperatures below the best is never played
@@ -67,24 +67,34 @@ def _first_positions(game: AnyGame) -> set[object]:
 
 
 def choose(
-    game: Game[S, A], state: S, ranking: Sequence[Choice[A]], level: str, seed: int | None
+    game: Game[S, A],
+    state: S,
+    ranking: Sequence[Choice[A]],
+    level: str,
+    seed: int | None,
+    *,
+    searched: bool,
 ) -> Choice[A]:
+    """Pick a level's move. Unless it has `searched`, the best level goes by the network alone."""
     if level == BEST and seed is None:
         return ranking[0]
     # The position is part of the random seed, so that a client's one `seed` serves a whole game.
     rng = Random(f"{seed or 0}:{game.write(state)}")
     equal, manner = _equals(game, state, ranking), LEVELS[level]
     if level == BEST or _is_clear(game, ranking[0]):
-        return rng.choice(equal)
-    if game.tuning.small_mistakes:
+        liked = [rng.choice(equal)]
+    elif game.tuning.small_mistakes:
         liked = _by_softmax(ranking, margin(game, state, level), rng)
     else:  # a move either keeps the result or loses it, so there are no small mistakes to make
         others = [each for each in ranking if each not in equal][:RUNNERS_UP]
         slipping = others if rng.random() < manner.slips / game.length else []
         liked = [*rng.sample(slipping, len(slipping)), rng.choice(equal)]
-    if not (manner.guards and game.players):
+    if (
+        not (game.players and manner.guards and (searched or level != BEST))
+        or liked[0].proven == "win"
+    ):
         return liked[0]
-    safe = (x for x in (*liked, *ranking) if not _loses_at_once(game, game.apply(state, x.action)))
+    safe = (x for x in (*liked, *ranking) if not quick_loss(game, state, x.action))
     return next(safe, liked[0])
 
 
@@ -100,7 +110,7 @@ def _equals(game: Game[S, A], state: S, ranking: Sequence[Choice[A]]) -> list[Ch
         return game.canonical(game.apply(state, choice.action))
 
     alike = [choice for choice in ranking if choice.worth == ranking[0].worth]
-    if not game.symmetries:
+    if not game.row_symmetries:
         return alike
     best = set(map(result, alike))
     return [choice for choice in ranking if result(choice) in best]
@@ -116,8 +126,3 @@ def _by_softmax(ranking: Sequence[Choice[A]], within: float, rng: Random) -> lis
 
     near = [x for x in ranking if x.exact and x.value >= top - reach and x.proven != "loss"]
     return sorted(near or ranking[:1], key=felt, reverse=True)
-
-
-def _loses_at_once(game: Game[S, A], after: S) -> bool:
-    replies = (game.apply(after, action) for action in game.actions(after))
-    return game.reward(after) < 0 or any(game.reward(each) > 0 for each in replies)

@@ -62,6 +62,11 @@ class Commands(click.Group):
 @click.pass_context
 def main(ctx: click.Context) -> None:
     """Serve, train and manage the networks that find a game's best next move."""
-    for fault in installed().faults if ctx.invoked_subcommand != "serve" else ():  # it logs them
+    if ctx.invoked_subcommand != "serve":  # which logs them
+        ctx.call_on_close(_warn_of_faults)
+
+
+def _warn_of_faults() -> None:
+    for fault in installed().faults_so_far:
         lines = f"Warning: {fault.summary}\n{fault.cause}".strip().splitlines()
         click.echo("\n".join(map(printable, lines)), err=True)

@@ -32,6 +32,8 @@ class ConnectFour(TwoPlayerGame[State, int]):
     cells = tuple(Cell.at(row, column) for row in range(ROWS) for column in range(COLUMNS))
     glyphs = {None: ".", "red": "r", "yellow": "y"}  # noqa: RUF012
     opening = State((None,) * ROWS * COLUMNS, "red", None)
+    symmetries = (lambda row, column: (row, COLUMNS - 1 - column),)
+    budget = 25_000  # positions for a move; without it, bestmove aims at 100 ms
 
     def actions(self, state: State) -> list[int]:
         """The columns that have room, counted from 0."""
@@ -70,6 +72,12 @@ class ConnectFour(TwoPlayerGame[State, int]):
 
     def name(self, state: State, action: int) -> str:
         return "abcdefg"[action]
+
+    def highlights(self, state: State) -> dict[str, list[int]]:
+        lines = (
+            [x for x in LINES if has_line(state.discs, state.winner, [x])] if state.winner else []
+        )
+        return {"winning_cells": sorted({cell for line in lines for cell in line})}
 
 
 def has_line(discs: Discs, player: str, lines: list[list[int]]) -> bool:

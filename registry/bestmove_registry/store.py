@@ -11,7 +11,7 @@ from typing import Any, Self
 from sqlalchemy import select
 
 from bestmove.errors import InvalidModel, InvalidRequest, UnknownModel
-from bestmove.games import all_games
+from bestmove.games import built_in_games
 from bestmove.games.game import AnyGame
 from bestmove.grading.grades import Grade
 from bestmove.starters import starter
@@ -260,7 +260,7 @@ class SqlRegistry:
     def add_starters(self) -> None:
         """Give each built-in game that has no active version its starter, and touch no other."""
         known = self.pointers().aliases
-        for game in (g for g in all_games() if g.built_in and (g.id, ACTIVE) not in known):
+        for game in (g for g in built_in_games() if (g.id, ACTIVE) not in known):
             shipped = starter(game)
             with schema.transaction(self.database, write=True) as connection:
                 ledger = Ledger(connection, game, OURSELVES)

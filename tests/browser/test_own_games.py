@@ -8,6 +8,8 @@ def test_the_page_draws_and_plays_games_that_it_has_never_seen(arrive, site, exa
     site.use(example)
     site.package("stones", STONES)
     site.board("six.toml", SIX_BY_SIX)
+    site.board("mancala.toml", 'openspiel = "mancala"')
+    site.board("noughts.toml", 'openspiel = "tic_tac_toe"')
     with serving(tmp_path, BESTMOVE_BOARDS=site.folder) as service:
         visitor = arrive(service.base_url)
         visitor.go("#play?game=connect-four&side=both")
@@ -20,6 +22,19 @@ def test_the_page_draws_and_plays_games_that_it_has_never_seen(arrive, site, exa
         visitor.go("#play?game=stones&side=both")
         visitor.press("3", "3", "3", "1")
         visitor.sees("Second wins")
+
+        visitor.go("#play?game=mancala&side=both")
+        visitor.press("3")  # its last seed falls in the store
+        visitor.sees("Move 1 was 3")
+        visitor.sees("First to move")
+        expect(visitor.page.locator("#play .board pre")).to_contain_text("-4-4-0-5-5-5-")
+        visitor.audit()
+
+        visitor.go("#play?game=noughts&side=both")
+        visitor.move("b2")
+        visitor.sees("Move 1 was x(1,1)")
+        visitor.page.reload()
+        expect(visitor.cell("b2")).to_have_accessible_name("b2, first")
 
         visitor.go("#play?game=six")
         visitor.move("d2-b2")

@@ -27,7 +27,7 @@ def test_a_file_saved_on_windows_with_a_margin_is_the_same_board(site):
     site.board("._plain.toml", b"\0\5")
     plain, windows = find_game("plain"), find_game("windows")
     assert (site.faults(), plain.fingerprint) == ([], windows.fingerprint)
-    assert (len(plain.cells), len(plain.jumps), len(plain.symmetries)) == (36, 96, 8)
+    assert (len(plain.cells), len(plain.jumps), len(plain.row_symmetries)) == (36, 96, 8)
 
 
 @pytest.mark.parametrize(

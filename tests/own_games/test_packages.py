@@ -1,18 +1,21 @@
 import hashlib
 import json
 import re
-from functools import cache
+import sys
+from itertools import product
 from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
-from bestmove import BestmoveError, check_game, find_game
+from bestmove import BestmoveError, best_move, check_game, find_game
 from bestmove.games import all_games
+from bestmove.games.catalogue import installed
 from bestmove.grading.exams import questions, write_exam
 from bestmove.grading.grades import grade
 from bestmove.grading.making.forward import make_exam
 from bestmove.matches.play import PlayedMove, play_game
+from bestmove.network.runtime import Network
 from bestmove_registry.gate import Gate
 from tests.databases import open_registry, sql
 from tests.onnx_models import linear, untrained
@@ -52,7 +55,7 @@ def test_two_games_with_one_id_are_both_named(site):
     site.package("two", STONES.replace('id = "stones"', 'id = "sto-nes"'))
     site.package("three", STONES.replace('id = "stones"', 'id = "chess"'))
     assert (len(all_games()), find_game("chess").built_in) == (9, True)
-    assert re.search("built-in = .* and .*three = ", site.faults()[0])
+    assert re.search("built-in = .* and .*three = ", site.faults()[1])
     with pytest.raises(BestmoveError, match=r"one = one:.* and .*two = two:"):
         find_game("stones")
 
@@ -61,7 +64,7 @@ def test_two_games_with_one_id_are_both_named(site):
     ("old", "new", "rule"),
     [
         ("(1, 2, 3)", "(3, 2, 1)", r"sorted.*\[3, 2, 1\]"),
-        ("action, self.other(state[1])", "action, state[1]", "take turns"),
+        ("action, self.other(state[1])", "action, state[1]", "both players a move"),
         ('(10, "first")', '[10, "first"]', "hashable"),
         ("None if state[0] else", "None if state[0] > 1 else", "empty once there is an `outcome`"),
         ('"stone": "o"', '"stone": "."', "character of its own"),
@@ -168,34 +171,44 @@ def test_the_example_keeps_the_contract_and_reads_boards_as_they_are_kept(connec
         game.read(rows, "red")
 
 
-def test_an_exam_from_the_rules_never_changes(connect_four):
+def test_an_exam_from_the_rules_never_changes_and_has_every_stage(connect_four, monkeypatch):
     """Training makes it afresh, to keep clear of the one that a registry has kept."""
-    text = write_exam(connect_four, questions(connect_four))
+    monkeypatch.setattr("bestmove.grading.making.forward.QUESTIONS", 30)
+    exam = make_exam(connect_four)
+    discs = sorted(42 - question.state.discs.count(None) for question in exam)
+    assert (discs[1] < 14, discs[-2] > 28) == (True, True)
     assert connect_four.fingerprint == "377b6bf70cff1027"
-    assert (text.count("\n"), hashlib.sha256(text.encode()).hexdigest()[:12]) == (
-        401,
-        "50979f2902b8",
+    assert (
+        hashlib.sha256(write_exam(connect_four, exam).encode()).hexdigest()[:12] == "2246c72403f6"
     )
 
 
-def test_no_answer_in_an_exam_from_the_rules_is_worse_than_another_move(monkeypatch):
-    monkeypatch.setattr("bestmove.grading.making.forward.WORK", 30_000)
-    game = find_game("tic-tac-toe")
+def test_a_game_in_which_nothing_can_be_proven_is_graded_by_its_outputs_alone(site, monkeypatch):
+    monkeypatch.setattr("bestmove.grading.making.forward.MICROSECONDS", 0)
+    monkeypatch.setattr("bestmove.grading.making.forward.LEAST_WORK", 3000)
+    drawn = STONES.replace("else self.other(state[1])", 'else "draw"')
+    site.package("stones", drawn.replace("    glyphs", "    small = False\n    glyphs"))
+    found = grade(Network(game := find_game("stones"), untrained(game)))
+    assert (found["positions"], found["score"], found["floor"]) == (0, 0, 0)
+    assert found["outputs"][0] < found["outputs"][1]
 
-    @cache
-    def worth(state):
-        after = (game.apply(state, action) for action in game.actions(state))
-        return game.reward(state) if game.outcome(state) else -max(map(worth, after))
 
-    exam = make_exam(game)
-    assert len(exam) > 30
-    for question in exam:
-        worths = {a: worth(game.apply(question.state, a)) for a in game.actions(question.state)}
-        assert {worths[action] for action in question.right} == {max(worths.values())}
-        assert all(
-            worths[a] == -1 or worths[a] < max(worths.values())
-            for a in worths.keys() - question.right
-        )
+def test_no_level_but_easy_allows_a_win_in_one_at_any_budget(connect_four):
+    game, network = connect_four, Network(connect_four, untrained(connect_four))
+    state = game.replay(game.opening, "a g a g a")
+    for level, budget, seed in product(["medium", "hard", "best"], [1, 9, 20, 60], [None, 1, 2]):
+        assert best_move(network, state, budget=budget, level=level, seed=seed).action == 0
+    assert (network.dense is not None, game.budget.default) == (True, 25_000)
+    assert game.highlights(game.replay(state, "g a")) == {"winning_cells": [14, 21, 28, 35]}
+
+
+def test_a_game_is_loaded_only_when_it_is_asked_for(site):
+    site.package("good", STONES)
+    site.package("lame", STONES.replace('"stones"', '"lame"').replace("(1, 2, 3)", "(3, 2, 1)"))
+    find_game("tic-tac-toe")
+    assert "good" not in sys.modules
+    assert (find_game("stones").id, installed().faults_so_far) == ("stones", [])
+    assert len(site.faults()) == 1
 
 
 def test_the_games_of_a_match_differ_though_the_players_never_vary(connect_four):

@@ -59,6 +59,6 @@ def test_a_checkpoint_that_is_cut_off_or_from_a_later_release_is_refused(tmp_pat
         path.write_bytes(damaged)
         with pytest.raises(InvalidRequest, match="not a whole checkpoint"):
             read_checkpoint(path)
-    torch.save({"format": 3}, path)
+    torch.save({"format": 4}, path)
     with pytest.raises(InvalidRequest, match="later release"):
         read_checkpoint(path)

@@ -14,7 +14,7 @@ from bestmove.games import find_game
 from bestmove_training.loop import Progress, Run
 from bestmove_training.settings import Parent, Plan, methods
 
-FORMAT = 2
+FORMAT = 3
 
 
 class Checkpoint(NamedTuple):

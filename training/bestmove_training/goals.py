@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from bestmove.games.game import AnyGame
 from bestmove.games.interface.rules import SOLVED, A, S
 from bestmove.games.interface.settings import GameKind
+from bestmove.games.sampling import measure_shape
 from bestmove.grading.grades import play_out
 from bestmove.grading.odds import against_random, alone
 from bestmove.grading.solver import Solution
@@ -18,6 +19,7 @@ from bestmove.matches.play import at_random, play_game, searching
 from bestmove.network.runtime import Evaluator
 
 GAMES = 30  # played against a random player, in a game too large for exact odds
+CHECK_MICROSECONDS = 25_000  # of search, by the game's `pace`: a slow game has fewer games
 
 
 class GoalCheck(NamedTuple):
@@ -27,11 +29,19 @@ class GoalCheck(NamedTuple):
 
 def _measure_sample(evaluator: Evaluator[S, A]) -> GoalCheck:
     players = searching(evaluator, budget=0), at_random(evaluator.game)
-    played = [play_game(evaluator.game, players, 0, number) for number in range(GAMES)]
+    played = [play_game(evaluator.game, players, 0, n) for n in range(_games(evaluator.game))]
     first, second = (fmean(each.score == 1 for each in played[side::2]) for side in (0, 1))
     losses = fmean(each.score == 0 for each in played)
     figures = {"wins_first": first, "wins_second": second, "losses": losses}
     return GoalCheck((first + second) / 2 >= 0.9, figures)
+
+
+@cache
+def _games(game: AnyGame) -> int:
+    if game.built_in:
+        return GAMES
+    plies, branching = measure_shape(game)
+    return max(2, min(GAMES, 2 * round(CHECK_MICROSECONDS / (plies * branching * game.pace))))
 
 
 def _measure_whole(evaluator: Evaluator[S, A]) -> GoalCheck:

@@ -2,8 +2,9 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from statistics import fmean
-from typing import Any, NamedTuple, Protocol, TypeAlias
+from typing import Any, NamedTuple, Protocol, Self, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -33,6 +34,23 @@ class Rows(Protocol):
     def __getitem__(self, rows: NDArray[np.intp], /) -> Floats: ...
 
 
+@dataclass
+class StoredRows:
+    """`Rows`, with eight inputs to a byte where all are 0 or 1. Chess has millions a round."""
+
+    game: AnyGame
+    stored: NDArray[Any]
+
+    @classmethod
+    def of(cls, game: AnyGame, rows: Floats) -> Self:
+        return cls(game, np.packbits(rows != 0, axis=1) if game.binary else rows)
+
+    def __getitem__(self, rows: NDArray[np.intp], /) -> Floats:
+        if not self.game.binary:
+            return self.stored[rows]
+        return np.unpackbits(self.stored[rows], axis=1, count=self.game.features).astype(np.float32)
+
+
 class TrainingData(NamedTuple):
     positions: Rows
     values: Floats  # [N], the target value of each position
@@ -41,6 +59,7 @@ class TrainingData(NamedTuple):
     siblings: NDArray[np.intp] | None = None
     are_logits: bool = False  # whether `values` are for the output before its sigmoid
     passes: int = 1  # epochs over this data: more where it is costly to make
+    replay: int = 0  # with `StoredRows`: the size of the replay buffer that they go through
 
 
 DataSource: TypeAlias = Callable[[np.random.Generator, float], TrainingData]

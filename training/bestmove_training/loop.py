@@ -1,10 +1,10 @@
 """The training loop that every method shares."""
 
 import math
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from time import process_time
 from typing import Any, TypeAlias
 from zlib import crc32
 
@@ -71,9 +71,9 @@ class Run:
         """Do the remaining rounds, pausing after each. The same seed gives the same weights."""
         with _one_plain_thread():
             while not self.over:
-                started = process_time()
+                started = _cpu_seconds()
                 self._do_round()
-                self.progress.seconds += sum(self.group.gather(process_time() - started))
+                self.progress.seconds += sum(self.group.gather(_cpu_seconds() - started))
                 yield self.progress
 
     def finish(self) -> None:
@@ -104,6 +104,11 @@ class Run:
         late = progress.rounds == total if plan.parent else 2 * progress.rounds > total
         if check.reached and (plan.until == "goal" or late):
             progress.kept, progress.kept_round = self.learner.save(), progress.rounds
+
+
+def _cpu_seconds() -> float:
+    """The CPU time of this process, and of the forks that have played games for it."""
+    return sum(os.times()[:4])
 
 
 @contextmanager

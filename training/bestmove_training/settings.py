@@ -68,7 +68,8 @@ def methods(game: AnyGame, *, continued: bool = False) -> dict[Method, Hyperpara
     """The methods in a game's `training.toml`, each with its defaults. The first is the default.
 
     A method's table `continued` has the defaults that differ for a run that starts from a model,
-    and `continue_with` names such a run's default method, where that is another.
+    and `continue_with` names such a run's default method, where that is another. In place
+    of `games`, a table may give the `seconds` that they should come to in the game at hand.
     """
     tables: dict[Any, Any] = tomllib.loads(_recipe(game).read_text("utf-8"))
     if (first := tables.pop("continue_with", None)) and continued:
@@ -76,6 +77,8 @@ def methods(game: AnyGame, *, continued: bool = False) -> dict[Method, Hyperpara
     for table in tables.values():
         changes = table.pop("continued", {})
         table |= changes if continued else {}
+        if seconds := table.pop("seconds", None):
+            table["games"] = td_lambda.games_within(game, seconds / table["rounds"], table)
         table |= {name: tuple(each) for name, each in table.items() if isinstance(each, list)}
     return {method: ALGORITHMS[table.pop("algorithm")](**table) for method, table in tables.items()}
 

@@ -77,7 +77,7 @@ cdef class CheckersPosition(Position):
         """Whether the mover must capture or has no move. The network rates neither."""
         return jumpers(&self.boards[self.ply]) != 0 or not can_step(&self.boards[self.ply])
 
-    cdef int features(self, Bits* words) noexcept nogil:
+    cdef int features(self, Bits* words) except -1 nogil:
         """Encode, from the mover's side, its men and kings, then the opponent's kings and men."""
         cdef Board* board = &self.boards[self.ply]
         cdef Bits black = board.sides[BLACK], white = board.sides[WHITE], kings = board.kings

@@ -101,7 +101,7 @@ cdef class ChessPosition(Position):
     cdef int status_without_moves(self) noexcept nogil:
         return LOST if self.checks[self.ply] else DRAWN
 
-    cdef int features(self, Bits* words) noexcept nogil:
+    cdef int features(self, Bits* words) except -1 nogil:
         """Encode 12 piece planes, the mover's first, flipped so that it plays up the board.
 
         The board is also mirrored if need be, to put the mover's king on the right half.

@@ -15,11 +15,11 @@ Floats: TypeAlias = NDArray[np.float32]
 class Encoding(ABC, Generic[S]):
     features: int  # the width of a row of `encode`
     # permutations of a row that give an equivalent position
-    symmetries: Sequence[Sequence[int]] = ()
+    row_symmetries: Sequence[Sequence[int]] = ()
     material: Sequence[float] = ()  # each feature's material value to the mover, if it has one
     piece_kinds = 0  # the kinds of piece, if a row is a square plane for each side and kind
     lowest_value = -1  # the lowest output of the networks that we train; the highest is 1
-    compiled = False  # whether the search can encode positions itself, for the dense evaluator
+    binary = True  # whether every input is 0 or 1
 
     @abstractmethod
     def encode(self, states: Sequence[S]) -> Floats:

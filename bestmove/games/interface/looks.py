@@ -45,9 +45,15 @@ class Looks(ABC, Generic[S, A]):
         """Named groups of cells that a frontend may want to point out."""
         return {}
 
+    def picture(self, state: S) -> str | None:
+        """The position drawn in text, in a game that has no `cells`."""
+        return None
+
 
 def draw(game: Looks[S, A], state: S, marked: Container[int] = ()) -> str:
     """The board with its cells' names, and with `marked` cells in brackets."""
+    if not game.cells:
+        return game.picture(state) or ""
     places = [(cell.row, cell.column) for cell in game.cells]
     glyphs = {
         place: f"[{game.glyphs[mark]}]" if index in marked else game.glyphs[mark]

@@ -21,6 +21,7 @@ class Notation(Rules[S, A], Looks[S, A]):
     variant_tag = game_type_tag = r"standard|normal|regular|classic(al)?|from ?position"
     record_tags: Mapping[str, str] = MappingProxyType({})  # tags to write in each record
     resigns = False  # whether a list of moves may end with a result before the game is over
+    names_have_commas = False  # whether they may, and so cannot be sent in a list as text
     later_moves_settle = False  # whether a record's later moves decide an ambiguous short one
 
     @abstractmethod

@@ -5,7 +5,7 @@ from collections.abc import Hashable
 from typing import Generic, Self, TypeVar
 
 from bestmove.errors import InvalidRequest
-from bestmove.games.position import Position, PythonPosition
+from bestmove.games.position import Position
 
 S = TypeVar("S", bound=Hashable)
 """A state: immutable, hashable, and meaningful to its own game alone."""
@@ -21,10 +21,11 @@ class Rules(ABC, Generic[S, A]):
 
     id: str
     variant = ""  # names a variant, such as another goal; empty for the standard game
-    players: tuple[str, ...]  # two who move in turn, or none in a puzzle
+    players: tuple[str, ...]  # two, or none in a puzzle
     opening: S
     length: int  # about how many moves one side makes in a game
     small = False  # whether every position can be listed, to label and grade by minimax
+    compiled = False  # whether the search runs the rules without Python's interpreter lock
 
     @abstractmethod
     def actions(self, state: S) -> list[A]:
@@ -48,6 +49,14 @@ class Rules(ABC, Generic[S, A]):
     def player(self, state: S) -> str | None:
         """Who is to move; None in a puzzle and when the game is over."""
         return None
+
+    def keeps_turn(self, state: S, after: S) -> bool:
+        """Whether, of two players, the one who moves from `state` to `after` has the next turn."""
+        return False
+
+    def reward_for(self, state: S, after: S) -> int:
+        """The `reward` of the side that moves from `state` to `after`, even with extra turns."""
+        return self.reward(after)
 
     # Variants
 
@@ -81,10 +90,6 @@ class Rules(ABC, Generic[S, A]):
         """Whether the mover must capture or answer a check, so that it is too early to rate."""
         return False
 
-    def captures(self, state: S) -> list[A]:
-        """The legal actions that may win material at once, which a search plays out."""
-        return []
-
     def searchable(self, state: S) -> Position:
-        """The `Position` for a two-player search to work on. A compiled game overrides this."""
-        return PythonPosition(self, state)
+        """The `Position` for a two-player search to work on."""
+        raise NotImplementedError

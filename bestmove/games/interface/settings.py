@@ -49,7 +49,7 @@ class Questions(StrEnum):
 
     WHOLE_GAME = "every position, labelled by minimax"
     BACKWARD = "by playing a puzzle backwards from its goal"
-    FORWARD = "from random games, where a short search proves the answer"
+    FORWARD = "from games with no plain blunder, where a search proves moves wrong"
 
 
 @dataclass(frozen=True)

@@ -1,84 +1,35 @@
 """Reads a solitaire board from its TOML file. docs/own-games.md describes the format."""
 
 import re
-import tomllib
 from collections.abc import Callable
-from pathlib import Path
 from textwrap import dedent
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 from bestmove.errors import InvalidGame, quote
 from bestmove.games import grids
-from bestmove.games.checks import ID
 from bestmove.games.interface.looks import Cell
 from bestmove.games.interface.text import plain
+from bestmove.games.reading.game_files import GameFile
 from bestmove.games.solitaire.boards import ANYWHERE, Board
 
 KEYS = ("title", "drawing", "goal", "grid")
 GRIDS = {"square": grids.SQUARE, "triangular": grids.TRIANGULAR}
-MAX_BYTES, MAX_HOLES, MAX_SIDE, MAX_TITLE = 16 * 1024, 64, 26, 100
+MAX_HOLES, MAX_SIDE = 64, 26
 
 Blame: TypeAlias = Callable[[str, str, int | None], InvalidGame]
 """Makes the error for a key, a cause, and perhaps a row of the drawing."""
 
 
-def read_board_file(file: Path) -> Board:
-    text, table = _read_toml(file)
-
-    def blame(key: str, cause: str, row: int | None = None) -> InvalidGame:
-        return InvalidGame(f"{file.name}, line {_line_of(text, key, row)}: {cause}.")
-
-    if not ID.fullmatch(board_id := file.stem.lower()):
-        raise InvalidGame(f"{file.name}: a board's id is its name, of letters, digits, - and _.")
-    for key, value in table.items():
-        if key not in KEYS:
-            raise blame(key, f"{quote(key)} is not one of the keys {', '.join(KEYS)}")
-        if not isinstance(value, str):
-            raise blame(key, f"`{key}` must be text, in quotes")
-    if len(title := " ".join(table.get("title", "").split()) or board_id) > MAX_TITLE:
-        raise blame("title", f"a title takes up to {MAX_TITLE} characters")
+def read_board_file(file: GameFile) -> Board:
+    file.require_keys(KEYS)
+    table, blame = file.table, file.blame
     if not (directions := GRIDS.get(table.get("grid", "square").strip().lower())):
-        raise blame("grid", f"`grid` is {' or '.join(GRIDS)}, not {quote(table['grid'])}")
+        raise blame("grid", f"`grid` is {' or '.join(GRIDS)}, not {quote(table['grid'])}", None)
     rows, first = _read_drawing(table.get("drawing", ""), blame)
     goal = table["goal"].strip().lower() if "goal" in table else None
-    board = Board(board_id, title, rows, goal, directions, floor=0, built_in=False)
+    board = Board(file.id, file.title, rows, goal, directions, floor=0, built_in=False)
     _check_playable(board, first, blame)
     return board
-
-
-def _read_toml(file: Path) -> tuple[str, dict[str, Any]]:
-    try:
-        with file.open("rb") as opened:
-            if len(saved := opened.read(MAX_BYTES + 1)) > MAX_BYTES:
-                raise InvalidGame(f"{file.name} is larger than {MAX_BYTES // 1024} KiB.")
-        text = saved.decode("utf-8-sig")
-        return text, tomllib.loads(text)
-    except OSError as error:
-        raise InvalidGame(f"{file.name} cannot be read: {error.strerror}.") from None
-    except UnicodeDecodeError as error:
-        line = 1 + saved[: error.start].count(b"\n")
-        raise InvalidGame(f"{file.name}, line {line}: it is not UTF-8. Save it as that.") from None
-    except (ValueError, RecursionError) as error:
-        last = f"(at line {len(text.splitlines())}, the last)"
-        cause = str(error).replace("(at end of document)", last)
-        raise InvalidGame(
-            f"{file.name} is not valid TOML: {cause}. Each value goes in quotes."
-        ) from None
-
-
-def _line_of(text: str, key: str, row: int | None) -> int:
-    """The file's line number for a key, or for one row of its multi-line value.
-
-    TOML drops a line break that comes right after the opening quotes.
-    """
-    found = re.search(rf"^[ \t\[\"']*{re.escape(key)}\b.*", text, re.MULTILINE)
-    if not found:
-        return 1
-    line = 1 + text.count("\n", 0, found.start())
-    if row is None:
-        return line
-    starts_below = found[0].rstrip().endswith(('"""', "'''"))
-    return line + row + (1 if starts_below else 0)
 
 
 def _read_drawing(drawing: str, blame: Blame) -> tuple[tuple[str, ...], int]:

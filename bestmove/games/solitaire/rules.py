@@ -63,7 +63,7 @@ class Solitaire(Puzzle[int, int]):
         self._goal = goal
         self.goals = goals = range(len(places)) if goal == ANYWHERE else [names.index(goal)]
         self.solutions = tuple(1 << goal for goal in goals)
-        self.symmetries = tuple(
+        self.row_symmetries = tuple(
             permutation
             for permutation in grids.symmetries(places, self._board.directions)
             if permutation[goals[0]] in goals
@@ -71,7 +71,7 @@ class Solitaire(Puzzle[int, int]):
         rows, columns = zip(*(places[goal] for goal in goals), strict=True)
         middle = round(fmean(rows)), round(fmean(columns))
         self._distances = [abs(row - middle[0]) + abs(col - middle[1]) for row, col in places]
-        self.compiled_jumps = Jumps(len(places), self.jumps, self.symmetries)
+        self.compiled_jumps = Jumps(len(places), self.jumps, self.row_symmetries)
         self._goal_holes = mask(goals)
         # The holes in which an unsolvable position could leave its last peg: the targets of jumps
         # whose two pegs allow no solution.

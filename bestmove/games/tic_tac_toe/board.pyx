@@ -40,7 +40,7 @@ cdef class TicTacToePosition(Position):
             return LOST
         return DRAWN if self.mine[self.ply] | self.theirs[self.ply] == FULL else OPEN
 
-    cdef int features(self, Bits* words) noexcept nogil:
+    cdef int features(self, Bits* words) except -1 nogil:
         words[0] = self.inputs()
         return self.ply % 2
 

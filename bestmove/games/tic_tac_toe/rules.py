@@ -65,7 +65,7 @@ class TicTacToe(Game[TicTacToeState, int]):
     mark_names = {"x": "x", "o": "o", "empty": None}  # noqa: RUF012
     opening = TicTacToeState(0, 0, "x")
     features = 18
-    symmetries = SYMMETRIES
+    row_symmetries = SYMMETRIES
     small = compiled = True
     length = 4
     budget = Budget(default=0, max=100_000)

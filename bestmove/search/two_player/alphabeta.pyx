@@ -92,11 +92,14 @@ cdef class AlphaBeta:
         cdef int score, at = self.root_places[action]
         cdef long long inexact_before = self.inexact_scores
         self.exhaustive, self.root_depth, self.stopped = exhaustive, depth, False
-        with nogil:
-            self.make(&self.stack[0].moves[at])
-            score = -self.search(depth, -beta, -alpha)
-            self.position.unmake()
-            self.update_pv(&self.stack[0].moves[at])
+        self.make(&self.stack[0].moves[at])
+        if self.position.in_python:  # to give up the lock between its calls would cost the most
+            score = self.search_next(depth, alpha, beta)
+        else:
+            with nogil:
+                score = self.search_next(depth, alpha, beta)
+        self.position.unmake()
+        self.update_pv(&self.stack[0].moves[at])
         return None if self.stopped else (score, self.inexact_scores == inexact_before)
 
     def root_reduction(self, int place, int depth):
@@ -116,8 +119,11 @@ cdef class AlphaBeta:
         cdef Entry entry = self.table.probe(self.position.key())
         cdef bint unsettled = self.position.is_unsettled()
         cdef int score
-        with nogil:
+        if self.position.in_python:
             score = self.search_moves(&entry, depth, -WIN, WIN, unsettled)
+        else:
+            with nogil:
+                score = self.search_moves(&entry, depth, -WIN, WIN, unsettled)
         return self.position.action(self.stack[0].pv), score, self.stack[0].pv[0].order > 0
 
     def line(self):
@@ -164,10 +170,13 @@ cdef class AlphaBeta:
         depth = max(depth, 0)
 
         # Step 5. Transposition table cutoff, but not in a PV node, whose line is wanted whole.
+        # Where a key leaves out some of what the rules remember, a proof is made again.
         cdef Entry entry = self.table.probe(self.position.key())
         cdef bint deep_enough = entry.depth >= depth and not self.exhaustive
         score = shift_mate(entry.score, -ply)
-        if not pv_node and entry.flags & (LOWER_BOUND if score >= beta else UPPER_BOUND):
+        cdef bint is_proof = entry.flags & BY_RULES or abs(score) >= PROVEN
+        cdef bint usable = not pv_node and not (is_proof and self.position.keys_forget)
+        if usable and entry.flags & (LOWER_BOUND if score >= beta else UPPER_BOUND):
             if entry.flags & BY_RULES:
                 return score
             if deep_enough:
@@ -251,7 +260,7 @@ cdef class AlphaBeta:
         cdef Frame* parent = &self.stack[self.position.ply - 1]
         cdef int reduction = 0, spared, score
         if place == 0:
-            return -self.search(depth - 1, -beta, -alpha)
+            return self.search_next(depth - 1, alpha, beta)
 
         # Step 14. Late-move reduction (LMR), a ply smaller in a PV node and for a move that checks.
         if reducible and self.reductions and not self.exhaustive and depth >= LMR_DEPTH:
@@ -261,12 +270,18 @@ cdef class AlphaBeta:
             )
 
         # Step 15. A null-window search. If it beats alpha, again at full depth and full window.
-        score = -self.search(depth - 1 - reduction, -alpha - 1, -alpha)
+        score = self.search_next(depth - 1 - reduction, alpha, alpha + 1)
         if score > alpha and reduction:
-            score = -self.search(depth - 1, -alpha - 1, -alpha)
+            score = self.search_next(depth - 1, alpha, alpha + 1)
         if alpha < score < beta:
-            score = -self.search(depth - 1, -beta, -alpha)
+            score = self.search_next(depth - 1, alpha, beta)
         return score
+
+    cdef inline int search_next(self, int depth, int alpha, int beta) except FAILED nogil:
+        """Negamax: the score after a move, for the side that made it, which may move again."""
+        if self.position.extra_turns[self.position.ply]:
+            return self.search(depth, alpha, beta)
+        return -self.search(depth, -beta, -alpha)
 
     cdef int quiescence(self, Entry* entry, int alpha, int beta) except FAILED nogil:
         """The quiescence search: the mover may stand pat on the static evaluation, or capture."""
@@ -282,7 +297,7 @@ cdef class AlphaBeta:
             if here.moves[at].order < 0:  # static exchange evaluation says that it loses material
                 continue
             self.make(&here.moves[at])
-            score = -self.search(0, -beta, -max(alpha, best))
+            score = self.search_next(0, max(alpha, best), beta)
             self.position.unmake()
             if self.stopped:
                 return 0
@@ -337,7 +352,9 @@ cdef class AlphaBeta:
         cdef int view
         cdef double output
         if not entry.flags & HAS_STATIC_EVAL:
-            if self.accumulator is not None:
+            if self.accumulator is not None and self.position.has_row:
+                output = self.accumulator.rate_row(self.position.row())
+            elif self.accumulator is not None:
                 view = self.position.features(inputs)
                 self.accumulator.rate(inputs, 1, view, &output)
             else:
@@ -358,26 +375,27 @@ cdef class AlphaBeta:
         This is for a network without a dense evaluator, for which each call is costly.
         """
         cdef Entry entry
-        cdef int at
+        cdef int at, sign
         unrated = {}
         for at in range(size):
             self.position.make(&here.moves[at])
             entry = self.table.probe(self.position.key())
+            sign = 1 if self.position.extra_turns[self.position.ply] else -1
             if not entry.flags & HAS_STATIC_EVAL:
-                unrated[at] = self.position.key(), self.position.state()
+                unrated[at] = self.position.key(), self.position.state(), sign
             elif not here.moves[at].order and here.ranks[at] < KILLER:
-                here.ranks[at] = -entry.static_eval
+                here.ranks[at] = sign * entry.static_eval
             self.position.unmake()
         self.stopped |= not self.budget.spend(len(unrated))
         if not unrated or self.stopped:
             return
-        outputs = self.network.evaluate([state for _, state in unrated.values()])
-        for (at, (key, _)), output in zip(unrated.items(), outputs.tolist()):
+        outputs = self.network.evaluate([state for _, state, _ in unrated.values()])
+        for (at, (key, _, sign)), output in zip(unrated.items(), outputs.tolist()):
             entry = self.table.probe(key)
             entry.static_eval, entry.flags = as_score(output), entry.flags | HAS_STATIC_EVAL
             self.table.store(key, entry)
             if not here.moves[at].order and here.ranks[at] < KILLER:
-                here.ranks[at] = -entry.static_eval
+                here.ranks[at] = sign * entry.static_eval
 
     cdef inline int inexact(self, int score) noexcept nogil:
         """Count a score that does not follow from the rules alone, and return it."""

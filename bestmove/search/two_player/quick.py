@@ -10,7 +10,7 @@ from bestmove.search.budget import NodeBudget
 from bestmove.search.two_player.alphabeta import AlphaBeta
 from bestmove.search.two_player.root import ONE, PROVEN, WIN
 
-TABLE_ENTRIES = 2**15
+TABLE_ENTRIES, ONE_PLY_ENTRIES = 2**15, 2**11
 
 
 class QuickMove(NamedTuple, Generic[A]):
@@ -26,9 +26,10 @@ class QuickSearch(Generic[S, A]):
     It keeps its transposition table, so its moves depend on the earlier ones.
     """
 
-    def __init__(self, network: Evaluator[S, A]) -> None:
+    def __init__(self, network: Evaluator[S, A], deepest: int) -> None:
         budget = NodeBudget(NO_LIMIT, math.inf, math.inf, None)
-        self._search = AlphaBeta(network, network.game.opening, budget, TABLE_ENTRIES)
+        entries = TABLE_ENTRIES if deepest > 1 else ONE_PLY_ENTRIES
+        self._search = AlphaBeta(network, network.game.opening, budget, entries)
 
     def __call__(self, state: S, depth: int) -> QuickMove[A]:
         action, score, captures = self._search.play(state, depth)

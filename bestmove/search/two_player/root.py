@@ -7,8 +7,10 @@ import math
 from collections import deque
 from collections.abc import Collection, Iterator
 from contextlib import suppress
+from itertools import takewhile
 from typing import Generic, NamedTuple
 
+from bestmove.games.game import Game
 from bestmove.games.interface.rules import A, S
 from bestmove.network.runtime import Evaluator
 from bestmove.search.answer import Choice, Proof
@@ -18,6 +20,7 @@ from bestmove.search.two_player.alphabeta import AlphaBeta, Score
 ONE, PROVEN, WIN = map(int, (Score.ONE, Score.PROVEN, Score.WIN))
 NOT_FINITE = -ONE - 1
 MAX_DEPTH = 64
+SAFE_DEPTH = 3  # once an iteration this deep has begun, every score has seen the reply
 MATE_IN_TWO = 3  # plies
 MATE_BUDGET = 10_000  # from this budget up, no win in two is missed
 ASPIRATION_WINDOW = 0.06  # on each side of the previous iteration's score, at first
@@ -63,6 +66,18 @@ def rank(
     return _choices(deque(_iterations(network, state, budget, focus), maxlen=1)[0])
 
 
+def quick_loss(game: Game[S, A], state: S, action: A) -> tuple[A, ...]:
+    """The line by which an action loses at once, or to the opponent's next move; else empty."""
+    after = game.apply(state, action)
+    if not (actions := game.actions(after)):
+        return (action,) if game.reward_for(state, after) < 0 else ()
+    if game.keeps_turn(state, after):  # it is lost only if each way to go on is
+        lines = list(takewhile(bool, (quick_loss(game, after, each) for each in actions)))
+        return (action, *max(lines, key=len)) if len(lines) == len(actions) else ()
+    wins = (each for each in actions if game.reward_for(after, game.apply(after, each)) > 0)
+    return next(((action, each) for each in wins), ())
+
+
 def rankings(
     network: Evaluator[S, A], state: S, budget: NodeBudget, focus: Focus[A]
 ) -> Iterator[list[Choice[A]]]:
@@ -76,8 +91,25 @@ def _iterations(
     results = _static_scores(network, state, focus.among or network.game.actions(state))
     budget.nodes += len(results)
     yield results
+    depth = 0
     if budget.limit > budget.nodes:
-        yield from _IterativeDeepening(network, state, budget, focus, results).run()
+        deepening = _IterativeDeepening(network, state, budget, focus, results)
+        yield from deepening.run()
+        results, depth = deepening.results, deepening.depth
+    if budget.limit and depth < SAFE_DEPTH:
+        yield _without_quick_loss(network.game, state, results)
+
+
+def _without_quick_loss(
+    game: Game[S, A], state: S, results: list[RootMove[A]]
+) -> list[RootMove[A]]:
+    """Prove the best moves lost for as long as they allow a win in one, which no budget excuses."""
+    while not (best := _best_first(results)[0]).proven:
+        if not (line := quick_loss(game, state, best.line[0])):
+            break
+        lost = RootMove(len(line) - WIN, line, by_rules=True)
+        results = [lost if each is best else each for each in results]
+    return results
 
 
 def _choices(results: list[RootMove[A]]) -> list[Choice[A]]:
@@ -93,12 +125,15 @@ def _static_scores(network: Evaluator[S, A], state: S, actions: Collection[A]) -
     game, results, going = network.game, list[RootMove[A]](), dict[A, S]()
     for action in actions:
         if game.outcome(after := game.apply(state, action)):
-            results.append(RootMove(game.reward(after) * (WIN - 1), (action,), by_rules=True))
+            results.append(
+                RootMove(game.reward_for(state, after) * (WIN - 1), (action,), by_rules=True)
+            )
         else:
             going[action] = after
     outputs = network.evaluate(list(going.values())).tolist() if going else []
-    for action, output in zip(going, outputs, strict=True):
-        score = -ONE * min(max(output, -1), 1) if math.isfinite(output) else NOT_FINITE
+    for (action, after), output in zip(going.items(), outputs, strict=True):
+        sign = 1 if game.keeps_turn(state, after) else -1
+        score = sign * ONE * min(max(output, -1), 1) if math.isfinite(output) else NOT_FINITE
         results.append(RootMove(score, (action,)))
     return results
 
@@ -121,6 +156,7 @@ class _IterativeDeepening(Generic[S, A]):
         self.best_only = self.lines == 1 and not focus.margin and focus.action is None
         self.selective = network.game.tuning.reductions
         self.results = _best_first(results)  # of the latest whole iteration, in the order to search
+        self.depth = 0  # of the latest iteration
         self.wins_within = 1  # every win within this many plies has been found
 
     def run(self) -> Iterator[list[RootMove[A]]]:
@@ -132,6 +168,7 @@ class _IterativeDeepening(Generic[S, A]):
                     break
                 if depth:
                     yield self.results
+                self.depth = depth
                 self._iterate(depth)
         yield self.results
 

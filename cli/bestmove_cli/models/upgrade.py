@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from bestmove import __version__
-from bestmove.games import all_games
+from bestmove.games import built_in_games
 from bestmove.games.game import AnyGame
 from bestmove.starters import starter
 from bestmove_cli.models.push import describe_push
@@ -30,7 +30,7 @@ REFUSED = 3  # the exit code, as for any switch that the gate stops
 def upgrade(game: AnyGame | None, activate: bool, as_json: bool) -> None:
     """Store this release's starter of GAME, or of every game, where it is new."""
     registry, results = chosen_registry(), {}
-    for each in [game] if game else (each for each in all_games() if each.built_in):
+    for each in [game] if game else built_in_games():
         results[each.id], said = _upgrade(registry, each, activate)
         if not as_json:
             print_lines(said)

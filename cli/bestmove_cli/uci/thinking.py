@@ -89,7 +89,7 @@ class Thinking:
             forced = limits.on_clock and len(legal) == 1
             if depth and (depth >= limits.depth or forced or self._too_late_for_a_round()):
                 break
-        return choose(game, self._state, ranking, level, seed).line
+        return choose(game, self._state, ranking, level, seed, searched=True).line
 
     def _used(self) -> float:
         """The share of its time that has gone. Its clock does not run while it ponders."""

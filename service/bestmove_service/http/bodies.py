@@ -37,11 +37,12 @@ def describe_position(game: Game[S, A], state: S) -> Body:
         "actions": actions,
         "moves": [_move(game, state, action) for action in actions],
         **game.highlights(state),
+        **({} if game.cells else {"picture": game.picture(state)}),
     }
 
 
-def describe_step(game: Game[S, A], after: S) -> Body:
-    return describe_position(game, after) | {"reward": game.reward(after)}
+def describe_step(game: Game[S, A], state: S, after: S) -> Body:
+    return describe_position(game, after) | {"reward": game.reward_for(state, after)}
 
 
 def describe_answer(
@@ -67,7 +68,9 @@ def describe_answer(
         "model": {"version": version, "digest": digest},
     }
     if step:
-        body["next"] = None if action is None else describe_step(game, game.apply(state, action))
+        body["next"] = (
+            None if action is None else describe_step(game, state, game.apply(state, action))
+        )
     return body
 
 

@@ -48,14 +48,12 @@ class Answers:
         self._searched: MemoryCache[bytes] = MemoryCache()
         self._searches = Searches()
 
-    def position(
-        self, describe: Callable[[AnyGame, Any], Body], game: AnyGame, state: Any
-    ) -> Served:
+    def position(self, describe: Callable[..., Body], game: AnyGame, *states: Any) -> Served:
         """A body that the rules alone decide. It costs less to make than to fetch from Redis."""
-        key = f"{describe.__name__}:{game.id}:{game.variant}:{game.key(state)}"
+        key = f"{describe.__name__}:{game.id}:{game.variant}:{[*map(game.key, states)]}"
         if body := self._cheap.get(key):
             return Served(body, Tier.MEMORY)
-        return _keep(self._cheap, key, orjson.dumps(describe(game, state)), Tier.MISS)
+        return _keep(self._cheap, key, orjson.dumps(describe(game, *states)), Tier.MISS)
 
     async def best_move(self, asked: SearchRequest) -> tuple[Served, Model]:
         job = await self._job(MoveJob, asked)

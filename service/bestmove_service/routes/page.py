@@ -56,7 +56,8 @@ def styles() -> Response:
 
 def _drawn() -> list[AnyGame]:
     """The games whose looks.js is served: only ours, since the page holds an operator's token."""
-    return [game for game in all_games() if type(game).__module__.startswith("bestmove.")]
+    ours = (game for game in all_games() if type(game).__module__.startswith("bestmove."))
+    return [game for game in ours if (_package(game) / "looks.js").exists()]
 
 
 def _package(game: AnyGame) -> Path:

@@ -35,7 +35,7 @@ def routes(answers: Answers) -> Blueprint:
     @play.route("/step", methods=["GET", "POST"])
     async def step() -> Response:
         asked: StepRequest = await read_request(current_request(), STEP)
-        return reply(answers.position(describe_step, asked.game, asked.after))
+        return reply(answers.position(describe_step, asked.game, asked.state, asked.after))
 
     @play.route("/best-move", methods=["GET", "POST"])
     async def best_move() -> Response:

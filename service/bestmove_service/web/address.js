@@ -14,7 +14,11 @@ export function readAddress() {
 
 export function addressOf(view, fields) {
   const given = Object.entries(fields).filter(([, value]) => value && String(value));
-  return `#/${view}?${new URLSearchParams(given)}`.replaceAll("%2C", ",");
+  // A list is parted by commas, unless one of its items has one.
+  const written = (value) =>
+    Array.isArray(value) && value.join("").includes(",") ? JSON.stringify(value) : value;
+  const query = new URLSearchParams(given.map(([name, value]) => [name, written(value)]));
+  return `#/${view}?${query}`.replaceAll("%2C", ",");
 }
 
 /** Records where a view has got to, in the address bar and in the masthead. */

@@ -17,7 +17,7 @@ def test_a_built_in_game_passes_the_suite_that_authors_run(game):
 
 
 @pytest.mark.parametrize(
-    "game", [game for game in GAMES if game.symmetries], ids=lambda game: game.id
+    "game", [game for game in GAMES if game.row_symmetries], ids=lambda game: game.id
 )
 @settings(max_examples=scaled(10))
 @given(rng=st.randoms())
@@ -25,7 +25,7 @@ def test_a_canonical_state_is_a_mirror_image(game, rng):
     state = game.opening
     while actions := game.actions(state):
         assert len(game.actions(game.canonical(state))) == len(actions)
-        images = [game.encode([state])[0, list(order)].tolist() for order in game.symmetries]
+        images = [game.encode([state])[0, list(order)].tolist() for order in game.row_symmetries]
         assert game.encode([game.canonical(state)])[0].tolist() in images
         state = game.apply(state, rng.choice(actions))
 

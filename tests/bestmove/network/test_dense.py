@@ -131,7 +131,7 @@ def test_the_kernel_needs_no_builtin_that_gcc_8_lacks():
 def test_a_starters_values_depend_on_no_processor_batch_or_mirror_image(game):
     network, rows = load_network(game), game.encode(STATES[game])
     baseline = Dense(network.layers(starter(game).model), baseline=True)
-    singly = [baseline.evaluate(row[None, game.symmetries[3]])[0] for row in rows]
+    singly = [baseline.evaluate(row[None, game.row_symmetries[3]])[0] for row in rows]
     assert network.evaluate(STATES[game]).tolist() == singly
 
 

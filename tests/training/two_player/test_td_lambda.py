@@ -19,7 +19,7 @@ def test_a_result_flows_back_by_the_trace_and_stops_at_a_random_move():
 @pytest.mark.parametrize("game", [GAME, CHESS], ids=lambda game: game.id)
 def test_the_number_of_threads_changes_nothing(game):
     source, lessons = started(game, "td", games=4, depth=1).learner.source, []
-    for source.pool.threads in (1, 3):
+    for source.pool.cores in (1, 3):
         lessons.append(source(np.random.default_rng(0), 0).values.tolist())
     assert lessons[0] == lessons[1] != []
 

@@ -17,6 +17,7 @@ from bestmove_training.hyperparameters import NetworkSettings
 from bestmove_training.learners import DataSource, Learner, RoundReport, TrainingData
 from bestmove_training.network.model import ValueNetwork
 from bestmove_training.network.muon import Muon
+from bestmove_training.network.replay import ReplayBuffer
 
 WARM_UP = 0.02  # the share of the run over which the learning rate warms up
 CHOICE_WEIGHT = 0.3  # the weight of `_choice_loss`, relative to the loss on values
@@ -35,6 +36,7 @@ class NetworkLearner(Learner):
     ) -> None:
         self.game, self.network = network.game, network
         self.settings, self.source, self.group = settings, source, group
+        self.buffer = ReplayBuffer(self.game, mirrored=settings.symmetry)
         others = list(network.parameters())
         self.optimisers: list[torch.optim.Optimizer] = []
         if settings.optimiser == "muon":
@@ -48,6 +50,9 @@ class NetworkLearner(Learner):
 
     def learn(self, rng: np.random.Generator, progress: float) -> RoundReport:
         data, losses = self.source(rng, progress), []
+        if data.replay:
+            self.buffer.add(data, self.group)
+            data = self.buffer.draw(data, rng)
         steps = max(1, sum(self.group.gather(len(data.values))) // self.settings.batch_size)
         batches = [each for _ in range(data.passes) for each in _batches(data, steps, rng)]
         del batches[min(self.group.gather(len(batches))) :]  # all processes must step together
@@ -80,12 +85,15 @@ class NetworkLearner(Learner):
 
     def save(self) -> dict[str, Any]:
         optimisers = [optimiser.state_dict() for optimiser in self.optimisers]
-        return deepcopy({"network": self.network.state_dict(), "optimisers": optimisers})
+        learned = deepcopy({"network": self.network.state_dict(), "optimisers": optimisers})
+        return learned | {"buffer": self.buffer.save()}  # whose arrays are never changed
 
     def load(self, saved: dict[str, Any]) -> None:
         self.network.load_state_dict(saved["network"])
         for optimiser, state in zip(self.optimisers, saved["optimisers"], strict=True):
             optimiser.load_state_dict(state)
+        if "buffer" in saved:  # from checkpoint format 3
+            self.buffer.load(saved["buffer"])
 
 
 def _batches(data: TrainingData, count: int, rng: np.random.Generator) -> list[NDArray[np.intp]]:

@@ -1,6 +1,6 @@
 """The network that every method trains."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from math import isqrt
@@ -13,6 +13,7 @@ from torch import Tensor, nn
 
 from bestmove.games.game import AnyGame
 from bestmove.games.interface.encoding import Floats
+from bestmove.games.interface.settings import GameKind
 from bestmove.network.dense import Dense
 from bestmove.network.images import MirrorImages, read_images
 from bestmove.network.layers import Activation, Array, Layers, Output
@@ -95,10 +96,10 @@ class ValueNetwork(nn.Module):
     def __init__(self, game: AnyGame, hidden: Sequence[int], *, symmetry: bool = True) -> None:
         super().__init__()
         self.game, self.lowest = game, game.lowest_value
-        self.hidden, self.symmetry = tuple(hidden), symmetry or not game.symmetries
-        self.upright = (
-            CanonicalImage(game.symmetries) if symmetry and game.symmetries else nn.Identity()
-        )
+        # A large game learns from each image in turn instead, which its search then need not turn.
+        orders = game.row_symmetries if game.binary and game.kind != GameKind.LARGE else ()
+        self.hidden, self.symmetry = tuple(hidden), symmetry or not orders
+        self.upright = CanonicalImage(orders) if symmetry and orders else nn.Identity()
         self.layers = nn.Sequential()
         for inputs, outputs in pairwise([game.features, *hidden]):
             self.layers += nn.Sequential(nn.Linear(inputs, outputs), nn.ReLU())
@@ -138,15 +139,13 @@ class ValueNetwork(nn.Module):
 
     def snapshot(self) -> Any:
         """The network with its current weights, as the `Evaluator` that searches fastest."""
-        if not self.game.compiled:
-            return self
         relus, squash = (
             [Activation()] * len(self.hidden),
             Output(True, 1 - self.lowest, self.lowest),
         )
         images = self.upright.images() if isinstance(self.upright, CanonicalImage) else None
         dense = Dense(Layers(self.dense_layers(), relus, squash, images))
-        return _Snapshot(self.game, self.evaluate, dense)
+        return _Snapshot(self.game, dense)
 
     def load_dense_layers(self, layers: Sequence[tuple[Array, Array]]) -> None:
         """The reverse of `dense_layers`."""
@@ -166,11 +165,13 @@ class ValueNetwork(nn.Module):
 
 @dataclass
 class _Snapshot:
-    """An `Evaluator` that a compiled game's search runs without torch."""
+    """An `Evaluator` that runs without torch."""
 
     game: AnyGame
-    evaluate: Callable[[Sequence[Any]], NDArray[np.float64]]
     dense: Dense
+
+    def evaluate(self, states: Sequence[Any]) -> NDArray[np.float64]:
+        return self.dense.evaluate(self.game.encode(states))
 
 
 def _array(tensor: Tensor) -> Array:

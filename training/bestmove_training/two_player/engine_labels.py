@@ -59,7 +59,7 @@ class EngineLabelled(Generic[S]):
         self.game, self.settings = game, settings
         self.pool = GamePool(game, min(own_cores(), MOST_ENGINES))
         self.idle = SimpleQueue[Engine]()
-        for _ in range(self.pool.threads):
+        for _ in range(self.pool.cores):
             self.idle.put(Engine("stockfish", {"MultiPV": str(LINES), "Hash": "1"}))
 
     def __call__(self, rng: np.random.Generator, progress: float) -> TrainingData:

@@ -1,9 +1,9 @@
-"""Plays a round's games on several threads, and gathers their training data."""
+"""Plays a round's games on several cores, and gathers their training data."""
 
 import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from itertools import chain
 from typing import Generic, NamedTuple
 
 import numpy as np
@@ -14,9 +14,11 @@ from bestmove.games.game import Game
 from bestmove.games.interface.encoding import Floats
 from bestmove.games.interface.rules import A, S
 from bestmove.grading.exams import held_out
-from bestmove_training.learners import RoundReport, TrainingData, game_figures
+from bestmove_training.learners import RoundReport, StoredRows, TrainingData, game_figures
+from bestmove_training.two_player.forking import map_in_forks
 
 PASSES = 2  # a position costs far more to play than to learn
+MOST_SERIES = 64  # of games that are played one after another, and so the most cores that they use
 
 
 def own_cores() -> int:
@@ -30,46 +32,57 @@ class LabelledGame(NamedTuple, Generic[S]):
     outcome: str
 
 
-@dataclass
-class PackedRows:
-    """Inputs that are all 0 or 1, eight to a byte. A round of chess has millions of rows."""
-
-    octets: NDArray[np.uint8]
-
-    def __getitem__(self, rows: NDArray[np.intp], /) -> Floats:
-        return np.unpackbits(self.octets[rows], axis=1).astype(np.float32)
+class _Lesson(NamedTuple):
+    rows: NDArray[np.generic]
+    values: Floats
+    plies: int
+    outcome: str
 
 
 class GamePool(Generic[S, A]):
-    """Plays games on threads. Each has its own generator, so the thread count changes nothing."""
+    """Plays games on several cores. Each has its own generator, so their number changes nothing."""
 
-    def __init__(self, game: Game[S, A], threads: int) -> None:
-        self.game, self.threads, self.packs = game, threads, game.compiled
+    def __init__(self, game: Game[S, A], cores: int) -> None:
+        self.game, self.cores = game, cores
         rows = game.encode(held_out(game))
-        images = [rows, *(rows[:, order] for order in game.symmetries)]
+        images = [rows, *(rows[:, order] for order in game.row_symmetries)]
         # Held-out positions are matched by their encoding, which also covers swapped colours.
-        self.held_out = {row.tobytes() for image in images for row in self._pack(image)}
+        self.held_out = {row.tobytes() for x in images for row in StoredRows.of(game, x).stored}
 
     def play(
         self,
         play_one: Callable[[np.random.Generator], LabelledGame[S]],
         games: int,
         rng: np.random.Generator,
+        plies_each: float = 0,
     ) -> TrainingData:
-        def lesson(rng: np.random.Generator) -> tuple[NDArray[np.generic], Floats, int, str]:
-            targets, plies, outcome = play_one(rng)
-            rows = self._pack(self.game.encode([state for state, _ in targets]))
-            allowed = [at for at, row in enumerate(rows) if row.tobytes() not in self.held_out]
-            values = np.array([value for _, value in targets], np.float32)
-            return rows[allowed], values[allowed], plies, outcome
+        """Play `games` games, or with `plies_each`, as many as come to that number of that length.
 
-        with ThreadPoolExecutor(self.threads) as pool:
-            # One thread means this one, since torch's one-thread limit holds only where it was set.
-            lessons = (pool.map if self.threads > 1 else map)(lesson, rng.spawn(games))
-            rows, values, lengths, outcomes = zip(*lessons, strict=True)
-        positions = PackedRows(np.concatenate(rows)) if self.packs else np.concatenate(rows)
-        report = RoundReport(game_figures(lengths, outcomes), games)
+        The latter takes the same time whether games get longer or shorter as the network learns.
+        """
+        series = min(games, MOST_SERIES) if plies_each else games
+
+        def play_series(rng: np.random.Generator) -> list[_Lesson]:
+            lessons = [self._lesson(play_one(rng))]
+            left = games * plies_each / series - lessons[0].plies
+            while left > 0:
+                lessons.append(self._lesson(play_one(rng)))
+                left -= lessons[-1].plies
+            return lessons
+
+        if self.game.compiled:
+            with ThreadPoolExecutor(self.cores) as pool:
+                played = list(pool.map(play_series, rng.spawn(series)))
+        else:
+            played = map_in_forks(play_series, rng.spawn(series), min(self.cores, series))
+        rows, values, lengths, outcomes = zip(*chain.from_iterable(played), strict=True)
+        positions = StoredRows(self.game, np.concatenate(rows))
+        report = RoundReport(game_figures(lengths, outcomes), len(lengths))
         return TrainingData(positions, np.concatenate(values), report, passes=PASSES)
 
-    def _pack(self, rows: Floats) -> NDArray[np.generic]:
-        return np.packbits(rows != 0, axis=1) if self.packs else rows
+    def _lesson(self, played: LabelledGame[S]) -> _Lesson:
+        targets, plies, outcome = played
+        rows = StoredRows.of(self.game, self.game.encode([state for state, _ in targets])).stored
+        allowed = [at for at, row in enumerate(rows) if row.tobytes() not in self.held_out]
+        values = np.array([value for _, value in targets], np.float32)
+        return _Lesson(rows[allowed], values[allowed], plies, outcome)

@@ -42,16 +42,20 @@ def labelled(game: Game[S, A], settings: MinimaxLabels) -> DataSource:
     @cache
     def peril(state: S) -> float:
         """The chance that a random mover loses to a player who never gives a draw away."""
-        replies = (game.apply(state, action) for action in game.actions(state))
-        return 0 if game.outcome(state) else fmean(map(prospect, replies))
+        return fmean(next_peril(state, action, careless=True) for action in game.actions(state))
 
+    @cache
     def prospect(state: S) -> float:
-        if game.outcome(state):
-            return 0
-        if solution.values[state] > 0:
-            return 1
+        """The same chance, where that other player is to move."""
+        if solution.values[state]:
+            return float(solution.values[state] > 0)
         safe = (each for each in game.actions(state) if solution.worth(state, each) == 0)
-        return max(peril(game.apply(state, action)) for action in safe)
+        return max(next_peril(state, action, careless=False) for action in safe)
+
+    def next_peril(state: S, action: A, *, careless: bool) -> float:
+        if game.outcome(after := game.apply(state, action)):
+            return float(game.reward_for(state, after) == (-1 if careless else 1))
+        return peril(after) if careless == game.keeps_turn(state, after) else prospect(after)
 
     key = game.canonical if settings.symmetry else lambda state: state
     values = {

@@ -67,8 +67,12 @@ def _choices(
     key = game.canonical if settings.symmetry else lambda state: state
     after = {state: [key(game.apply(state, a)) for a in game.actions(state)] for state in states}
     children = list(dict.fromkeys(child for each in after.values() for child in each))
-    worths = {
-        child: game.reward(child) if game.outcome(child) else -settings.discount * estimate
-        for child, estimate in zip(children, evaluator.evaluate(children).tolist(), strict=True)
-    }
-    return {state: (each, [worths[child] for child in each]) for state, each in after.items()}
+    estimates = dict(zip(children, evaluator.evaluate(children).tolist(), strict=True))
+
+    def worth(state: S, child: S) -> float:
+        if game.outcome(child):
+            return game.reward_for(state, child)
+        sign = 1 if game.keeps_turn(state, child) else -1
+        return float(sign * settings.discount * estimates[child])
+
+    return {state: (each, [worth(state, x) for x in each]) for state, each in after.items()}

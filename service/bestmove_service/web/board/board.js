@@ -30,6 +30,7 @@ export class Board {
 
   /** Sets the pieces. `move` tells which one went `from` a cell, `via` others, `to` the last. */
   show(game, marks, move = {}) {
+    if (!game.cells.length) return;
     const { near, figure } = lookOf(game);
     const turned = game.players.includes(this.side) && Boolean(near) && this.side !== near;
     if (game !== this.#game || turned !== this.#turned) this.#build(game, turned);
@@ -40,6 +41,17 @@ export class Board {
       place(cell, marks[index], index === move.to ? route : [], figure);
     }
     this.#marks = [...marks];
+  }
+
+  /** Shows a position, which in a game with no cells is a `picture` in text. */
+  showPosition(game, { board, picture }, move) {
+    this.show(game, board, move);
+    if (game.cells.length) return;
+    [this.#game, this.#cells, this.#overlay] = [game, [], undefined];
+    this.#element.ariaLabel = `${game.title} position`;
+    this.#element.dataset.surface = "text";
+    this.#element.style.removeProperty("--ratio");
+    fill(this.#element, html("pre", { tabindex: 0 }, picture));
   }
 
   /**
@@ -66,7 +78,7 @@ export class Board {
 
   /** Draws the shapes that `draw(places)` returns over the pieces. */
   sketch(draw = () => []) {
-    fill(this.#overlay, draw(this.#layout.places));
+    if (this.#overlay) fill(this.#overlay, draw(this.#layout.places));
   }
 
   focus() {
@@ -96,7 +108,7 @@ export class Board {
 
   /** An arrow key goes to the nearest cell that lies that way. */
   #walk(event) {
-    const here = this.#layout.places[this.#cells.indexOf(event.target)];
+    const here = this.#layout?.places[this.#cells.indexOf(event.target)];
     if (!here || !Object.hasOwn(ARROWS, event.key) || event.altKey || event.metaKey) return;
     event.preventDefault();
     const [right, down] = ARROWS[event.key];

@@ -56,5 +56,5 @@ function plainLook({ marks, glyphs, grid }) {
     );
   };
   const plate = grid === "triangular" ? "outline" : "rectangle";
-  return { surface: "plain", plate, names: {}, figure };
+  return { surface: "plain", plate, names: {}, figure, arrows: 4 };
 }

@@ -29,7 +29,7 @@ export class Match {
   static async fromAddress(game, { state, history, player }, signal) {
     // A canonical state says whose turn it is, so later requests need no `player`.
     const start = player ? (await Match.open(game, { state, player }, signal)).start : state;
-    return Match.open(game, { state: start, history: history?.split(",").filter(Boolean) }, signal);
+    return Match.open(game, { state: start, history: readList(history ?? "") }, signal);
   }
 
   /** The request's fields that mean this position. The address holds the same. */
@@ -72,6 +72,15 @@ export class Match {
   moveFor(action) {
     return this.position.moves.find((move) => move.action === action);
   }
+}
+
+function readList(text) {
+  try {
+    if (text.startsWith("[")) return JSON.parse(text).map(String);
+  } catch {
+    // The service names what is wrong with it.
+  }
+  return text.split(",").filter(Boolean);
 }
 
 const fields = (game, state, history) => ({

@@ -81,12 +81,12 @@ export class Review {
     );
   }
 
-  /** A move's name and number, as on a score sheet, where one number serves both players. */
+  /** A move's name and number, as on a score sheet, where one number serves a turn of each. */
   #title(at) {
     const [first, second] = this.#table.match.game.players;
     const { name, player } = this.#moves[at];
-    const plies = at + (first && this.#moves[0].player === second ? 1 : 0);
-    const number = first ? Math.floor(plies / 2) + 1 : at + 1;
+    const begins = (move, ply) => move.player === first && this.#moves[ply].player === second;
+    const number = first ? 1 + this.#moves.slice(1, at + 1).filter(begins).length : at + 1;
     return `${number}${first && player === second ? "…" : "."} ${name}`;
   }
 
@@ -101,7 +101,7 @@ export class Review {
       const played = { ...move, ...(fault ?? { tone: "good", sign: "•" }) };
       const better = { ...move.best, tone: "best", sign: "✓" };
       this.#before = before;
-      board.show(match.game, before.position.board);
+      board.showPosition(match.game, before.position);
       board.annotate((index) => ({
         looks: highlights(before, index),
         notes: [fault && index === better.to && `better: ${better.name}`],

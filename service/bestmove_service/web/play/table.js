@@ -102,7 +102,7 @@ export class Table {
 
   show(match) {
     this.match = match;
-    this.board.show(match.game, match.position.board, match.last);
+    this.board.showPosition(match.game, match.position, match.last);
     this.board.sketch();
     this.#view.render();
   }

@@ -155,10 +155,10 @@ function hasMoved(since) {
   return history.length > since + (position.player === controls.side.value ? 1 : 0);
 }
 
-/** Takes back the user's last move, and the engine's answer to it. */
+/** Takes back the user's last move, and the engine's moves since. */
 async function undo(match, signal) {
   const earlier = await match.undo(signal);
-  return enginesTurn(earlier) && earlier.history.length ? earlier.undo(signal) : earlier;
+  return enginesTurn(earlier) && earlier.history.length ? undo(earlier, signal) : earlier;
 }
 
 async function randomFirstMove(signal) {

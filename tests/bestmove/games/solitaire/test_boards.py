@@ -49,7 +49,7 @@ def test_the_triangles_jumps_go_up_down_left_right_and_then_along_the_diagonal()
 
 
 def test_the_boards_have_the_symmetries_of_their_shapes():
-    assert [len(set(game.symmetries)) for game in BOARDS] == [8, 8, 8, 2, 8, 6]
+    assert [len(set(game.row_symmetries)) for game in BOARDS] == [8, 8, 8, 2, 8, 6]
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,1 @@
+"""OpenSpiel's games, which need the extra `openspiel`."""
