@@ -201,9 +201,7 @@ def _from_file(path: Path) -> AnyGame | Fault:
         if OPENSPIEL not in (file := GameFile(path)).table:
             return Solitaire(read_board_file(file))
         _try_out(game := read_openspiel_file(file), games=1)
-    except (
-        InvalidGame,
-        RuntimeError,
-    ) as error:  # it may quote the file, so only an operator sees it
-        return Fault(f"{path.name} cannot be loaded as a game.", str(error))
+    except Exception as error:  # it may quote the file, so only an operator sees it
+        cause = str(error) if isinstance(error, InvalidGame) else traceback.format_exc()
+        return Fault(f"{path.name} cannot be loaded as a game.", cause)
     return game

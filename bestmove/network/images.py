@@ -50,9 +50,11 @@ def find_image_choice(nodes: list[Node], source: str) -> ImageChoice | None:
     return ImageChoice(ordering.inputs[0], scoring.inputs[1], turning.outputs[0])
 
 
-def read_images(orders: NDArray[np.float64], scores: NDArray[np.float64]) -> MirrorImages:
+def read_images(
+    orders: NDArray[np.float64], scores: NDArray[np.float64], inputs: int
+) -> MirrorImages:
     """Check that the tensors choose as they would in whole numbers, or raise `ValueError`."""
-    permute = orders.ndim == 2 and (np.sort(orders) == np.arange(orders.shape[1])).all()
+    permute = orders.shape[1:] == (inputs,) and (np.sort(orders) == np.arange(inputs)).all()
     exact = (scores == np.rint(scores)).all() and np.abs(scores).sum(axis=0).max() <= EXACT_SUMS
     if not (permute and exact and scores.shape == orders.shape[::-1]):
         raise ValueError("this use of GatherElements")

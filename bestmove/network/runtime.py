@@ -131,7 +131,8 @@ class Network(Generic[S, A]):
         chain = read_chain(nodes, choice.turned if choice else source, self._outputs[0])
         layers = read_layers(chain, prod(self.input.shape), fetch)
         if choice:
-            return layers._replace(images=read_images(*fetch([choice.orders, choice.scores])))
+            orders, scores = fetch([choice.orders, choice.scores])
+            return layers._replace(images=read_images(orders, scores, self.game.features))
         if self.input.places is not None:
             weights, biases = layers.pairs[0]
             layers.pairs[0] = weights[self.input.places], biases

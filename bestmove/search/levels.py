@@ -89,10 +89,8 @@ def choose(
         others = [each for each in ranking if each not in equal][:RUNNERS_UP]
         slipping = others if rng.random() < manner.slips / game.length else []
         liked = [*rng.sample(slipping, len(slipping)), rng.choice(equal)]
-    if (
-        not (game.players and manner.guards and (searched or level != BEST))
-        or liked[0].proven == "win"
-    ):
+    guards = game.players and manner.guards and (searched or level != BEST)
+    if not guards or _is_clear(game, ranking[0]):
         return liked[0]
     safe = (x for x in (*liked, *ranking) if not quick_loss(game, state, x.action))
     return next(safe, liked[0])

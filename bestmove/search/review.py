@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import reduce
 from time import monotonic
 from typing import Generic, Literal, TypeAlias
@@ -21,6 +21,7 @@ from bestmove.search.two_player import root as two_player
 Judgement: TypeAlias = Literal["best", "good", "inaccuracy", "mistake", "blunder"]
 
 MAX_PLIES, MAX_SECONDS = 600, 30
+PAUSE_SECONDS = 0.005
 IN_DOUBT = 8  # after a puzzle position that stays unproven, the next budget is divided by this
 # The least loss of value for each judgement. Values span 2, so 0.1 is 5 points of winning chance.
 LOSSES: dict[Judgement, float] = {"blunder": 0.3, "mistake": 0.2, "inaccuracy": 0.1}
@@ -76,16 +77,25 @@ class _Clock:
     movetime: int | None
     pause: Callable[[], bool] | None
     truncated: bool = False
+    paused: float = field(default_factory=monotonic)  # when `pause` was last called from here
 
     @contextmanager
     def search(self, positions: int, share: float) -> Iterator[NodeBudget]:
         """The budget of one search, which may take this share of the time that is left."""
         wanted = self.movetime / 1000 if self.movetime else math.inf
         seconds = min(wanted, share * (self.end - monotonic()))
-        going = (self.pause is None or self.pause()) and seconds > 0
+        going = seconds > 0 and self._may_go_on()
         budget = NodeBudget(positions if going else 0, seconds, self.end, self.pause)
         yield budget
         self.truncated |= not going or budget.truncated or (budget.out_of_time and seconds < wanted)
+
+    def _may_go_on(self) -> bool:
+        """Call `pause` between searches too, since each may be too short to call it."""
+        if self.pause is None or monotonic() - self.paused < PAUSE_SECONDS:
+            return True
+        if going := self.pause():
+            self.paused = monotonic()
+        return going
 
 
 def _rank_game(

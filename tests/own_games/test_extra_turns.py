@@ -135,3 +135,16 @@ def test_it_is_trained_served_and_reviewed_with_no_made_up_pass(site, bestmove, 
     Path("game.json").write_text(json.dumps([*history, 8]))
     moves = json.loads(bestmove("review", "boxes", "game.json", "--json").stdout)["moves"]
     assert [(x["player"], x["proven"]) for x in moves[-2:]] == [("blue", "win")] * 2
+
+
+def test_a_long_run_of_extra_turns_in_a_lost_game_is_not_searched_in_every_order(monkeypatch):
+    game, applied = Boxes(5, 5), []
+    open_boxes = [*game.boxes][::2][:12]  # each lacks one line, and blue has all the others
+    missing = {*open_boxes, *(game.boxes[box][0] for box in open_boxes)}
+    missing |= {box for box, sides in game.boxes.items() if missing.intersection(sides)}
+    marks = ["blue" if at in game.boxes else "line" for at in range(len(game.cells))]
+    state = tuple(None if at in missing else mark for at, mark in enumerate(marks)), "red"
+    network, apply = Network(game, untrained(game)), game.apply
+    monkeypatch.setattr(game, "apply", lambda *move: applied.append(move) or apply(*move))
+    assert best_move(network, state, budget=1, level="medium").action in game.actions(state)
+    assert len(applied) < 10_000

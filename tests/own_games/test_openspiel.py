@@ -81,6 +81,8 @@ def test_a_game_keeps_the_contract_and_is_played_whole_over_http(spiel, registry
         ('openspiel = "hexx"', "no game 'hexx'"),
         ('openspiel = "hex(size=7)"', "Unknown parameter 'size'"),
         ('openspiel = "hex(board_size=7"', "OpenSpiel says"),
+        ('openspiel = "nim(pile_sizes=0;0)"', "over before its first move"),
+        ('openspiel = "gomoku(size=53)"', "8,192 are the most"),
         ("openspiel = 7", "must be text"),
         ('openspiel = "hex"\ngoal = "a1"', "line 2: 'goal' is not one of"),
     ],

@@ -9,6 +9,7 @@ from bestmove.games.reading.game_files import GameFile
 
 KEY = "openspiel"
 LONGEST_CAUSE = 300  # characters
+MAX_INPUTS = 8192  # as many as the search's `MAX_WORDS` hold
 
 
 def read_openspiel_file(file: GameFile) -> AnyGame:
@@ -29,6 +30,10 @@ def read_openspiel_file(file: GameFile) -> AnyGame:
         raise file.blame(KEY, f"OpenSpiel says: {str(error)[:LONGEST_CAUSE].rstrip('.')}") from None
     if causes := _obstacles(spiel):
         raise file.blame(KEY, f"{name} has {' and '.join(causes)}, so bestmove cannot play it")
+    if spiel.new_initial_state().is_terminal():
+        raise file.blame(KEY, "with these settings the game is over before its first move")
+    if (inputs := spiel.observation_tensor_size()) > MAX_INPUTS:
+        raise file.blame(KEY, f"it has {inputs:,} inputs, and {MAX_INPUTS:,} are the most")
     return SpielGame(file.id, file.title, spiel)
 
 

@@ -21,6 +21,7 @@ ONE, PROVEN, WIN = map(int, (Score.ONE, Score.PROVEN, Score.WIN))
 NOT_FINITE = -ONE - 1
 MAX_DEPTH = 64
 SAFE_DEPTH = 3  # once an iteration this deep has begun, every score has seen the reply
+EXTRA_TURNS = 2  # of the mover's, that `quick_loss` looks through: their orders are too many
 MATE_IN_TWO = 3  # plies
 MATE_BUDGET = 10_000  # from this budget up, no win in two is missed
 ASPIRATION_WINDOW = 0.06  # on each side of the previous iteration's score, at first
@@ -66,13 +67,18 @@ def rank(
     return _choices(deque(_iterations(network, state, budget, focus), maxlen=1)[0])
 
 
-def quick_loss(game: Game[S, A], state: S, action: A) -> tuple[A, ...]:
+def quick_loss(
+    game: Game[S, A], state: S, action: A, extra_turns: int = EXTRA_TURNS
+) -> tuple[A, ...]:
     """The line by which an action loses at once, or to the opponent's next move; else empty."""
     after = game.apply(state, action)
     if not (actions := game.actions(after)):
         return (action,) if game.reward_for(state, after) < 0 else ()
     if game.keeps_turn(state, after):  # it is lost only if each way to go on is
-        lines = list(takewhile(bool, (quick_loss(game, after, each) for each in actions)))
+        if not extra_turns:
+            return ()
+        onward = (quick_loss(game, after, each, extra_turns - 1) for each in actions)
+        lines = list(takewhile(bool, onward))
         return (action, *max(lines, key=len)) if len(lines) == len(actions) else ()
     wins = (each for each in actions if game.reward_for(after, game.apply(after, each)) > 0)
     return next(((action, each) for each in wins), ())

@@ -44,7 +44,7 @@ class CanonicalImage(nn.Module):
         return positions.gather(1, self.orders[(positions @ self.weights).argmax(1)])
 
     def images(self) -> MirrorImages:
-        return read_images(_array(self.orders), _array(self.weights))
+        return read_images(_array(self.orders), _array(self.weights), len(self.weights))
 
 
 class TwoPerspectives(nn.Module):
