@@ -169,6 +169,29 @@ paths:
         "422": { $ref: "#/components/responses/Invalid" }
         "503": { $ref: "#/components/responses/Unavailable" }
 
+  /replay:
+    post:
+      tags: [play]
+      operationId: postReplay
+      summary: A game's moves as they were read, and the position after them
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: { $ref: "#/components/schemas/PositionRequest" }
+            example: { game: chess, history: "1. e4 e5 2. Nf3 1-0" }
+      responses:
+        "200":
+          description: The game.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/Replay" }
+        "400": { $ref: "#/components/responses/Malformed" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "413": { $ref: "#/components/responses/TooLarge" }
+        "422": { $ref: "#/components/responses/Invalid" }
+        "503": { $ref: "#/components/responses/Unavailable" }
+
   /review:
     post:
       tags: [play]
@@ -1136,6 +1159,24 @@ components:
                 For the side that moved, and 0 until the game ends. Then 1 for a win and 0 for a
                 draw; in solitaire, minus the sum of the pegs' Manhattan distances from the goal hole,
                 or where any hole will do, 1 minus the pegs left.
+    Replay:
+      allOf:
+        - $ref: "#/components/schemas/Position"
+        - type: object
+          required: [start, played, result]
+          properties:
+            start: { type: string, description: The position before the first move. }
+            played:
+              type: array
+              description: One for each action of the history, in order.
+              items:
+                allOf:
+                  - $ref: "#/components/schemas/Move"
+                  - type: object
+                    required: [player]
+                    properties:
+                      player: { type: [string, "null"] }
+            result: { type: [string, "null"], description: "The winner or `draw`, if the record gives a result." }
     Proof:
       enum: [win, draw, loss, null]
       description: Set only where the rules showed it, never on the network's word.
@@ -1223,19 +1264,25 @@ components:
       allOf:
         - $ref: "#/components/schemas/Heading"
         - type: object
-          required: [start, moves, truncated, model]
+          required: [start, moves, turning_point, truncated, model]
           properties:
             start: { type: string, description: The position before the first move. }
             moves:
               type: array
               description: One for each action of the history, in order.
               items: { $ref: "#/components/schemas/JudgedMove" }
+            turning_point:
+              type: [integer, "null"]
+              description: >-
+                The index in `moves` of the move that decided the game, or null where none did. With two
+                players it is a move of the side that lost: by the rules, by the record's result, or
+                else by the last position's value.
             truncated: { type: boolean, description: "Some moves had less than their budget, for want of time." }
             model: { $ref: "#/components/schemas/Answering" }
 
     Game:
       type: object
-      required: [game, title, players, opening, active, budget, cells, grid, marks, glyphs, goals, puzzles]
+      required: [game, title, players, opening, active, budget, cells, grid, drops, marks, glyphs, goals, puzzles]
       properties:
         game: { type: string }
         title: { type: string }
@@ -1260,6 +1307,9 @@ components:
         grid:
           enum: [square, triangular]
           description: On a triangular one, draw each row half a cell further left than the one above.
+        drops:
+          type: boolean
+          description: Whether a piece is dropped down a column, as in Connect Four.
         marks:
           type: array
           description: What a cell of a `board` may hold. 0 and null are empty.

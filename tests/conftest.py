@@ -52,7 +52,10 @@ def postgres():
 
 
 @pytest.fixture
-def stockfish():
+def stockfish(monkeypatch, tmp_path):
+    monkeypatch.setenv(
+        "XDG_CACHE_HOME", str(tmp_path / "cache")
+    )  # for the positions that it labels
     return program("stockfish", find_engine)
 
 

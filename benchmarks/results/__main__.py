@@ -4,12 +4,15 @@ from benchmarks.page import PAGES, rebuild
 from benchmarks.results import (
     boards,
     chess,
+    chess_reviews,
     endgames,
+    engines,
     gate,
     levels,
     own_games,
     reviews,
     rollouts,
+    scales,
     search,
     solitaire,
     solitaire_training,
@@ -18,7 +21,7 @@ from benchmarks.results import (
 
 TABLES = {
     "pace": search.speed,
-    "stockfish": search.against_stockfish,
+    "engines": engines.against_others,
     "mates": search.mates_in_three,
     "careless": search.careless,
     "gate": gate.measured,
@@ -39,6 +42,8 @@ TABLES = {
     "levels": levels.ladder,
     "puzzle-levels": levels.puzzles,
     "review-proofs": reviews.proofs,
+    "chess-reviews": chess_reviews.agreement,
+    "chances": scales.calibration,
 }
 
 

@@ -29,7 +29,7 @@ def trained(
 
 def model_of(run: Run) -> bytes:
     assert isinstance(run.learner, NetworkLearner)
-    return export(run.learner.network)
+    return export(run.learner.network, run.learner.settings.logit_scale)
 
 
 def untrained(game: AnyGame, *hidden: int) -> Network[Any, Any]:

@@ -3,7 +3,6 @@
 import csv
 import re
 from collections.abc import Iterator
-from concurrent.futures import ProcessPoolExecutor
 from functools import cache
 from itertools import count, islice
 from random import Random
@@ -13,16 +12,14 @@ from typing import Any
 
 from benchmarks.page import Row
 from benchmarks.page import count as count_of
-from benchmarks.results.matches import tally
 from bestmove import best_move, load_network
 from bestmove.games.game import AnyGame
 from bestmove.grading.exams import questions
-from bestmove.matches.play import PlayedMove, play_game
-from bestmove.matches.uci import Engine, thinking
+from bestmove.matches.uci import Engine
 from bestmove.search.answer import Answer
 from tests.positions import CHECKERS, CHESS, SOLITAIRE, shared_lines
 
-POSITIONS, GAMES, MOVETIME = 40, 50, 100
+POSITIONS = 40
 
 
 def speed() -> Iterator[Row]:
@@ -59,26 +56,6 @@ def _stockfish_rate(states: list[str]) -> float:
         found = re.search(r"nodes (\d+).* time (\d+)", last)
         nodes, milliseconds = nodes + int(found[1]), milliseconds + int(found[2])
     return 1000 * nodes / milliseconds
-
-
-def against_stockfish() -> Iterator[Row]:
-    with ProcessPoolExecutor() as pool:
-        scores = list(pool.map(_score_against_stockfish, range(GAMES)))
-    yield {"against": "Stockfish at `UCI_Elo` 2300", **tally(scores)}
-
-
-def _score_against_stockfish(number: int) -> float:
-    return play_game(CHESS, _players(), 0, number).score
-
-
-@cache
-def _players() -> tuple[Any, Any]:
-    network = load_network(CHESS)
-
-    def ours(state: Any, history: Any, seed: int) -> PlayedMove[str]:
-        return PlayedMove(best_move(network, state, movetime=MOVETIME, seed=seed).line[0])
-
-    return ours, thinking(CHESS, Engine("stockfish", {"UCI_Elo": "2300"}), MOVETIME)
 
 
 def careless() -> Iterator[Row]:

@@ -116,8 +116,15 @@ class UciGame(Game[S, str]):
     """A game that UCI engines play, so that one can be an opponent or label training positions."""
 
     @abstractmethod
-    def is_quiet(self, state: S) -> bool:
-        """Whether a position is quiet, with no pending tactics, and so can be rated statically."""
+    def sound_actions(self, state: S) -> tuple[list[str], list[str]]:
+        """The captures that lose no material, and the checks and moves that leave none to win."""
+
+    @abstractmethod
+    def quiet_ends(self, state: S, lines: list[list[str]]) -> list[bytes | None]:
+        """The position that each line leads to, as `packed_features` has it.
+
+        None for one whose game is over or has tactics pending, and so cannot be rated statically.
+        """
 
 
 AnyGame: TypeAlias = Game[Any, Any]

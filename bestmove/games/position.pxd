@@ -35,6 +35,8 @@ cdef class Position:
     cdef int make(self, Move* move) except -1 nogil
     cdef bint make_pass(self) noexcept nogil
     cdef void unmake(self) noexcept nogil
+    cdef int exchange_loss(self, Move* move) noexcept nogil
+    cdef Bits structure(self) noexcept nogil
     cdef int is_unsettled(self) except -1 nogil
     cdef int status(self) except -1 nogil
     cdef int status_without_moves(self) noexcept nogil

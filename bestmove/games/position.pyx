@@ -28,6 +28,14 @@ cdef class Position:
     cdef void unmake(self) noexcept nogil:
         self.ply -= 1
 
+    cdef int exchange_loss(self, Move* move) noexcept nogil:
+        """Static exchange evaluation (SEE): the pawns that a move loses, if it loses any."""
+        return 0
+
+    cdef Bits structure(self) noexcept nogil:
+        """A hash of the mover and of what seldom changes, such as the pawns."""
+        return self.ply % 2
+
     cdef int is_unsettled(self) except -1 nogil:
         """Whether the mover must capture or answer a check, so that it is too early to rate."""
         return False

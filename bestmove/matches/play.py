@@ -6,12 +6,13 @@ from typing import Generic, NamedTuple, TypeAlias
 
 from bestmove.games.game import Game
 from bestmove.games.interface.rules import DRAW, LONGEST_GAME, A, S
+from bestmove.games.interface.settings import Tuning
 from bestmove.matches.openings import openings
 from bestmove.network.runtime import Evaluator
 from bestmove.search import best_move, default_budget
 
 # Adjudication ends a game once both players have agreed for so many plies that it is won, or drawn.
-WON_VALUE, WON_PLIES = 0.55, 4
+WON_PLIES = 4
 DRAWN_VALUE, DRAWN_PLIES = 0.1, 16
 
 
@@ -77,22 +78,23 @@ def play_game(
         if value is not None:
             values[turn].append(-value if turn else value)
         late = len(actions) > 2 * game.length
-        if adjudicate and not game.outcome(state) and (score := _agreed(values, late)) is not None:
+        score = _agreed(values, game.tuning, late) if adjudicate else None
+        if score is not None and not game.outcome(state):
             return PlayedGame(actions, score)
     return PlayedGame(actions, {ours: 1, DRAW: 0.5, None: 0.5}.get(outcome, 0))
 
 
-def _agreed(values: Sequence[list[float]], late: bool) -> float | None:
+def _agreed(values: Sequence[list[float]], tuning: Tuning, late: bool) -> float | None:
     """The adjudicated score, if both players' values agree. A draw needs the game to be `late`."""
 
     def always(plies: int, holds: Callable[[float], bool]) -> bool:
         moves = plies // 2
         return all(len(each) >= moves and all(map(holds, each[-moves:])) for each in values)
 
-    if always(WON_PLIES, lambda value: value >= WON_VALUE):
+    if always(WON_PLIES, lambda value: value >= tuning.decided):
         return 1
-    if always(WON_PLIES, lambda value: value <= -WON_VALUE):
+    if always(WON_PLIES, lambda value: value <= -tuning.decided):
         return 0
-    if late and always(DRAWN_PLIES, lambda value: abs(value) <= DRAWN_VALUE):
+    if late and always(DRAWN_PLIES, lambda value: abs(value) <= DRAWN_VALUE * tuning.steepness):
         return 0.5
     return None

@@ -1,5 +1,6 @@
 """Talks to a UCI engine: an opponent in matches, a source of labels in training. Never served."""
 
+import math
 import re
 import shutil
 import subprocess
@@ -17,12 +18,13 @@ from bestmove.matches.play import PlayedMove, Player
 
 DEBIAN_GAMES = "/usr/games"  # where Debian keeps Stockfish, off most people's PATH
 GREETING_SECONDS = 10
-INFO = re.compile(r"info depth .* score (cp|mate) (-?\d+) nodes .* pv (.+)")
-HALF_WON = 200  # the lead in centipawns that is worth 0.5
+INFO = re.compile(r" multipv (\d+) score (cp|mate) (-?\d+) nodes .* pv (.+)")
+LOGIT_PER_CENTIPAWN = 0.00368208  # Lichess's curve from Stockfish's score to a winning chance
+MATE = 10_000  # centipawns, less one for each move that it takes
 
 
 class Line(NamedTuple):
-    worth: float  # for the side to move, from -1 to 1
+    centipawns: int  # for the side to move
     moves: list[str]
 
 
@@ -52,6 +54,11 @@ class Engine:
     def new_game(self) -> None:
         """Start a new game, which clears what the engine remembers of earlier searches."""
         self._ask("ucinewgame\nisready", "readyok")
+
+    def analyse(self, questions: Sequence[tuple[str, str]]) -> list[list[Line]]:
+        """The lines, best first, for each FEN and its limit. All are sent before any is read."""
+        self._tell("\n".join(f"position fen {fen}\ngo {limit}" for fen, limit in questions))
+        return [read_lines(self._read("bestmove")) for _ in questions]
 
     def think(self, start: str, moves: Sequence[str], limit: str) -> tuple[str, list[str]]:
         """Search after `moves` from the FEN `start`. Returns the best move and the other output."""
@@ -88,30 +95,39 @@ class Engine:
             self._ask(f"setoption name {setting}\nisready", "readyok")
 
     def _ask(self, command: str, last_word: str) -> list[str]:
-        """Send a command, and read the reply up to the line that starts with `last_word`."""
-        assert self._process.stdin
+        self._tell(command)
+        return self._read(last_word)
+
+    def _tell(self, command: str) -> None:
+        with suppress(BrokenPipeError):  # the next read finds that the engine has gone
+            print(command, file=self._process.stdin, flush=True)
+
+    def _read(self, last_word: str) -> list[str]:
+        """Read the engine's output up to the line that starts with `last_word`."""
         assert self._process.stdout
         lines = []
-        with suppress(BrokenPipeError):
-            print(command, file=self._process.stdin, flush=True)
-            for line in self._process.stdout:
-                lines.append(line.strip())
-                if line.startswith(last_word):
-                    return lines
+        for line in self._process.stdout:
+            lines.append(line.strip())
+            if line.startswith(last_word):
+                return lines
         raise InvalidRequest(f"{self.name} did not answer with `{last_word}`. Is it a UCI engine?")
 
 
-def read_lines(said: list[str]) -> Iterator[Line]:
-    """Parse the principal variations and their scores from an engine's `info` output."""
-    for found in filter(None, map(INFO.fullmatch, said)):
-        score = int(found[2])
-        margin = HALF_WON if found[1] == "cp" else 0  # a mate is worth all of 1 or -1
-        yield Line(score / (abs(score) + margin), found[3].split())
+def read_lines(said: list[str]) -> list[Line]:
+    """The deepest principal variations in an engine's `info` output, best first."""
+    latest = {found[0]: found for found in INFO.findall("\n".join(said))}
+    lines = []
+    for _, unit, number, moves in latest.values():
+        score = int(number)
+        if unit == "mate":
+            score = (MATE if score > 0 else -MATE) - score
+        lines.append(Line(score, moves.split()))
+    return lines
 
 
-def centipawns(worth: float) -> int:
-    """Convert a value from -1 to 1 to the centipawns that an engine would report."""
-    return round(HALF_WON * worth / max(1 - abs(worth), 0.02))
+def centipawns(value: float) -> int:
+    """Convert a value from -1 to 1 to the score that an engine would report."""
+    return round(2 * math.atanh(min(max(value, -0.9999), 0.9999)) / LOGIT_PER_CENTIPAWN)
 
 
 def thinking(game: Game[S, str], engine: Engine, milliseconds: int) -> Player[S, str]:

@@ -59,7 +59,7 @@ class Network(Generic[S, A]):
         self.game = game
         try:
             self._session = _session(model)
-            settings = self._session.get_modelmeta().custom_metadata_map
+            self.metadata = settings = self._session.get_modelmeta().custom_metadata_map
             inputs = self._session.get_inputs()
             self._outputs = [each.name for each in self._session.get_outputs()]
         except Exception as error:  # ONNX Runtime's exceptions share no narrower base class

@@ -13,7 +13,7 @@ from bestmove.search.levels import BEST, LEVELS, choose, margin, settle_level
 from bestmove.search.puzzle import root as puzzle
 from bestmove.search.two_player import root as two_player
 
-REVISION = 6
+REVISION = 7
 """Goes up when a change to rules or search alters an answer at level `best`.
 
 Cache keys, grades and the checkpoints of matches hold it.

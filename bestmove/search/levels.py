@@ -56,7 +56,7 @@ def margin(game: Game[S, A], state: S, level: str) -> float:
     """How far below the best a level's move may be, if neither side is ahead."""
     if level == "hard" and game.position(state) in _first_positions(game):
         level = "medium"  # for the sake of variety
-    return PLAUSIBLE * LEVELS[level].temperature / game.length
+    return PLAUSIBLE * LEVELS[level].temperature * game.tuning.steepness / game.length
 
 
 @cache
@@ -80,16 +80,16 @@ def choose(
         return ranking[0]
     # The position is part of the random seed, so that a client's one `seed` serves a whole game.
     rng = Random(f"{seed or 0}:{game.write(state)}")
-    equal, manner = _equals(game, state, ranking), LEVELS[level]
+    equal, settings = _equals(game, state, ranking), LEVELS[level]
     if level == BEST or _is_clear(game, ranking[0]):
         liked = [rng.choice(equal)]
     elif game.tuning.small_mistakes:
         liked = _by_softmax(ranking, margin(game, state, level), rng)
     else:  # a move either keeps the result or loses it, so there are no small mistakes to make
         others = [each for each in ranking if each not in equal][:RUNNERS_UP]
-        slipping = others if rng.random() < manner.slips / game.length else []
+        slipping = others if rng.random() < settings.slips / game.length else []
         liked = [*rng.sample(slipping, len(slipping)), rng.choice(equal)]
-    guards = game.players and manner.guards and (searched or level != BEST)
+    guards = game.players and settings.guards and (searched or level != BEST)
     if not guards or _is_clear(game, ranking[0]):
         return liked[0]
     safe = (x for x in (*liked, *ranking) if not quick_loss(game, state, x.action))

@@ -12,6 +12,7 @@ from bestmove.games.reading.moves import play_through, start_of
 from bestmove.games.reading.records import GameRecord, read_records
 from bestmove.network.runtime import Network
 from bestmove.search import review as reviews
+from bestmove.search.review.judgements import LOSSES
 from bestmove_cli.shared.arguments import game_argument, goal_option, json_option
 from bestmove_cli.shared.output import print_json, print_lines, print_table
 from bestmove_cli.shared.registries import chosen_registry
@@ -63,6 +64,8 @@ def review(
     if as_json:
         print_json(body)
         return
+    if (ply := judged.turning_point) is not None:
+        print_lines(_turning(ply + 1, body["moves"][ply]), "")
     rows = [_row(ply, move) for ply, move in enumerate(body["moves"], 1)]
     print_table(["ply", "player", "move", "value", "judgement", "better", "its line"], rows)
     print_lines("", *_summary(game, body))
@@ -80,8 +83,15 @@ def _read_game(file: TextIO, number: int | None) -> GameRecord:
     return records[(number or 1) - 1].checked()
 
 
+def _turning(ply: int, move: Body) -> str:
+    if not (player := move["player"]):
+        return f"Move {ply}, {move['name']}, lost the game."
+    better = move["best"]["name"]
+    return f"The game turned at ply {ply}, where {player} played {move['name']} and not {better}."
+
+
 def _row(ply: int, move: Body) -> list[object]:
-    best, fault = move["best"], move["judgement"] in reviews.LOSSES
+    best, fault = move["best"], move["judgement"] in LOSSES
     line = best["line_names"]
     shown = " ".join([*line[:SHOWN_PLIES], "…"] if len(line) > SHOWN_PLIES else line)
     better = [f"{best['name']} ({_worth(best)})", shown] if fault else []
@@ -96,10 +106,7 @@ def _summary(game: AnyGame, body: Body) -> list[str]:
     lines = []
     for side in game.players:
         counts = Counter(move["judgement"] for move in body["moves"] if move["player"] == side)
-        faults = ", ".join(f"{name} {counts[name]}" for name in reviews.LOSSES)
+        faults = ", ".join(f"{name} {counts[name]}" for name in LOSSES)
         lines.append(f"{side.capitalize()}: {faults}.")
-    for ply, move in enumerate(() if game.players else body["moves"], 1):
-        if move["judgement"] == "blunder":
-            lines.append(f"Move {ply}, {move['name']}, lost the game.")
     short = ", which had too little time for some moves" if body["truncated"] else ""
     return [*lines, f"Judged by version {body['model']['version']}{short}."]

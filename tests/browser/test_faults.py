@@ -38,8 +38,8 @@ def test_a_failed_request_is_told_keeps_the_game_and_can_be_tried_again(player):
         player.cells(disabled=False).first.click() if turn < 2 else player.press("Hint")
         expect(player.page.get_by_role("alert")).to_contain_text(message)
         assert len(player.address()["history"].split(",")) == [1, 3, 4][turn]
-        player.press(["Try again", "Ask the engine again", "Try again"][turn])
-        player.sees(["Move 2 was", "Move 4 was", "looked at"][turn])
+        player.press(["Try again", "Let the engine move", "Try again"][turn])
+        player.sees(["O played 1…", "O played 2…", "This can"][turn])
         expect(player.page.get_by_role("alert")).to_be_empty()
     player.excuse(3)
 
@@ -55,7 +55,7 @@ def test_a_slow_reply_is_told_and_never_lands_on_a_newer_position(player, late):
     expect(player.cells(disabled=False)).to_have_count(9)
     release()
     player.move("b2")
-    player.sees("Move 2 was")
+    player.sees("O played 1…")
     assert player.address()["history"].split(",")[0] == "b2"
     expect(player.cells(disabled=False)).to_have_count(7)
 
@@ -95,11 +95,11 @@ def test_watching_pauses_at_a_failure_and_waits_for_a_restart(player):
     player.page.keyboard.press("Enter")
     expect(player.button("Pause")).to_be_focused()
 
-    release = hold(player, "valid-actions")
+    release = hold(player, "replay")
     player.field("Start from").select_option("Cross")
     player.press("Start")
     release()
-    player.sees("After 5 moves.")
+    player.sees("Move 5 was")
 
 
 def test_a_faulty_address_is_told_as_text_and_gives_way_to_the_opening(player):

@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.test_taps import PHONE
@@ -19,19 +20,21 @@ def test_a_jump_is_played_hop_by_hop_and_a_man_that_may_not_move_is_told_why(pla
     player.page.keyboard.press("Escape")
     expect(player.cell("9")).to_have_accessible_name("9, black man")
     player.move("9-18-27")
-    player.sees("Move 1 was 9x18x27.")
+    player.sees("Black played 1. 9x18x27.")
 
 
-def test_a_promotion_is_offered_by_name_and_picture_with_the_queen_first(arrive, live):
+def test_a_promotion_is_chosen_on_its_square_with_the_queen_first(arrive, live):
     player = arrive(live.base_url, viewport=PHONE)
     player.go("#/play?game=chess&side=both&state=r6k/1P6/8/8/8/8/8/7K+w")
     player.move("b7-a8")
-    buttons = player.page.get_by_role("group", name="The way to go").get_by_role("button")
-    expect(buttons).to_have_text(["Queen", "Rook", "Bishop", "Knight"])
+    buttons = player.page.get_by_role("group", name="Promote to what?").get_by_role("button")
+    for piece, square in {"Queen": "a8", "Rook": "a7", "Bishop": "a6", "Knight": "a5"}.items():
+        place = player.cell(square).bounding_box()
+        assert player.button(piece).bounding_box() == pytest.approx(place, abs=1)
     expect(buttons.locator("svg.white")).to_have_count(4)
     expect(buttons.last).to_be_in_viewport(ratio=1)
     player.page.keyboard.press("Enter")
-    player.sees("Move 1 was bxa8=Q+.")
+    player.sees("White played 1. bxa8=Q+.")
 
 
 def test_setting_up_keeps_the_turn_survives_a_reload_and_is_left_by_back(player):
@@ -48,7 +51,7 @@ def test_setting_up_keeps_the_turn_survives_a_reload_and_is_left_by_back(player)
     )
     player.excuse(1)
     player.page.go_back()
-    player.sees("Move 1 was e4.")
+    player.sees("White played 1. e4.")
     expect(player.page.get_by_role("alert")).to_be_empty()
 
     player.go("#/play?game=tic-tac-toe&side=both&state=xo.......+o")
@@ -66,7 +69,7 @@ def test_whoever_pastes_a_position_plays_the_side_to_move_and_undo_gives_theirs_
     player.sees("It is your turn.")
     assert (player.address()["side"], player.sent("best-move")) == ("black", [])
     player.press("Undo")
-    player.sees("Move 2 was e5. It is your turn.")
+    player.sees("Black played 1… e5. It is your turn.")
 
 
 def test_on_a_phone_setting_up_brings_the_board_back_into_view(arrive, live):
@@ -79,13 +82,13 @@ def test_on_a_phone_setting_up_brings_the_board_back_into_view(arrive, live):
 
 def test_a_game_outlasts_a_reload_on_another_view(player):
     player.go("#/play?game=tic-tac-toe&side=both&history=a1,b2")
-    player.sees("Move 2 was b2.")
+    player.sees("O played 1… b2.")
     player.visit("Models")
-    player.sees("Version 1 is active.")
+    player.sees("Live version")
     player.page.reload()
-    player.sees("Version 1 is active.")
+    player.sees("Live version")
     player.visit("Play")
-    player.sees("Move 2 was b2.")
+    player.sees("O played 1… b2.")
 
 
 def test_on_a_phone_a_hint_is_in_view_and_has_no_bound_or_bare_number(arrive, live):
@@ -95,11 +98,12 @@ def test_on_a_phone_a_hint_is_in_view_and_has_no_bound_or_bare_number(arrive, li
     player.press("Hint")
     player.sees(re.compile(r"^\w+ looks best\. The game is about level\.$"))
     player.sees("A percentage is White's winning chance")
-    expect(moves.first).to_be_in_viewport(ratio=1)
+    for each in (moves.first, player.button("Search deeper")):
+        expect(each).to_be_in_viewport(ratio=1)
     ranking = player.page.request.post(
         f"{player.base_url}best-move", data=player.sent("best-move")[0]
     ).json()["ranking"]
-    exact = [each for each in ranking if each["exact"]][:4]
+    exact = [each for each in ranking if each["exact"]][:6]
     assert len(exact) < len(ranking)
     expect(moves).to_have_text([re.compile(rf"^\d{each['name']}\d\d%$") for each in exact])
 

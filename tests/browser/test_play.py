@@ -128,7 +128,7 @@ def test_checkers_is_played_from_the_near_side_and_the_engine_answers(player):
     expect(player.cell("9")).to_have_accessible_name("9, black man")
     assert player.cell("9").bounding_box()["y"] > player.cell("21").bounding_box()["y"]
     player.move("11-15")
-    player.sees("Move 2 was")
+    player.sees("White played 1… ")
     player.audit()
     player.field("You play").select_option("White")
     assert player.cell("9").bounding_box()["y"] < player.cell("21").bounding_box()["y"]
@@ -138,8 +138,8 @@ def test_checkers_is_played_from_the_near_side_and_the_engine_answers(player):
     player.field("To move").select_option("Black")
     player.field("You play").select_option("White")
     player.press("Play from here")
-    player.sees("Move 1 was 9x18x27.")
-    player.sees("Black wins")
+    player.sees("Black played 1. 9x18x27.")
+    player.sees("You lost")
 
 
 def test_where_two_moves_join_the_same_cells_the_user_picks_one(player):
@@ -147,7 +147,7 @@ def test_where_two_moves_join_the_same_cells_the_user_picks_one(player):
     player.move("10-10")
     expect(player.button("10x17x26x19x10")).to_be_focused()
     player.press("10x19x26x17x10")
-    player.sees("Move 1 was 10x19x26x17x10.")
+    player.sees("Black played 1. 10x19x26x17x10.")
 
 
 def test_chess_is_played_from_the_near_side_and_the_engine_answers(player):
@@ -155,7 +155,7 @@ def test_chess_is_played_from_the_near_side_and_the_engine_answers(player):
     expect(player.cell("g1")).to_have_accessible_name("g1, white knight")
     assert player.cell("g1").bounding_box()["y"] > player.cell("g8").bounding_box()["y"]
     player.move("g1-f3")
-    player.sees("Move 2 was")
+    player.sees("Black played 1… ")
     player.audit()
 
     player.press("Set up a position", "Clear")
@@ -164,10 +164,9 @@ def test_chess_is_played_from_the_near_side_and_the_engine_answers(player):
         player.move(name)
     player.press("Play from here")
     player.move("a7-a8")
-    player.sees("Promote to what?")
     player.press("Rook")
-    player.sees("White wins")
-    player.sees("Move 1 was a8=R#. Checkmate.")
+    player.sees("You won")
+    player.sees("White played 1. a8=R#. Checkmate.")
     expect(player.cell("h8")).to_have_accessible_name("h8, black king, in check")
 
     player.press("Set up a position")

@@ -37,8 +37,9 @@ def test_with_large_text_on_a_phone_no_word_is_broken(operator, registry, ungrad
     operator.go("#/models?game=tic-tac-toe")
     operator.give_token(operator.token)
     expect(operator.page.locator("#workers td").first).to_be_visible()
-    check("at 12.5%")
-    operator.button("Compare", operator.version(2)).click()
+    check("v2 to 12.5% of the players")
+    operator.open_version(2)
+    operator.press("Compare")
     check("Side by side")
     operator.press("Close")
     operator.visit("Train")
@@ -47,15 +48,15 @@ def test_with_large_text_on_a_phone_no_word_is_broken(operator, registry, ungrad
     operator.press("Hint")
     check("can still be won")
     operator.button("Review the moves").press("Enter")
-    check("made a blunder")
+    check("was a blunder")
 
 
 def test_a_long_reply_says_what_it_leaves_out_and_is_copied_whole(arrive, live):
     player = arrive(live.base_url, permissions=["clipboard-read", "clipboard-write"])
     reply = live.get("/models/solitaire").json()
     reply["versions"] *= 20
-    player.page.route("**/models/solitaire?limit=20", lambda route: route.fulfill(json=reply))
-    player.go("#/models")
+    player.page.route("**/models/solitaire?limit=200", lambda route: route.fulfill(json=reply))
+    player.go("#/models?game=solitaire")
     player.sees("GET /models/solitaire → 200")
     player.page.get_by_text("For frontends").click()
     assert player.snippet("Reply").count("items left out here; Copy takes the whole reply") == 1

@@ -30,13 +30,13 @@ def test_a_double_tap_on_a_hint_or_a_promotion_plays_one_move(arrive, live, size
     assert (places(player), player.address()["history"][:12]) == (before, "d2-d4,f3-d3,")
 
     player.go("#/play?game=chess&side=both&state=7k/P7/8/8/8/8/8/K7+w+-+-&history=Kb1,Kg8")
-    player.sees("Move 2 was")
+    player.sees("Black played 1… Kg8")
     before = places(player)
     player.move("a7-a8")
-    player.sees("Promote to what?")
+    expect(player.button("Queen")).to_be_visible()
     assert places(player) == before
     player.button("Rook").dblclick(delay=120)
-    player.sees("Move 3 was a8=R+")
+    player.sees("White played 2. a8=R+")
 
 
 def test_the_second_tap_presses_nothing_that_has_taken_a_buttons_place(player):
@@ -56,6 +56,15 @@ def test_the_second_tap_presses_nothing_that_has_taken_a_buttons_place(player):
     assert player.page.evaluate("hits") == 1
 
 
+def test_a_double_tap_on_a_piece_leaves_it_selected(player):
+    player.go("#/play?game=chess")
+    player.cell("g1").dblclick()
+    expect(player.cell("g1")).to_have_accessible_name("g1, white knight, selected")
+    player.page.wait_for_timeout(500)
+    player.move("g1")
+    expect(player.cell("g1")).to_have_accessible_name("g1, white knight")
+
+
 DISCARDS = {
     "restart": lambda player: player.button("Restart").dblclick(delay=120),
     "random": lambda player: player.press("Random first move"),
@@ -71,6 +80,7 @@ def test_undo_and_back_each_bring_a_discarded_game_back(player, discard):
         player.sees("Move 2 was f3-d3")
         discard(player)
         expect(player.page.get_by_text("Move 2 was f3-d3")).to_have_count(0)
+        player.sees("Undo brings your last game back.")
         bring_back()
     player.sees("Move 2 was f3-d3")
 

@@ -6,7 +6,7 @@ from tests.positions import GOAL, SOLITAIRE
 def test_the_engine_solves_solitaire_and_keeps_to_its_proven_line(player):
     player.go("#/watch")
     player.press("Step")
-    player.sees("Version 1 has proven a win")
+    player.sees("The engine has proven a win")
     player.audit()
     player.field("Speed").fill("1")
     player.press("Start")
@@ -26,16 +26,16 @@ def test_it_plays_on_from_the_users_game_which_stays_as_it_was(player):
     player.field("Speed").fill("5")
     player.field("Model").select_option("v1 · starter")
     player.press("Start")
-    player.sees("After 9 moves. The board is full.")
+    player.sees(". The board is full.")
     assert {(body["model"], body["budget"]) for body in player.sent("best-move")} == {("1", 0)}
     player.visit("Play")
-    player.sees("Move 2 was b2.")
+    player.sees("O played 1… b2.")
 
 
 def test_it_says_which_result_it_has_proven(player):
     player.go("#/watch?game=chess&history=f3,e5,g4")
     player.press("Step")
-    player.sees("After 4 moves. Checkmate.")
+    player.sees("Black played 2… Qh4#. Checkmate.")
     for history, result in [("a1,b1,a2", "a win for X"), ("a1,b1", "a win for X"), ("a1", "draws")]:
         player.go(f"#/watch?game=tic-tac-toe&history={history}&search=on")
         player.sees("Press Start")

@@ -40,7 +40,26 @@ class Visitor:
         return board.get_by_role("button", **state)
 
     def version(self, number):
-        return self.page.get_by_role("article", name=f"Version {number}", exact=True)
+        """Its row in the table of versions."""
+        link = self.page.get_by_role("link", name=re.compile(rf"^v{number}\b"))
+        return self.page.get_by_role("table", name="Versions").get_by_role("row").filter(has=link)
+
+    def open_version(self, number):
+        """Goes to its own page, from its game's or another version's."""
+        if "version" in self.address():
+            self.page.get_by_role("heading").get_by_role("link").nth(1).click()
+        self.version(number).get_by_role("link").click()
+        page = self.page.get_by_role("article", name="This version")
+        expect(page).to_contain_text(f"v{number}")
+        return page
+
+    def drag(self, source, target):
+        self.cell(source).drag_to(self.cell(target), force=True, steps=3)
+
+    def listed(self):
+        """The rows of the list of moves."""
+        moves = self.page.get_by_role("list", name=re.compile("^(Judged m|M)oves$"))
+        return moves.get_by_role("listitem")
 
     def press(self, *names):
         for name in names:

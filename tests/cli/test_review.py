@@ -11,7 +11,8 @@ def test_a_file_gives_the_same_review_however_it_was_saved(bestmove, tmp_path):
         (tmp_path / "a.pgn").write_text(GAME, encoding, newline=newline)
         outputs.add(bestmove("review", "chess", "a.pgn", "--budget", "3000").stdout)
     [output] = outputs
-    assert output.splitlines()[6].split()[:5] == ["6", "black", "Nf6", "loss", "blunder"]
+    assert output.startswith("The game turned at ply 6, where black played Nf6 and not ")
+    assert output.splitlines()[8].split()[:5] == ["6", "black", "Nf6", "loss", "blunder"]
     assert "Black: blunder 1," in output
 
 

@@ -1,7 +1,10 @@
 """`bestmove uci`, under python-chess's engine client and by hand."""
 
+import re
+
 import chess
 import pytest
+import yaml
 from chess.engine import Limit, Mate, SimpleEngine
 from click.testing import CliRunner
 from hypothesis import given
@@ -10,7 +13,7 @@ from hypothesis import strategies as st
 from bestmove_cli.main import main
 from bestmove_cli.uci.limits import read_limits
 from tests.positions import CHESS
-from tests.processes import BIN, environment
+from tests.processes import BIN, ROOT, environment
 
 MATE_IN_TWO = "7k/8/5K2/8/8/8/8/1R6 w - - 0 1"
 
@@ -44,6 +47,24 @@ def test_it_plays_on_a_clock_ponders_analyses_and_stops(engine):
     assert engine.analyse(board, Limit(nodes=20_000))["score"].relative == Mate(-1)
 
 
+def test_it_takes_the_guides_settings_for_lichess_bot_and_keeps_its_table_for_a_game(engine):
+    settings = re.search("```yaml\n(.*?)```", (ROOT / "docs/chess.md").read_text(), re.DOTALL)[1]
+    engine.configure(yaml.safe_load(settings)["engine"]["uci_options"])
+    assert engine.options["Threads"].max == 1
+
+    def nodes(game, **options):
+        return engine.analyse(chess.Board(), Limit(depth=9), game=game, options=options)["nodes"]
+
+    first, again, afresh = nodes(1), nodes(1), nodes(2)
+    assert again < first == afresh
+    assert nodes(3, Hash=1) != first
+
+
+def test_castling_is_read_by_the_rooks_files():
+    position = "position fen r3k2r/8/8/8/8/8/8/R3K2R w HAha - 0 1 moves e1h1"
+    assert said(position, "go depth 1 searchmoves e8c8")[0].startswith("bestmove e8c8")
+
+
 def said(*commands):
     words = ["uci", "--model", str(CHESS.folder / "starter.onnx")]
     run = CliRunner().invoke(main, words, "\r\n".join(commands), catch_exceptions=False)
@@ -63,13 +84,13 @@ def test_it_moves_wherever_the_rules_allow_a_move_and_only_there():
 
 def test_a_wrong_command_is_told_and_never_answered_for_another_position():
     replies = said(
-        *("hello", "joho isready", "setoption name multipv value 0", "setoption name Hash value 9"),
+        *("hello", "joho isready", "setoption name multipv value 0", "setoption name Book value 9"),
         *("position startpos moves e2e5", "go depth 1", "quit", "isready"),
     )
     assert [line[:36] for line in replies] == [
         "readyok",
         "info string MultiPV runs from 1 to 2",
-        "info string There is no option 'hash",
+        "info string There is no option 'book",
         "info string 'e2e5' is not a legal ac",
         "bestmove (none)",
     ]

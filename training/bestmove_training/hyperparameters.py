@@ -64,6 +64,11 @@ class NetworkSettings(Hyperparameters, ABC):
         Field("choice", "For the hidden layers' weights.", choices=("muon", "adam")), "muon"
     )
 
+    @property
+    def logit_scale(self) -> float:
+        """What turns the logits that it learns into the log-odds of a win."""
+        return 1
+
     @abstractmethod
     def data_source(self, network: Student) -> DataSource:
         """Make the data source, which gives each round's positions and their target values."""

@@ -58,6 +58,7 @@ class TrainingData(NamedTuple):
     # [N], only with values of 0 or 1: positions with the same number are children of one position.
     siblings: NDArray[np.intp] | None = None
     are_logits: bool = False  # whether `values` are for the output before its sigmoid
+    focus: float = 0  # with `are_logits`: if given, errors count for less beyond this logit
     passes: int = 1  # epochs over this data: more where it is costly to make
     replay: int = 0  # with `StoredRows`: the size of the replay buffer that they go through
 

@@ -13,6 +13,13 @@ include "attacks.pxi"
 include "moves.pxi"
 
 NAMES = tuple([file + rank for rank in "87654321" for file in "abcdefgh"])
+PROMOTIONS = ("", "n", "b", "r", "q")
+cdef dict ACTIONS = {  # by the move's code
+    code: NAMES[code & 63] + NAMES[code >> 6 & 63] + PROMOTIONS[code >> 12]
+    for code in range(len(PROMOTIONS) << 12)
+    if code < 1 << 12 or LAST_RANKS & bit(code >> 6 & 63)
+}
+cdef dict CODES = {action: code for code, action in ACTIONS.items()}
 LETTERS = b"PNBRQKpnbrqk"
 
 cdef enum:
@@ -43,20 +50,55 @@ cdef class ChessPosition(Position):
             return "checkmate" if self.checks[self.ply] else "stalemate"
         return Position.ending(self)
 
-    def is_quiet(self):
-        """Whether the mover is out of check, and can neither win an exchange nor queen safely."""
-        cdef Board* board = &self.boards[self.ply]
+    def sound_actions(self):
+        """The captures that lose no material, and the checks and moves that leave none to win."""
         cdef Move moves[MAX_MOVES]
-        cdef int at, source, target, gain, loss
+        captures, others = [], []
+        for at in range(self.moves(moves, False)):
+            self.make(&moves[at])
+            if moves[at].order > 0:
+                captures.append(self.action(&moves[at]))
+            elif moves[at].order == 0 and (self.checks[self.ply] or self.is_quiet()):
+                others.append(self.action(&moves[at]))
+            self.unmake()
+        return captures, others
+
+    def quiet_end(self, list line not None):
+        """The packed features after these actions, if that position is open and quiet."""
+        cdef Move moves[MAX_MOVES]
+        cdef int at, code
+        self.ply = 0
+        for action in line[:MAX_PLY]:
+            code = CODES.get(action, 0)
+            for at in range(self.moves(moves, False)):
+                if moves[at].code == code:
+                    self.make(&moves[at])
+                    break
+            else:
+                raise ValueError(f"{action!r} is not a legal action.")
+        if self.is_quiet() and self.standing() < <int>DRAWN:
+            return self.packed_features(12 * sizeof(Bits))
+
+    cdef bint is_quiet(self) except -1:
+        """Whether the mover is out of check, and can neither win an exchange nor queen safely."""
+        cdef Move moves[MAX_MOVES]
+        cdef int at
         for at in range(self.moves(moves, True)):
-            source, target = moves[at].code & 63, moves[at].code >> 6 & 63
-            gain = WORTH[kind_on(board, target)] + (moves[at].code >> 12 == QUEEN)
-            loss = exchange(
-                board, target, moves[at].detail, 1 - board.turn, everything(board) ^ bit(source)
-            )
-            if gain > loss:
+            if self.exchange_loss(&moves[at]) < 0:
                 return False
         return not self.checks[self.ply]
+
+    cdef int exchange_loss(self, Move* move) noexcept nogil:
+        cdef Board* board = &self.boards[self.ply]
+        cdef int source = move.code & 63, target = move.code >> 6 & 63
+        cdef int gain = WORTH[kind_on(board, target)] + (move.code >> 12 == QUEEN)
+        cdef Bits occupied = everything(board) ^ bit(source)
+        return exchange(board, target, move.detail, 1 - board.turn, occupied) - gain
+
+    cdef Bits structure(self) noexcept nogil:
+        cdef Board* board = &self.boards[self.ply]
+        cdef Bits pawns = board.kinds[PAWN]
+        return scramble(pawns + scramble(pawns & board.sides[board.turn]))
 
     cdef int moves(self, Move* moves, bint captures_only) except -1 nogil:
         return list_moves(&self.boards[self.ply], self.checks[self.ply], moves, captures_only)
@@ -117,8 +159,7 @@ cdef class ChessPosition(Position):
         return 2 * mirrored + side
 
     cdef object action(self, Move* move):
-        promotion = ("", "n", "b", "r", "q")[move.code >> 12]
-        return NAMES[move.code & 63] + NAMES[move.code >> 6 & 63] + promotion
+        return ACTIONS[move.code]
 
     cpdef object state(self):
         cdef Board* board = &self.boards[self.ply]

@@ -68,7 +68,9 @@ def write_fen(state: State) -> str:
 
 def write_placement(letters: str) -> str:
     ranks = "/".join(letters[at : at + 8] for at in range(0, 64, 8))
-    return re.sub(r"\.+", lambda gap: str(len(gap[0])), ranks)
+    for gap in range(8, 0, -1):
+        ranks = ranks.replace("." * gap, str(gap))
+    return ranks
 
 
 def _fields(text: str) -> list[str]:

@@ -35,7 +35,7 @@ class Chess(CompiledGame, UciGame[State]):
     piece_kinds = 6
     length = 40
     budget = Budget(default=100_000, max=5_000_000, match_share=0.01)
-    tuning = Tuning(lines=1, reductions=True, extensions=True, futility_margin=0.3)
+    tuning = Tuning(lines=1, reductions=True, extensions=True, futility_margin=0.13, steepness=0.4)
     exam = Exam(folder / "exam.csv", tolerance=None, floor=0.55)
 
     resigns = True
@@ -45,8 +45,11 @@ class Chess(CompiledGame, UciGame[State]):
     def searchable(self, state: State) -> ChessPosition:
         return ChessPosition(state, self.claims)
 
-    def is_quiet(self, state: State) -> bool:
-        return self.searchable(state).is_quiet()
+    def sound_actions(self, state: State) -> tuple[list[str], list[str]]:
+        return self.searchable(state).sound_actions()
+
+    def quiet_ends(self, state: State, lines: list[list[str]]) -> list[bytes | None]:
+        return list(map(self.searchable(state).quiet_end, lines))
 
     def random_endgame(self, rng: "np.random.Generator") -> State:
         stronger = rng.choice(list("QRRRBNPPP"), rng.choice([1, 1, 2, 3]))

@@ -30,12 +30,16 @@ class Tuning:
     reductions: bool = False  # late-move and internal iterative reductions, and aspiration windows
     extensions: bool = False  # check extensions: search an `unsettled` position a ply deeper
     futility_margin: float = 0  # the most that a ply is taken to gain, on the network's scale
+    # How far a small slip moves the value, beside other games. It scales the levels' temperatures
+    # and the aspiration window.
+    steepness: float = 1
+    decided: float = 0.55  # the value at which a match gives a game up, if both players agree
     onnx_budget: float = 10_000  # caps the default budget of a model that is not dense
     # False if the search mostly ends early, and keeps every position in memory until then.
     spends_budget: bool = True
     small_mistakes: bool = True  # whether weaker levels choose moves by value, or only by rank
     # The share of the default budget that a review spends on each move; None solves the game.
-    review_share: float | None = 1 / 3
+    review_share: float | None = 1 / 2
 
 
 SMALL_TUNING = Tuning(small_mistakes=False, review_share=None)

@@ -10,8 +10,9 @@ from typing import Any, NamedTuple
 
 from bestmove.errors import IllegalAction, InvalidRequest, InvalidState, LimitExceeded, quote
 from bestmove.games.interface.notation import AnyNotation
+from bestmove.games.interface.rules import DRAW
 from bestmove.games.reading import move_objects
-from bestmove.games.reading.records import GameRecord, Phrase, SentMove, Word
+from bestmove.games.reading.records import RESULT, GameRecord, Phrase, SentMove, Word
 from bestmove.games.reading.words import Words, in_line
 
 NULL_MOVES = ("--", "z0", "0000", "@@@@", "null")  # as PGN and UCI write them
@@ -21,6 +22,7 @@ MOST_READINGS = 4  # the most interpretations of an ambiguous record to follow a
 class History(NamedTuple):
     states: list[Any]  # before each action, and after the last
     actions: list[Any]
+    result: str | None = None  # the winner or a draw, if the record says so
 
 
 class _Ambiguous(IllegalAction):
@@ -63,7 +65,10 @@ def play_through(
             "This text has only move numbers and comments, and no move. Send the moves with "
             "commas between them, or leave `history` out."
         )
-    return history
+    tag = record.tags.get("result")
+    return history._replace(
+        result=_outcome_of(game, replay.words.result or (tag.text if tag else ""))
+    )
 
 
 def start_of(game: AnyNotation, record: GameRecord, player: str | None = None) -> Any:
@@ -81,6 +86,16 @@ def too_long(most: float) -> LimitExceeded:
         f"`history` holds up to {most} actions here, and this one has more. Start from a later "
         "`state`."
     )
+
+
+def _outcome_of(game: AnyNotation, result: str) -> str | None:
+    """The winner or a draw. A result such as 1-0 gives the first mover's points first."""
+    if not (game.players and RESULT.fullmatch(result)) or result == "*":
+        return None
+    if result[1] in "/⁄":  # noqa: RUF001
+        return DRAW
+    first, second = game.players
+    return DRAW if result[0] == result[-1] else second if result[0] == "0" else first
 
 
 def _check_tags(game: AnyNotation, start: Any, record: GameRecord) -> None:
@@ -104,13 +119,13 @@ class _Replay:
 
     def __init__(self, game: AnyNotation, start: Any) -> None:
         self.game, self.readings = game, [History([start], [])]
+        self.words = Words(self)
 
     def moves_in(self, record: GameRecord) -> Iterator[SentMove | Word]:
-        words = Words(self)
         for item in record.moves:
             try:
                 if isinstance(item, Phrase):
-                    yield from words.moves_in(item, last=item is record.moves[-1])
+                    yield from self.words.moves_in(item, last=item is record.moves[-1])
                 else:
                     yield item
             except IllegalAction as error:
@@ -150,7 +165,7 @@ class _Replay:
         return 1 + len(self.readings[0].actions) // max(1, len(self.game.players))
 
     def may_have_result(self) -> bool:
-        states, actions = self.readings[0]
+        states, actions, _ = self.readings[0]
         return bool(actions) and (self.game.resigns or bool(self.game.outcome(states[-1])))
 
     def _placed(self, error: IllegalAction, sent: object) -> IllegalAction:

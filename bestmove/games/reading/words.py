@@ -35,6 +35,7 @@ class Words:
     def __init__(self, progress: Replaying) -> None:
         self._progress, self._legal = progress, progress.is_legal
         self._number = 0  # the latest move number
+        self.result = ""  # such as 1-0, once it has come
 
     def moves_in(self, phrase: Phrase, *, last: bool) -> Iterator[Word]:
         """Yield the phrase as one move, or else a move a word. Play each before taking the next."""
@@ -45,6 +46,7 @@ class Words:
             words = [parts[0]._replace(text=whole)]
         for word, following in zip(words, [*words[1:], None], strict=True):
             if last and following is None and self._is_bare_result(word):
+                self.result = word.text.removesuffix(".")
                 return
             if self._is_move(word, following):
                 yield word
@@ -61,6 +63,7 @@ class Words:
                     raise _two_readings(word, word.text + " " + following.text, "an annotation")
                 return self._legal(word.text)
             case Kind.ASIDE:
+                self.result = "" if word.text == "*" else word.text
                 return self._pass_over(word, "the result")
             case Kind.REMARK:
                 moves = [each for each in BETWEEN_MOVES.split(word.text) if each][:REMARK_MOVES]

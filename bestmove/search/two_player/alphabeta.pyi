@@ -9,13 +9,16 @@ class Score(IntEnum):
     PROVEN = 33554432
     WIN = 67108864
 
+class SearchMemory:
+    def __init__(self, entries: int) -> None: ...
+
 class AlphaBeta:
     def __init__(
         self,
         network: Evaluator[Any, Any],
         state: object,
         budget: NodeBudget,
-        entries: int | None = None,
+        memory: SearchMemory | None = None,
     ) -> None: ...
     def score(
         self, action: object, depth: int, alpha: int, beta: int, exhaustive: bool = False

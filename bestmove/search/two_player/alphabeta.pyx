@@ -12,7 +12,7 @@ from libc.math cimport isfinite, log, lrint
 from libc.stdint cimport uint8_t, uint16_t, uint32_t
 from libc.string cimport memcpy
 
-from bestmove.games.bits cimport Bits, scramble
+from bestmove.games.bits cimport Bits, prefetch, scramble
 from bestmove.games.position cimport (
     DRAWN, LOST, MAX_MOVES, MAX_PLY, MAX_WORDS, OPEN, REPEATED, Move, Position
 )
@@ -32,6 +32,7 @@ cdef enum:
 include "tuning.pxi"
 include "table.pxi"
 include "ordering.pxi"
+include "corrections.pxi"
 
 cdef struct Frame:  # what the search keeps for each ply
     Move moves[MAX_MOVES]
@@ -40,10 +41,26 @@ cdef struct Frame:  # what the search keeps for each ply
     int pv_length
     int static_eval
     bint improving  # the static evaluation has not fallen since the mover's last turn
+    bint expects_cut  # a cut node: one of its moves is expected to refute the last
+    bint singular  # the table's move is far better than any other
+    int excluded  # while that is being tested: the move, as the table has it
 
 cdef double LOGARITHMS[MAX_MOVES + 1]
 for _number in range(1, MAX_MOVES + 1):
     LOGARITHMS[_number] = log(_number)
+
+
+@cython.final
+cdef class SearchMemory:
+    """What a search learns, which the searches of one game may hand on. `entries` sizes the table."""
+
+    cdef TranspositionTable table
+    cdef Ordering ordering
+    cdef Corrections corrections
+
+    def __init__(self, entries):
+        self.table = TranspositionTable(entries)
+        self.ordering, self.corrections = Ordering(), Corrections()
 
 
 @cython.final
@@ -54,7 +71,8 @@ cdef class AlphaBeta:
     cdef Accumulator accumulator  # None for a network that has to be called in batches
     cdef TranspositionTable table
     cdef Ordering ordering
-    cdef Zeros memory
+    cdef Corrections corrections
+    cdef Zeros frames
     cdef Frame* stack
     cdef bint reductions, extensions, stopped
     cdef bint exhaustive  # no reductions or extensions, for the root's search for short mates
@@ -65,17 +83,18 @@ cdef class AlphaBeta:
     cdef long long inexact_scores
     cdef dict root_places  # the index of each root action among the root's moves
 
-    def __init__(self, network, state, NodeBudget budget not None, entries=None):
+    def __init__(self, network, state, NodeBudget budget not None, SearchMemory memory=None):
         tuning = network.game.tuning
         self.position, self.network = network.game.searchable(state), network
         self.budget = budget
         self.accumulator = Accumulator(network.dense) if network.dense else None
-        self.table = TranspositionTable(
-            entries or min(budget.limit, budget.seconds * ENTRIES_PER_SECOND)
-        )
-        self.ordering = Ordering()
-        self.memory = Zeros(MAX_PLY + 1, sizeof(Frame))
-        self.stack = <Frame*>self.memory.data
+        if memory is None:
+            memory = SearchMemory(min(budget.limit, budget.seconds * ENTRIES_PER_SECOND, MAX_ENTRIES))
+        self.table, self.ordering = memory.table, memory.ordering
+        self.corrections = memory.corrections
+        self.table.begin_search()
+        self.frames = Zeros(MAX_PLY + 1, sizeof(Frame))
+        self.stack = <Frame*>self.frames.data
         self.reductions, self.extensions = tuning.reductions, tuning.extensions
         self.margin, self.last_capture = tuning.futility_margin * ONE, MAX_PLY
         self.stack[0].static_eval = NO_EVAL
@@ -93,6 +112,7 @@ cdef class AlphaBeta:
         cdef long long inexact_before = self.inexact_scores
         self.exhaustive, self.root_depth, self.stopped = exhaustive, depth, False
         self.make(&self.stack[0].moves[at])
+        self.stack[1].expects_cut = beta - alpha == 1
         if self.position.in_python:  # to give up the lock between its calls would cost the most
             score = self.search_next(depth, alpha, beta)
         else:
@@ -192,13 +212,13 @@ cdef class AlphaBeta:
         cdef bint prunable = self.margin and not unsettled and abs(beta) < PROVEN
         self.set_static_eval(self.static_eval(&entry) if prunable else NO_EVAL)
 
-        cdef int estimate = corrected_eval(&entry)
+        cdef int estimate = bounded_eval(&entry, self.stack[ply].static_eval)
         if prunable and not pv_node and estimate >= beta:
             # Step 8. Reverse futility pruning: the lead is more than the plies left can undo.
             score = self.reverse_futility(estimate, depth, beta)
             # Step 9. Null-move pruning: the lead holds even if the mover passes.
             if score < beta:
-                score = self.null_move(depth, beta)
+                score = self.null_move(estimate, depth, beta)
             if score >= beta:
                 self.table.store(self.position.key(), entry)
                 return self.inexact(score)
@@ -206,6 +226,16 @@ cdef class AlphaBeta:
         # Step 10. Internal iterative reduction: with no table move, search a ply less.
         if self.reductions and not self.exhaustive and depth >= IIR_DEPTH and not entry.move:
             depth -= 1
+
+        # Step 11. Singular extension: a table move that no other comes near gets a ply more. If
+        # another would do as well, and that beats beta, prune (multi-cut).
+        self.stack[ply].singular = False
+        if self.may_be_singular(&entry, depth):
+            score = entry.score - depth * self.futility_margin(entry.score) // SINGULAR_DIVISOR
+            if self.search_others(entry, depth // 2, score, unsettled) < score:
+                self.stack[ply].singular = True
+            elif score >= beta:
+                return self.inexact(score)
 
         return self.search_moves(&entry, depth, alpha, beta, unsettled)
 
@@ -217,30 +247,35 @@ cdef class AlphaBeta:
         cdef Frame* here = &self.stack[ply]
         cdef long long inexact_before = self.inexact_scores
 
-        # Step 11. Generate and order the moves. With none, the game is over.
+        # Step 12. Generate and order the moves. With none, the game is over.
         cdef int size = self.generate_moves(entry, False)
         if not size:
             return self.terminal_score(self.position.status_without_moves())
 
         for at in range(size):
             pick_next(here.moves, here.ranks, size, at)
+            if here.moves[at].code + 1 == here.excluded:
+                continue
             quiet = here.ranks[at] < KILLER
 
-            # Step 12. Late-move pruning and futility pruning, which skip all the moves left. A PV
-            # node tries every move, since a late one may be all that saves a piece.
+            # Step 13. Late-move, history and futility pruning, which skip all the moves left, and
+            # SEE pruning. A PV node tries every move: a late one may be all that saves a piece.
             if at and quiet and beta - original_alpha == 1 and best > -PROVEN:
                 if self.is_late_or_futile(at, depth, alpha):
                     self.inexact_scores += 1
                     break
+                if self.loses_too_much(at, depth):
+                    self.inexact_scores += 1
+                    continue
 
-            # Step 13. Make the move, and search it: steps 14 and 15 are in `search_child`.
+            # Step 14. Make the move, and search it: steps 15 and 16 are in `search_child`.
             self.make(&here.moves[at])
             score = self.search_child(at, depth, alpha, beta, quiet and not unsettled)
             self.position.unmake()
             if self.stopped:
                 return 0
 
-            # Step 16. A new best move. On a beta cutoff, update the killers and histories.
+            # Step 17. A new best move. On a beta cutoff, update the killers and histories.
             best = max(best, score)
             if score > alpha:
                 alpha, entry.move = score, here.moves[at].code + 1
@@ -249,8 +284,14 @@ cdef class AlphaBeta:
                 self.ordering.update(here.moves, at, ply, depth)
                 break
 
-        # Step 17. Store the result in the transposition table.
-        self.store(entry, depth, best, original_alpha, beta, self.inexact_scores == inexact_before)
+        # Step 18. Store the result, and learn from it how the static evaluation errs. A search for
+        # mates alone learns nothing unless it finds one.
+        cdef bint by_rules = self.inexact_scores == inexact_before
+        if here.excluded or (self.exhaustive and not by_rules):
+            return best
+        self.store(entry, depth, best, original_alpha, beta, by_rules)
+        if self.margin and here.static_eval != NO_EVAL and not (best > original_alpha and here.pv[0].order):
+            self.corrections.update(self.position.structure(), entry, here.static_eval, self.margin)
         return best
 
     cdef inline int search_child(
@@ -259,21 +300,27 @@ cdef class AlphaBeta:
         """The score of the move that has just been made, which was at `place` in the order."""
         cdef Frame* parent = &self.stack[self.position.ply - 1]
         cdef int reduction = 0, spared, score
+        if self.exhaustive and depth == 1 and alpha >= PROVEN and not self.may_be_over():
+            return self.inexact(ONE)
+        parent[1].expects_cut = place or not (parent.expects_cut or beta - alpha > 1)
         if place == 0:
-            return self.search_next(depth - 1, alpha, beta)
+            return self.search_next(depth - 1 + parent.singular, alpha, beta)
 
-        # Step 14. Late-move reduction (LMR), a ply smaller in a PV node and for a move that checks.
+        # Step 15. Late-move reduction (LMR): a ply less in a PV node and for a move that checks,
+        # and a ply more in a cut node.
         if reducible and self.reductions and not self.exhaustive and depth >= LMR_DEPTH:
             spared = (1 if beta - alpha > 1 else 0) + (1 if self.position.is_unsettled() else 0)
+            spared -= 1 if parent.expects_cut and self.margin else 0
             reduction = late_move_reduction(
                 place, depth, parent.ranks[place], parent.improving, spared
             )
 
-        # Step 15. A null-window search. If it beats alpha, again at full depth and full window.
+        # Step 16. A null-window search. If it beats alpha, again at full depth and full window.
         score = self.search_next(depth - 1 - reduction, alpha, alpha + 1)
         if score > alpha and reduction:
             score = self.search_next(depth - 1, alpha, alpha + 1)
         if alpha < score < beta:
+            parent[1].expects_cut = False
             score = self.search_next(depth - 1, alpha, beta)
         return score
 
@@ -288,8 +335,8 @@ cdef class AlphaBeta:
         if alpha >= PROVEN or beta <= -PROVEN:  # only a mate could change the result
             return self.inexact(ONE if alpha >= PROVEN else -ONE)
         cdef Frame* here = &self.stack[self.position.ply]
-        cdef int best = self.inexact(self.static_eval(entry)), at, score
-        here.static_eval = best
+        here.static_eval = self.static_eval(entry)
+        cdef int best = self.inexact(here.static_eval), at, score
         cdef bint stand_pat = best >= beta or self.position.ply >= self.last_capture
         cdef int size = 0 if stand_pat else self.generate_moves(entry, True)
         for at in range(size):
@@ -321,12 +368,14 @@ cdef class AlphaBeta:
             return (estimate + beta) // 2
         return -WIN
 
-    cdef int null_move(self, int depth, int beta) except FAILED nogil:
+    cdef int null_move(self, int estimate, int depth, int beta) except FAILED nogil:
         """Null-move pruning: a reduced search's score after a pass. At least `beta` prunes."""
         if depth < NULL_MOVE_DEPTH or not self.position.make_pass():
             return -WIN
         self.ordering.set_continuation_history(self.position.ply - 1, 0)
         cdef int reduction = NULL_MOVE_REDUCTION + depth // NULL_MOVE_DIVISOR
+        reduction += min((estimate - beta) // (self.futility_margin(beta) + 1), NULL_MOVE_LEAD)
+        self.stack[self.position.ply].expects_cut = False
         cdef int score = -self.search(depth - reduction, -beta, 1 - beta)
         self.position.unmake()
         return min(score, <int>ONE)  # a pass proves no win
@@ -335,19 +384,52 @@ cdef class AlphaBeta:
         """Whether a quiet move is too late in the order, or too far below alpha, to be tried."""
         cdef Frame* here = &self.stack[self.position.ply]
         if here.static_eval == NO_EVAL or depth > FUTILITY_DEPTH:
-            return False
+            return self.margin and not depth  # in the quiescence search, one way out of check does
         if place > LATE_MOVES + depth * depth * (2 if here.improving else 1):
             return True
-        return here.static_eval + (depth + 1) * self.futility_margin(here.static_eval) <= alpha
+        if depth <= HISTORY_PRUNING_DEPTH and here.ranks[place] < -HISTORY_PRUNING * depth:
+            return True
+        cdef int plies = self.reduced_depth(place, depth) + 1
+        return here.static_eval + plies * self.futility_margin(here.static_eval) <= alpha
+
+    cdef inline bint loses_too_much(self, int place, int depth) noexcept nogil:
+        """SEE pruning: whether a move gives up more pawns than it has plies left to win back."""
+        cdef Frame* here = &self.stack[self.position.ply]
+        if here.static_eval == NO_EVAL or depth > FUTILITY_DEPTH:
+            return False
+        return self.position.exchange_loss(&here.moves[place]) >= self.reduced_depth(place, depth)
+
+    cdef inline int reduced_depth(self, int place, int depth) noexcept nogil:
+        cdef Frame* here = &self.stack[self.position.ply]
+        return depth - late_move_reduction(place, depth, here.ranks[place], here.improving, 0)
+
+    cdef inline bint may_be_singular(self, Entry* entry, int depth) noexcept nogil:
+        """Whether the table's move is known well enough to test, and the test is worth its cost."""
+        if not self.extensions or self.exhaustive or self.position.ply > 2 * self.root_depth:
+            return False
+        cdef bint known = entry.move and entry.flags & LOWER_BOUND and entry.depth + 3 >= depth
+        return known and depth >= SINGULAR_DEPTH and abs(entry.score) < ONE
+
+    cdef int search_others(self, Entry entry, int depth, int beta, bint unsettled) except FAILED nogil:
+        """A null-window search of every move but the table's."""
+        cdef Frame* here = &self.stack[self.position.ply]
+        here.excluded = entry.move
+        cdef int score = self.search_moves(&entry, depth, beta - 1, beta, unsettled)
+        here.excluded = here.pv_length = 0
+        return score
+
+    cdef inline int may_be_over(self) except -1 nogil:
+        """Whether the search could find the game over here, with no plies left."""
+        return self.position.is_unsettled() or self.position.status() > REPEATED
 
     cdef inline int futility_margin(self, int static_eval) noexcept nogil:
         """The futility margin: the most that a ply may gain. It shrinks with the scale near ±1."""
-        return <int>(self.margin * (1 - abs(static_eval) / <double>ONE))
+        return <int>(self.margin * room(static_eval))
 
     # Evaluation
 
     cdef int static_eval(self, Entry* entry) except FAILED nogil:
-        """The network's evaluation of the position, cached in the table entry."""
+        """The network's evaluation of the position, cached in the table entry, and corrected."""
         cdef Bits inputs[MAX_WORDS]
         cdef int view
         cdef double output
@@ -362,7 +444,9 @@ cdef class AlphaBeta:
                     output = self.network.evaluate([self.position.state()])[0]
             entry.static_eval = as_score(output)
             entry.flags |= HAS_STATIC_EVAL
-        return entry.static_eval
+        if not self.margin:
+            return entry.static_eval
+        return self.corrections.apply(self.position.structure(), entry.static_eval)
 
     cdef inline void set_static_eval(self, int static_eval) noexcept nogil:
         cdef Frame* here = &self.stack[self.position.ply]
@@ -423,7 +507,9 @@ cdef class AlphaBeta:
 
     cdef inline int make(self, Move* move) except -1 nogil:
         self.ordering.set_continuation_history(self.position.ply, move.code)
-        return self.position.make(move)
+        self.position.make(move)
+        prefetch(self.table.slot(self.position.key()))
+        return 0
 
     cdef inline void store(
         self, Entry* entry, int depth, int score, int alpha, int beta, bint by_rules

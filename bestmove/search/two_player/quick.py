@@ -7,7 +7,7 @@ from bestmove.games.interface.rules import A, S
 from bestmove.network.runtime import Evaluator
 from bestmove.search import NO_LIMIT
 from bestmove.search.budget import NodeBudget
-from bestmove.search.two_player.alphabeta import AlphaBeta
+from bestmove.search.two_player.alphabeta import AlphaBeta, SearchMemory
 from bestmove.search.two_player.root import ONE, PROVEN, WIN
 
 TABLE_ENTRIES, ONE_PLY_ENTRIES = 2**15, 2**11
@@ -28,8 +28,8 @@ class QuickSearch(Generic[S, A]):
 
     def __init__(self, network: Evaluator[S, A], deepest: int) -> None:
         budget = NodeBudget(NO_LIMIT, math.inf, math.inf, None)
-        entries = TABLE_ENTRIES if deepest > 1 else ONE_PLY_ENTRIES
-        self._search = AlphaBeta(network, network.game.opening, budget, entries)
+        memory = SearchMemory(TABLE_ENTRIES if deepest > 1 else ONE_PLY_ENTRIES)
+        self._search = AlphaBeta(network, network.game.opening, budget, memory)
 
     def __call__(self, state: S, depth: int) -> QuickMove[A]:
         action, score, captures = self._search.play(state, depth)

@@ -12,18 +12,19 @@ from typing import Generic, NamedTuple
 
 from bestmove.games.game import Game
 from bestmove.games.interface.rules import A, S
+from bestmove.games.interface.settings import Tuning
 from bestmove.network.runtime import Evaluator
 from bestmove.search.answer import Choice, Proof
 from bestmove.search.budget import NodeBudget
-from bestmove.search.two_player.alphabeta import AlphaBeta, Score
+from bestmove.search.two_player.alphabeta import AlphaBeta, Score, SearchMemory
 
 ONE, PROVEN, WIN = map(int, (Score.ONE, Score.PROVEN, Score.WIN))
 NOT_FINITE = -ONE - 1
 MAX_DEPTH = 64
 SAFE_DEPTH = 3  # once an iteration this deep has begun, every score has seen the reply
 EXTRA_TURNS = 2  # of the mover's, that `quick_loss` looks through: their orders are too many
-MATE_IN_TWO = 3  # plies
-MATE_BUDGET = 10_000  # from this budget up, no win in two is missed
+# No win in so many plies is missed, from this budget up.
+SURE_WINS = {3: 10_000, 5: 50_000}
 ASPIRATION_WINDOW = 0.06  # on each side of the previous iteration's score, at first
 ASPIRATION_DEPTH = 4  # the least depth at which it is used
 ASPIRATION_GROWTH = 3  # how many times wider it gets after each failure
@@ -48,7 +49,6 @@ class Focus(NamedTuple, Generic[A]):
 
     lines: int | None  # this many of the best; None is all
     margin: float = 0  # and any that is this near to them, as `narrowed` has it
-    action: A | None = None  # and this one
     among: Collection[A] = ()  # the only actions to rank, if any are given
 
 
@@ -62,9 +62,13 @@ class _OutOfBudget(Exception):
 
 
 def rank(
-    network: Evaluator[S, A], state: S, budget: NodeBudget, focus: Focus[A]
+    network: Evaluator[S, A],
+    state: S,
+    budget: NodeBudget,
+    focus: Focus[A],
+    memory: SearchMemory | None = None,
 ) -> list[Choice[A]]:
-    return _choices(deque(_iterations(network, state, budget, focus), maxlen=1)[0])
+    return _choices(deque(_iterations(network, state, budget, focus, memory), maxlen=1)[0])
 
 
 def quick_loss(
@@ -85,21 +89,30 @@ def quick_loss(
 
 
 def rankings(
-    network: Evaluator[S, A], state: S, budget: NodeBudget, focus: Focus[A]
+    network: Evaluator[S, A],
+    state: S,
+    budget: NodeBudget,
+    focus: Focus[A],
+    memory: SearchMemory | None = None,
 ) -> Iterator[list[Choice[A]]]:
     """The ranking with no search, and then after each iteration. The last may be cut short."""
-    return map(_choices, _iterations(network, state, budget, focus))
+    return map(_choices, _iterations(network, state, budget, focus, memory))
 
 
 def _iterations(
-    network: Evaluator[S, A], state: S, budget: NodeBudget, focus: Focus[A]
+    network: Evaluator[S, A],
+    state: S,
+    budget: NodeBudget,
+    focus: Focus[A],
+    memory: SearchMemory | None,
 ) -> Iterator[list[RootMove[A]]]:
     results = _static_scores(network, state, focus.among or network.game.actions(state))
     budget.nodes += len(results)
     yield results
     depth = 0
     if budget.limit > budget.nodes:
-        deepening = _IterativeDeepening(network, state, budget, focus, results)
+        engine = AlphaBeta(network, state, budget, memory)
+        deepening = _IterativeDeepening(engine, budget, focus, results, network.game.tuning)
         yield from deepening.run()
         results, depth = deepening.results, deepening.depth
     if budget.limit and depth < SAFE_DEPTH:
@@ -148,19 +161,19 @@ def _best_first(results: list[RootMove[A]]) -> list[RootMove[A]]:
     return sorted(results, key=lambda each: (-each.score, not each.exact, each.line[0]))
 
 
-class _IterativeDeepening(Generic[S, A]):
+class _IterativeDeepening(Generic[A]):
     def __init__(
         self,
-        network: Evaluator[S, A],
-        state: S,
+        engine: AlphaBeta,
         budget: NodeBudget,
         focus: Focus[A],
         results: list[RootMove[A]],
+        tuning: Tuning,
     ) -> None:
-        self.engine, self.budget, self.focus = AlphaBeta(network, state, budget), budget, focus
+        self.engine, self.budget, self.focus = engine, budget, focus
         self.lines = focus.lines or len(results)
-        self.best_only = self.lines == 1 and not focus.margin and focus.action is None
-        self.selective = network.game.tuning.reductions
+        self.best_only = self.lines == 1 and not focus.margin
+        self.selective, self.window = tuning.reductions, ASPIRATION_WINDOW * tuning.steepness
         self.results = _best_first(results)  # of the latest whole iteration, in the order to search
         self.depth = 0  # of the latest iteration
         self.wins_within = 1  # every win within this many plies has been found
@@ -180,8 +193,7 @@ class _IterativeDeepening(Generic[S, A]):
 
     def _decided(self) -> bool:
         wins = sum(each.proven == "win" for each in self.results)
-        unproven = [each.line[0] for each in self.results if not each.proven]
-        return not unproven or (wins >= self.lines and self.focus.action not in unproven)
+        return wins >= self.lines or all(each.proven for each in self.results)
 
     def _iterate(self, depth: int) -> None:
         """Search each move at this depth. Only a whole iteration replaces the last one."""
@@ -224,7 +236,7 @@ class _IterativeDeepening(Generic[S, A]):
         scores = sorted((each.score for each in rivals if each.exact), reverse=True)
         # Values are shown clipped to ±1, and a bound must be below the best even then.
         last = min(scores[self.lines - 1], ONE) if len(scores) >= self.lines else -ONE
-        if last <= -ONE or action == self.focus.action:
+        if last <= -ONE:
             return self._aspiration_search(action, depth, None if rivals else self.results[0].score)
         alpha = int(last - ONE * narrowed(self.focus.margin, last / ONE)) - 1
         reduction = self.engine.root_reduction(len(rivals), depth)
@@ -247,7 +259,7 @@ class _IterativeDeepening(Generic[S, A]):
             and previous is not None
             and abs(previous) < ONE
         ):
-            delta = int(ONE * narrowed(ASPIRATION_WINDOW, previous / ONE)) + 1
+            delta = int(ONE * narrowed(self.window, previous / ONE)) + 1
             alpha, beta = int(previous) - delta, int(previous) + delta
         while True:
             score, by_rules = self._search(action, depth, alpha, beta)
@@ -260,12 +272,15 @@ class _IterativeDeepening(Generic[S, A]):
                 beta = score + delta if score + delta < ONE else WIN
 
     def _search_short_mates(self, depth: int) -> None:
-        """Search exhaustively for a win in two, or a quicker win, which reductions may hide."""
+        """Search exhaustively for a short win, or a quicker win, which reductions may hide."""
         best = max(each.score for each in self.results)
         if best >= PROVEN:
             longest = WIN - best - 2
         else:
-            longest = MATE_IN_TWO if self.budget.limit >= MATE_BUDGET else 0
+            due = (
+                x for x, least in SURE_WINS.items() if self.budget.limit >= least and depth >= x - 2
+            )
+            longest = max(due, default=0)
         while depth and self.wins_within + 2 <= longest:
             self.wins_within = plies = self.wins_within + 2
             for at, each in enumerate(self.results):

@@ -21,7 +21,9 @@ from bestmove_training.network.fitting import NetworkLearner
 
 def write_run(run: Run, outputs: Outputs, card: dict[str, Any]) -> tuple[bytes, dict[str, str]]:
     """Write the run's files. Returns the model's bytes (empty for a table) and the paths."""
-    model = export(run.learner.network) if isinstance(run.learner, NetworkLearner) else b""
+    model = b""
+    if isinstance(learner := run.learner, NetworkLearner):
+        model = export(learner.network, learner.settings.logit_scale)
     plot = _plot(run, card, outputs.plot.path.suffix[1:]) if outputs.plot else b""
     files = {}
     try:

@@ -12,11 +12,18 @@ import bestmove
 from bestmove.errors import BestmoveError, InvalidRequest, quote
 from bestmove.network.runtime import Network
 from bestmove.search.levels import BEST, LEVELS, settle_level
+from bestmove.search.two_player.alphabeta import SearchMemory
 from bestmove_cli.shared.output import printable
 from bestmove_cli.uci.limits import read_limits
-from bestmove_cli.uci.thinking import Manner, Thinking
+from bestmove_cli.uci.thinking import Options, Thinking
 
-SPINS = {"MultiPV": (1, 1, 256), "Move Overhead": (30, 0, 5000)}  # default, least and most
+SPINS = {  # default, least and most
+    "Hash": (16, 1, 4096),
+    "Threads": (1, 1, 1),
+    "MultiPV": (1, 1, 256),
+    "Move Overhead": (30, 0, 5000),
+}
+ENTRIES_PER_MEGABYTE = 2**16
 COMMANDS = {"uci", "isready", "setoption", "ucinewgame", "position", "go", "stop", "ponderhit"}
 OPTION = re.compile(r"name (.+?)(?: value (.*))?", re.I)
 
@@ -28,6 +35,7 @@ class Session:
         self._spins = {name: default for name, (default, _, _) in SPINS.items()}
         self._level, self._seed = BEST, secrets.randbits(32)
         self._thinking: Thinking | None = None
+        self._forget()
         self._speaking = Lock()
 
     def run(self, lines: Iterable[str]) -> None:
@@ -67,11 +75,17 @@ class Session:
             if not (re.fullmatch("[0-9]{1,9}", value) and least <= int(value) <= most):
                 raise InvalidRequest(f"{spin} runs from {least} to {most}, not {quote(value)}.")
             self._spins[spin] = int(value)
+            if spin == "Hash":
+                self._forget()
         elif name != "ponder":
             raise InvalidRequest(f"There is no option {quote(name)}.")
 
     def _ucinewgame(self, words: list[str]) -> None:
         self._state, self._seed = self._network.game.opening, secrets.randbits(32)
+        self._forget()
+
+    def _forget(self) -> None:
+        self._memory = SearchMemory(self._spins["Hash"] * ENTRIES_PER_MEGABYTE)
 
     def _position(self, words: list[str]) -> None:
         game, self._state = self._network.game.without_claims(), None
@@ -89,10 +103,12 @@ class Session:
             return
         white = self._network.game.write(state).split()[1] == "w"
         limits = read_limits(words, white, self._spins["Move Overhead"])
-        manner = Manner(
-            self._spins["MultiPV"], self._level, None if self._level == BEST else self._seed
-        )
-        self._thinking = Thinking(self._network, state, limits, manner, self._say)
+        # A weaker level starts afresh each move, or it would be stronger here than over HTTP.
+        if self._level == BEST:
+            options = Options(self._spins["MultiPV"], BEST, None, self._memory)
+        else:
+            options = Options(self._spins["MultiPV"], self._level, self._seed, None)
+        self._thinking = Thinking(self._network, state, limits, options, self._say)
 
     def _stop(self, words: list[str]) -> None:
         if self._thinking:

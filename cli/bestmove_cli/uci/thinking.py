@@ -12,16 +12,18 @@ from bestmove.search import budget_for
 from bestmove.search.answer import Choice
 from bestmove.search.budget import NodeBudget
 from bestmove.search.levels import BEST, choose, margin
+from bestmove.search.two_player.alphabeta import SearchMemory
 from bestmove.search.two_player.root import Focus, rankings
 from bestmove_cli.uci.limits import Limits
 
 LAST_ROUND = 0.6  # the share of a move's time after which a new iteration would seldom finish
 
 
-class Manner(NamedTuple):
+class Options(NamedTuple):
     lines: int
     level: str
     seed: int | None
+    memory: SearchMemory | None
 
 
 class Thinking:
@@ -32,13 +34,13 @@ class Thinking:
         network: Network[Any, str],
         state: Any,
         limits: Limits,
-        manner: Manner,
+        options: Options,
         say: Callable[[str], None],
     ) -> None:
         # If a draw could be claimed here, asking for a move means that it was not: play on.
         rules = network.game.without_claims() if network.game.outcome(state) else network.game
         self._network, self._state = network.playing(rules), state
-        self._limits, self._manner, self._say = limits, manner, say
+        self._limits, self._options, self._say = limits, options, say
         self._started = self._timed_from = monotonic()
         self._stopped, self._released = False, Event()  # set once it may give its move
         if not limits.waits:
@@ -71,7 +73,7 @@ class Thinking:
             self._say(f"bestmove {' ponder '.join(line[:2]) or '(none)'}")
 
     def _search(self) -> tuple[str, ...]:
-        game, limits, (lines, level, seed) = self._network.game, self._limits, self._manner
+        game, limits, (lines, level, seed, memory) = self._network.game, self._limits, self._options
         if not (legal := game.actions(self._state)):
             self._say(f"info depth 0 score {'mate' if game.reward(self._state) else 'cp'} 0")
             return tuple(game.searchable(self._state).actions()[:1])  # a dead draw still has moves
@@ -81,7 +83,9 @@ class Thinking:
         budget = NodeBudget(min(most, limits.nodes), seconds, math.inf, self._goes_on)
         focus = Focus(lines, margin(game, self._state, level), among=among)
         whole = 0
-        for depth, ranking in enumerate(rankings(self._network, self._state, budget, focus)):
+        for depth, ranking in enumerate(
+            rankings(self._network, self._state, budget, focus, memory)
+        ):
             cut = budget.out_of_time or budget.nodes >= budget.limit
             whole = max(1, whole if cut else depth)
             if depth or budget.nodes >= budget.limit:

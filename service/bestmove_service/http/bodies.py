@@ -23,11 +23,21 @@ def describe_game(game: AnyGame, active: int | None) -> Body:
         "budget": asdict(game.budget),
         "cells": [cell._asdict() for cell in game.cells],
         "grid": game.grid,
+        "drops": _drops(game),
         "marks": list(game.glyphs),
         "glyphs": list(game.glyphs.values()),
         "goals": list(game.goals),
         "puzzles": [{"name": name, "state": game.write(at)} for name, at in game.puzzles.items()],
     }
+
+
+def _drops(game: AnyGame) -> bool:
+    """Whether pieces fall down columns: the first moves put one on each cell of the bottom row."""
+    paths = [game.path(game.opening, action) for action in game.actions(game.opening)]
+    bottom = max((cell.row for cell in game.cells), default=0)
+    floor = [at for at, cell in enumerate(game.cells) if cell.row == bottom]
+    placed = [path.get("to") for path in paths if "from" not in path]
+    return bottom > 0 and len(paths) == len(floor) and set(floor) == set(placed)
 
 
 def describe_position(game: Game[S, A], state: S) -> Body:
@@ -43,6 +53,15 @@ def describe_position(game: Game[S, A], state: S) -> Body:
 
 def describe_step(game: Game[S, A], state: S, after: S) -> Body:
     return describe_position(game, after) | {"reward": game.reward_for(state, after)}
+
+
+def describe_replay(game: AnyGame, history: History) -> Body:
+    played = [
+        _move(game, state, action) | {"player": game.without_claims().player(state)}
+        for state, action in zip(history.states, history.actions, strict=False)
+    ]
+    told = {"start": game.write(history.states[0]), "played": played, "result": history.result}
+    return describe_position(game, history.states[-1]) | told
 
 
 def describe_answer(
@@ -92,6 +111,7 @@ def describe_review(
     return _heading(game, history.states[-1]) | {
         "start": game.write(history.states[0]),
         "moves": moves,
+        "turning_point": review.turning_point,
         "truncated": review.truncated,
         "model": {"version": version, "digest": digest},
     }

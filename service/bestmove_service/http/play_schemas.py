@@ -14,6 +14,7 @@ from bestmove.search import settle_budget, settle_lines
 from bestmove.search.levels import settle_level, settle_seed
 from bestmove.search.review import MAX_PLIES
 from bestmove_registry.records import ACTIVE, read_reference
+from bestmove_service.http.bodies import describe_replay
 from bestmove_service.http.schemas import Strict, StrictSchema, narrow
 
 MAX_HISTORY = 2000
@@ -86,6 +87,12 @@ class PositionSchema(StrictSchema):
 
     def build(self, game: AnyGame, history: History, sent: dict[str, Any]) -> PositionRequest:
         return PositionRequest(game, history)
+
+
+class ReplaySchema(PositionSchema):
+    def build(self, game: AnyGame, history: History, sent: dict[str, Any]) -> Any:
+        """The reply itself, since naming a long game's moves is too slow for the event loop."""
+        return describe_replay(game, history)
 
 
 class StepSchema(PositionSchema):

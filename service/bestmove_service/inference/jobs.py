@@ -141,9 +141,8 @@ class ReviewJob(Job):
         super().__init__(asked, model, arrived)
         self.budget = review_budget(model.network, asked.budget, asked.movetime)
         self.costly = not asked.movetime
-        self.key = self._key(
-            f"review:{asked.game.key(asked.history.states[0])}:{asked.history.actions}"
-        )
+        states, actions, result = asked.history
+        self.key = self._key(f"review:{asked.game.key(states[0])}:{actions}:{result}")
 
     def ticket(self, client: str) -> Ticket:
         deadline = self._arrived + MAX_SECONDS - REPLY_SECONDS

@@ -5,11 +5,12 @@ from http import HTTPStatus
 
 from flask import Blueprint, Response
 
-from bestmove_service.http.bodies import describe_position, describe_step
+from bestmove_service.http.bodies import Body, describe_position, describe_step
 from bestmove_service.http.dispatch import current_request
 from bestmove_service.http.play_schemas import (
     PositionRequest,
     PositionSchema,
+    ReplaySchema,
     ReviewSchema,
     SearchRequest,
     SearchSchema,
@@ -22,6 +23,7 @@ from bestmove_service.telemetry import metrics
 from bestmove_service.telemetry.requests import observation
 
 POSITION, STEP, SEARCH, REVIEW = PositionSchema(), StepSchema(), SearchSchema(), ReviewSchema()
+REPLAY = ReplaySchema()
 
 
 def routes(answers: Answers) -> Blueprint:
@@ -45,6 +47,11 @@ def routes(answers: Answers) -> Blueprint:
             asked.game.id, model.version, found.truncated
         )
         return reply(found)
+
+    @play.post("/replay")
+    async def replay() -> Body:
+        described: Body = await read_request(current_request(), REPLAY)
+        return described
 
     @play.post("/review")
     async def review() -> Response:

@@ -18,21 +18,22 @@ export function addressOf(view, fields) {
   const written = (value) =>
     Array.isArray(value) && value.join("").includes(",") ? JSON.stringify(value) : value;
   const query = new URLSearchParams(given.map(([name, value]) => [name, written(value)]));
-  return `#/${view}?${query}`.replaceAll("%2C", ",");
+  return `#/${view}${query.size ? "?" : ""}${query}`.replaceAll("%2C", ",");
 }
 
-/** Records where a view has got to, in the address bar and in the masthead. */
-export function keepAddress(view, fields) {
+/** Records where a view has got to, in the address bar, and the chosen `game` in the masthead. */
+export function keepAddress(view, fields, game = fields.game) {
   const address = addressOf(view, fields);
-  latest[`${view} ${fields.game}`] = address;
-  const state = { ...history.state, latest };
+  if (view !== "models") latest[`${view} ${game}`] = address; // there is no game to lose there
+  const state = { ...history.state, latest, game };
   if (address !== location.hash || JSON.stringify(state) !== JSON.stringify(history.state)) {
     history.replaceState(state, "", address);
   }
-  find("#game").value = fields.game;
-  for (const link of document.querySelectorAll("nav a")) {
-    link.href = latestAddress(link.dataset.view, fields.game);
-    link.ariaCurrent = link.dataset.view === view ? "page" : null;
+  find("#game").value = game;
+  for (const link of document.querySelectorAll("header nav a")) {
+    const { view: linked } = link.dataset;
+    link.href = linked === "models" ? addressOf(linked, {}) : latestAddress(linked, game);
+    link.ariaCurrent = linked === view ? "page" : null;
   }
 }
 

@@ -1,7 +1,8 @@
 // Draws learning curves: a small chart for each figure, with a line for each model that has it.
 
-import { html, svg } from "./dom.js";
-import { figure, label } from "./words.js";
+import { chart } from "./chart.js";
+import { html } from "./dom.js";
+import { label } from "./words.js";
 
 const TITLES = new Map([
   ["solved", "Self-play games solved"],
@@ -49,44 +50,3 @@ function read(curve) {
 }
 
 const plottable = (value) => typeof value === "number" && Math.abs(value) < 1e15;
-
-/** A line chart. Each of `lines` is [x, y] pairs, and the x axis reaches at least `last`. */
-export function chart(title, lines, { unit, first, last: reach, write = figure }) {
-  const [xs, ys] = [0, 1].map((axis) => lines.flat().map((point) => point[axis]));
-  const [end, least, high] = [Math.max(reach, ...xs), Math.min(...ys), Math.max(...ys)];
-  const low = least < high ? least : Math.min(0, least);
-  const share = (value, from, to) => (100 * (value - from)) / (to - from || 1);
-  const place = ([x, y]) => `${share(x, first, end)},${100 - share(y, low, high)}`;
-  const drawn = lines.map(
-    (line, at) =>
-      line.length > 0 &&
-      svg("polyline", {
-        class: `series-${at}${line.length > 1 ? "" : " dot"}`,
-        points: [line[0], ...line].map(place).join(" "),
-      }),
-  );
-  const last = lines.map(
-    (line, at) => line.length > 0 && html("b", { class: `series-${at}` }, write(line.at(-1)[1])),
-  );
-  const summary = lines
-    .filter((line) => line.length)
-    .map((line) => `from ${write(line[0][1])} to ${write(line.at(-1)[1])}`);
-  const picture = { viewBox: "0 0 100 100", preserveAspectRatio: "none", role: "img" };
-  return html(
-    "figure",
-    {},
-    html("figcaption", {}, html("span", {}, title), last),
-    html(
-      "div",
-      { class: "y axis" },
-      [high, low].map((tick) => html("span", {}, write(tick))),
-    ),
-    svg("svg", { ...picture, "aria-label": `${title}: ${summary.join("; ")}` }, drawn),
-    html(
-      "div",
-      { class: "x axis" },
-      html("span", {}, figure(first)),
-      html("span", {}, `${unit} ${figure(end)}`),
-    ),
-  );
-}

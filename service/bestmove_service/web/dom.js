@@ -21,6 +21,22 @@ export function fill(element, ...children) {
   return element;
 }
 
+const drawnFrom = new WeakMap();
+
+/** Fills an element with what `make()` gives, unless it already shows this `data`. */
+export function redraw(element, data, make) {
+  const text = JSON.stringify(data);
+  if (drawnFrom.get(element) === text) return;
+  drawnFrom.set(element, text);
+  const focused = element.querySelector(":focus")?.textContent;
+  fill(element, make());
+  const controls = [...element.querySelectorAll("a, button")];
+  controls.find(({ textContent }) => textContent === focused)?.focus({ preventScroll: true });
+}
+
+export const button = (text, click, kind) =>
+  click && html("button", { type: "button", class: kind, click }, text);
+
 const present = (value) => value !== false && value !== null && value !== undefined;
 
 /** Turns text into children, with its `backquoted` parts as code elements. */
@@ -57,13 +73,14 @@ export function offer(select, choices, chosen = choices[0]?.[0]) {
   select.value = chosen;
 }
 
-export function table(headings, rows) {
+/** A table. On a phone, one of `records` has a line for each cell, and one of `figures` does not. */
+export function table(headings, rows, kind = "records") {
   const cells = (row) => row.map((cell, at) => html("td", { "data-heading": headings[at] }, cell));
   const head = headings.map((heading) => html("th", { scope: "col" }, heading));
   const body = rows.map((row) => html("tr", {}, cells(row)));
   return html(
     "table",
-    { class: "records" },
+    { class: kind },
     html("thead", {}, html("tr", {}, head)),
     html("tbody", {}, body),
   );

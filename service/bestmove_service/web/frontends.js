@@ -37,6 +37,7 @@ function asFetch({ method, url, body, guarded }) {
     guarded && 'Authorization: "Bearer " + token',
   ].filter(Boolean);
   const lines = [
+    guarded && "// Run this on a server. A browser refuses it from a page of another origin.",
     guarded && 'const token = "YOUR_TOKEN"; // from `bestmove tokens create`',
     `const response = await fetch(${JSON.stringify(url.href)}, {`,
     `  method: "${method}",`,

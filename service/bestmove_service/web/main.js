@@ -1,7 +1,7 @@
 // Opens the view that the address names.
 
 import { latestAddress, readAddress } from "./address.js";
-import { call } from "./api.js";
+import { findGame, games, loadGames } from "./catalogue.js";
 import { find, offer } from "./dom.js";
 import { showExchanges } from "./frontends.js";
 import * as models from "./models/view.js";
@@ -16,39 +16,28 @@ import { capital } from "./words.js";
 const VIEWS = { play, watch, models, train }; // each has `open(game, fields)` and `close()`
 const request = new LatestRequest();
 const choice = find("#game");
-let games;
 let shown;
 
 async function route(signal) {
-  games ??= await loadGames(signal);
+  if (!games.length) {
+    await loadGames(signal);
+    offer(
+      choice,
+      games.map(({ game, title }) => [game, title]),
+    );
+  }
   const { view, fields } = readAddress();
   try {
-    open(view, await findGame(fields.game || games[0].game, signal), fields);
+    open(view, await findGame(fields.game || history.state?.game || choice.value, signal), fields);
   } catch (problem) {
     if (problem.code === "unknown_game") open(view, games[0], {});
     throw problem;
   }
 }
 
-async function loadGames(signal) {
-  const reply = await call("GET", "games", { signal });
-  offer(
-    choice,
-    reply.games.map(({ game, title }) => [game, title]),
-  );
-  return reply.games;
-}
-
-/** Finds a game by its id, asking the server about other spellings. */
-async function findGame(id, signal) {
-  const known = (wanted) => games.find(({ game }) => game === wanted);
-  if (known(id)) return known(id);
-  return known((await call("POST", "valid-actions", { body: { game: id }, signal })).game);
-}
-
 function open(view, game, fields) {
   VIEWS[shown]?.close();
-  offerToken(false);
+  offerToken(undefined);
   shown = Object.hasOwn(VIEWS, view) ? view : "play";
   for (const name of Object.keys(VIEWS)) find(`#${name}`).hidden = name !== shown;
   document.title = `${capital(shown)} · ${game.title} · bestmove`;

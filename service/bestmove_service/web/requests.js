@@ -4,6 +4,7 @@ import { Problem } from "./api.js";
 import { tell, withdraw } from "./notice.js";
 
 const SLOW_MS = 1500;
+const [REST, LONGEST_REST_MS] = [10, 30_000]; // a poll rests so many times as long as it took
 
 /** Has one request at a time: to run another abandons the one before. */
 export class LatestRequest {
@@ -45,7 +46,7 @@ export class LatestRequest {
     if (!failure) return waiting.forEach(this.next, this);
     if (!(failure instanceof Problem)) throw failure;
     const retry = failure.passing && (() => this.run(work, { vital, long }));
-    tell(failure.message, { by: this, retry, vital });
+    tell(failure.message, { by: this, retry, vital, link: failure.link });
   }
 
   /** Calls `act` now, or once the request in hand has succeeded, so that no press is lost. */
@@ -66,16 +67,20 @@ export class Poll {
   #running;
 
   /** `heard` is called with each reply of `ask(signal)`, and `failed` with each problem. */
-  start(milliseconds, ask, heard, failed) {
+  start(milliseconds, ask, heard, failed, { atOnce = true } = {}) {
     this.stop();
     this.#running = new AbortController();
     const { signal } = this.#running;
     const round = async () => {
       if (signal.aborted) return;
-      await ask(signal).then(heard, (problem) => signal.aborted || failed(problem));
-      setTimeout(round, milliseconds);
+      const began = performance.now();
+      if (!document.hidden) {
+        await ask(signal).then(heard, (problem) => signal.aborted || failed(problem));
+      }
+      const rest = Math.min(REST * (performance.now() - began), LONGEST_REST_MS);
+      setTimeout(round, Math.max(milliseconds, rest));
     };
-    round();
+    setTimeout(round, atOnce ? 0 : milliseconds);
   }
 
   stop() {

@@ -22,9 +22,18 @@ export const may = (game, scope) =>
   (bearer.games?.includes(game) ?? true) &&
   (!scope || bearer.scopes.includes(scope) || bearer.scopes.includes("operate"));
 
-export function offerToken(wanted) {
+/** Why the token may not do something, such as "train", that takes a scope; else nothing. */
+export function whyNot(game, scope, what) {
+  if (!hasToken()) return `To ${what}, give a token with the scope ${scope}.`;
+  if (!may(game)) return `This token is for ${bearer.games.join(", ")} only, and not for ${game}.`;
+  return may(game, scope) ? "" : `This token may not ${what}. That takes the scope ${scope}.`;
+}
+
+/** Shows the token's form in a `place`, or else hides it. */
+export function offerToken(place) {
   request.cancel();
-  form.hidden = !wanted;
+  form.hidden = !place;
+  if (place) place.append(form);
 }
 
 /** As `call`, with the token. One that has been revoked is forgotten. */
@@ -34,7 +43,7 @@ export async function callWithToken(method, path, options) {
   } catch (problem) {
     if (problem.code === "unauthorized") {
       hold(undefined);
-      tell(problem.message, { by: request });
+      tell(`${problem.message.split(/(?<=\.) /)[0]} Give another token to go on.`, { by: request });
     }
     throw problem;
   }

@@ -14,6 +14,8 @@ export const percent = (share) => `${Number((100 * share).toFixed(2))}%`;
 /** A two-player value, which runs from −1 to 1, as the mover's winning chance. */
 export const chance = (value) => `${Math.round(50 + 50 * value)}%`;
 
+export const signed = (number) => `${number > 0 ? "+" : ""}${number}`.replace("-", "−");
+
 export const figure = (number) =>
   number.toLocaleString("en", { maximumSignificantDigits: Math.abs(number) < 1000 ? 3 : 6 });
 

@@ -1,5 +1,7 @@
 import csv
+import json
 from functools import cache
+from itertools import pairwise
 from random import Random
 from time import monotonic
 
@@ -7,9 +9,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bestmove import load_network
+from bestmove import best_move, load_network
 from bestmove.games.reading.moves import play_through
 from bestmove.games.reading.records import read_record
+from bestmove.games.sampling import random_game
 from bestmove.search.review import review
 from tests.depth import one_in, scaled
 from tests.oracles import result, solvable
@@ -134,3 +137,80 @@ def test_out_of_time_every_move_still_has_an_entry_and_the_review_says_so():
         for seconds in (-1, 999)
     )
     assert (late.truncated, len(late.moves), whole.truncated) == (True, 3, False)
+
+
+def test_the_shared_cases_get_one_of_their_judgements():
+    *cases, _fortress = map(json.loads, shared_lines("reviews.jsonl"))
+    for case in cases:
+        moves = reviewed(CHESS, case["sent"]["history"], CHESS.read(case["sent"]["state"])).moves
+        assert moves[case["move"]].judgement in case["judgements"], case["why"]
+
+
+@pytest.mark.parametrize(
+    ("start", "move"),
+    [
+        ("7k/8/8/8/8/8/R7/KR6 w", "Kb2"),  # a mate in two is left for later
+        ("6k1/8/6K1/8/8/8/8/R7 w", "Kf5"),
+        ("6k1/8/6K1/8/8/8/8/R7 b", "Kh8"),  # walks into a mate, with only a king
+        ("6k1/5ppp/8/8/8/8/5PPP/QR4K1 b", "Kh8"),
+    ],
+)
+def test_a_slower_win_or_a_quicker_loss_is_no_fault(start, move):
+    [judged] = reviewed(CHESS, move, CHESS.read(f"{start} - -"), budget=2000).moves
+    assert judged.judgement in ("best", "good")
+
+
+@given(st.sampled_from([CHESS, CHECKERS]), st.integers(0, 999), st.sampled_from([0, 300]))
+def test_a_move_is_worth_what_the_best_reply_leaves(game, seed, budget):
+    states = [state for state, _ in random_game(game, seed)][-12:]
+    actions = [
+        next(each for each in game.actions(state) if game.apply(state, each) == after)
+        for state, after in pairwise(states)
+    ]
+    moves = reviewed(game, actions, states[0], budget=budget).moves
+    for move, reply in pairwise(moves):
+        assert move.played.value == -reply.best.value
+        assert (move.played.proven == "loss") == (reply.best.proven == "win")
+
+
+def test_a_mate_that_is_too_deep_for_the_search_is_carried_back_to_the_move_that_allowed_it():
+    lasker = "d4 e6 Nf3 f5 Nc3 Nf6 Bg5 Be7 Bxf6 Bxf6 e4 fxe4 Nxe4 b6 Ne5 O-O Bd3 Bb7 Qh5 Qe7"
+    hunt = "Qxh7+ Kxh7 Nxf6+ Kh6 Neg4+ Kg5 h4+ Kf4 g3+ Kf3 Be2+ Kg2 Rh2+ Kg1 Kd2#"
+    judged = reviewed(CHESS, f"{lasker} {hunt}", budget=4000)
+    allowed = judged.moves[19]
+    assert (judged.turning_point, allowed.judgement, allowed.played.proven) == (
+        19,
+        "blunder",
+        "loss",
+    )
+
+
+@pytest.mark.parametrize(
+    ("moves", "turning_point"),
+    [
+        ("e4 e5 Qh5 Nc6 Qxe5+ Nxe5 f4 Nc6 g4 Qh4+ Kd1 Qxg4+", 4),  # and no later, hopeless move
+        (
+            "e4 e5 Nf3 Qh4 Nc3 Nc6 Nxh4",
+            5,
+        ),  # the queen was put there twice, and lost the second time
+        ("e4 e5 Nf3 Nc6", None),
+        ("1. e4 e5 2. Nf3 Nc6 1-0", None),
+    ],
+)
+def test_the_turning_point_is_the_losers_move_that_it_never_made_good(moves, turning_point):
+    assert reviewed(CHESS, moves, budget=3000).turning_point == turning_point
+
+
+@pytest.mark.parametrize(
+    ("game", "state"),
+    [
+        (CHESS, "8/8/8/4k3/8/8/8/KQ6 w - -"),
+        (CHESS, "8/8/8/3k4/8/8/8/K6R w - -"),
+        (CHESS, "r6k/8/8/8/3K4/8/8/8 b - -"),
+        (CHESS, "rnb1kbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq -"),
+        (CHESS, "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNB1KBNR b KQkq -"),
+        (CHECKERS, "B:W25-32:B1-12"),
+    ],
+)
+def test_a_decided_position_is_a_winning_chance_of_95_percent(game, state):
+    assert best_move(starter(game), game.read(state), budget=20_000).chosen.value >= 0.9

@@ -1,3 +1,5 @@
+import pytest
+
 KINGS = "1-5 32-28 5-1 28-32 "
 
 
@@ -48,3 +50,31 @@ def test_it_takes_up_to_600_plies(live):
             == "limit_exceeded"
         )
     assert live.post("/review", json=asked).json()["moves"] == []
+
+
+def test_the_same_moves_with_another_result_have_another_turning_point(live):
+    def turning_point(result):
+        asked = {"game": "chess", "history": f"1. e4 e5 2. Ba6 Qg5 {result}", "budget": 2000}
+        return live.post("/review", json=asked).json()["turning_point"]
+
+    assert [turning_point(each) for each in ("0-1", "1-0", "1/2-1/2")] == [2, 3, None]
+
+
+@pytest.mark.parametrize(
+    ("game", "history", "result"),
+    [
+        ("chess", '[Result "0-1"]\n\n1. e4 e5', "black"),
+        ("chess", '[Result "1-0"]\n\n1. e4 e5 *', "white"),
+        ("chess", "e4 e5 1-0", "white"),
+        ("chess", "1. e4 e5 ½-½", "draw"),
+        ("chess", "1. e4 e5 *", None),
+        ("checkers", "1. 11-15 23-19 2-0", "black"),
+        ("checkers", "1. 11-15 23-19 1-1", "draw"),
+        ("tic-tac-toe", ["b2", "a1"], None),
+    ],
+)
+def test_a_replay_has_the_moves_and_the_records_result(live, game, history, result):
+    body = live.post("/replay", json={"game": game, "history": history}).json()
+    first, second = (move["player"] for move in body["played"])
+    assert (body["result"], body["player"]) == (result, first)
+    assert first != second

@@ -14,11 +14,15 @@ from bestmove_training.network.model import ValueNetwork
 
 OPSET = 18  # pinned, because the newest that onnx writes is ahead of what ONNX Runtime reads
 TOLERANCE = 1e-4
+SHARPENING_KEY = "bestmove.sharpening"
 
 
-def export(network: ValueNetwork) -> bytes:
-    """The ONNX file's bytes, which hold nothing about the machine that made them."""
-    network.cpu().eval()
+def export(network: ValueNetwork, sharpening: float = 1) -> bytes:
+    """The ONNX file's bytes, which hold nothing about the machine that made them.
+
+    Its logits are `sharpening` times the network's. The file says so, and a later run undoes that.
+    """
+    network = network.cpu().eval().sharpened(sharpening)
     file = BytesIO()
     # The default exporter takes several seconds to start, which is longer than some runs.
     with warnings.catch_warnings(action="ignore"):
@@ -35,6 +39,8 @@ def export(network: ValueNetwork) -> bytes:
     proto = onnx.load_model_from_string(file.getvalue())
     if network.game.fingerprint:
         proto.metadata_props.add(key=RULES_KEY, value=network.game.fingerprint)
+    if sharpening != 1:
+        proto.metadata_props.add(key=SHARPENING_KEY, value=str(sharpening))
     model: bytes = proto.SerializeToString()
     compare(network, model)
     return model

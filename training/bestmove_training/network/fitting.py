@@ -75,7 +75,10 @@ class NetworkLearner(Learner):
         network = self.network
         logits = network.logits(network.tensor(data.positions[batch])).squeeze(1)
         if data.are_logits:
-            return mse_loss(logits, network.tensor(data.values[batch]))
+            targets = network.tensor(data.values[batch])
+            if data.focus:
+                logits, targets = (logits / data.focus).asinh(), (targets / data.focus).asinh()
+            return mse_loss(logits, targets)
         shares = network.tensor((data.values[batch] - network.lowest) / (1 - network.lowest))
         loss = binary_cross_entropy_with_logits(logits, shares)
         if data.siblings is None:

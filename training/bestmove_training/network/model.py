@@ -1,10 +1,11 @@
 """The network that every method trains."""
 
 from collections.abc import Sequence
+from copy import deepcopy
 from dataclasses import dataclass
 from itertools import pairwise
 from math import isqrt
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import torch
@@ -47,6 +48,32 @@ class CanonicalImage(nn.Module):
         return read_images(_array(self.orders), _array(self.weights), len(self.weights))
 
 
+class _SparseProduct(torch.autograd.Function):
+    """`positions @ table + bias`, for positions that are mostly 0 and otherwise 1.
+
+    It adds up the rows for the ones, in both directions. Torch's own gradient is five times slower.
+    """
+
+    @staticmethod
+    def forward(context: Any, positions: Tensor, table: Tensor, bias: Tensor) -> Tensor:
+        context.shape = count, features = positions.shape
+        context.ones = rows, inputs = divmod(np.flatnonzero(positions.cpu().numpy() != 0), features)
+        return _sum_rows(table, inputs, rows, count).add_(bias)
+
+    @staticmethod
+    def backward(context: Any, gradient: Tensor) -> tuple[None, Tensor, Tensor]:
+        (rows, inputs), (_, features) = context.ones, context.shape
+        order = inputs.astype(np.int16).argsort(kind="stable")
+        return None, _sum_rows(gradient, rows[order], inputs[order], features), gradient.sum(0)
+
+
+def _sum_rows(table: Tensor, rows: NDArray[np.intp], bags: NDArray[np.intp], count: int) -> Tensor:
+    """For each of `count` bags, the sum of its rows of the table. `bags` has each row's, sorted."""
+    starts = torch.from_numpy(bags.searchsorted(np.arange(count))).to(table.device)
+    picked = torch.from_numpy(rows).to(table.device)
+    return nn.functional.embedding_bag(picked, table.detach().contiguous(), starts, mode="sum")
+
+
 class TwoPerspectives(nn.Module):
     """A first layer for planes of pieces, which shares weights to learn more from each position.
 
@@ -72,12 +99,8 @@ class TwoPerspectives(nn.Module):
     def forward(self, positions: Tensor) -> Tensor:
         if not self.training:
             return nn.functional.linear(positions, self.weight, self.bias)
-        # Few inputs are 1, and to add up their weights alone is four times as fast.
-        count, features = positions.shape
-        ones = positions.bool().flatten().nonzero()[:, 0]
-        starts = torch.searchsorted(ones, features * torch.arange(count, device=ones.device))
-        table = self.weight.T.contiguous()
-        return nn.functional.embedding_bag(ones % features, table, starts, mode="sum") + self.bias
+        sums: Tensor = _SparseProduct.apply(positions, self.weight.T.contiguous(), self.bias)  # type: ignore[no-untyped-call]
+        return sums
 
     def halve(self, weight: Tensor, bias: Tensor) -> dict[str, Tensor]:
         """The state dict that gives this weight and bias, whose second half must twin the first."""
@@ -102,7 +125,7 @@ class ValueNetwork(nn.Module):
         self.upright = CanonicalImage(orders) if symmetry and orders else nn.Identity()
         self.layers = nn.Sequential()
         for inputs, outputs in pairwise([game.features, *hidden]):
-            self.layers += nn.Sequential(nn.Linear(inputs, outputs), nn.ReLU())
+            self.layers += nn.Sequential(nn.Linear(inputs, outputs), nn.ReLU(inplace=True))
         self.layers.append(nn.Linear(hidden[-1], 1))
         if game.piece_kinds:
             self.layers[0] = TwoPerspectives(game, hidden[0])
@@ -136,6 +159,13 @@ class ValueNetwork(nn.Module):
             (weights, biases), *later = [(_array(w), _array(b)) for w, b in pairs]
         centred = 2 * weights, biases - weights.sum(axis=0)
         return [(weights, biases) if self.game.piece_kinds else centred, *later]
+
+    def sharpened(self, factor: float) -> Self:
+        """A copy whose logits are `factor` times as large."""
+        twin = deepcopy(self, {id(self.game): self.game})
+        for parameter in twin.layers[-1].parameters():
+            parameter.data *= factor
+        return twin
 
     def snapshot(self) -> Any:
         """The network with its current weights, as the `Evaluator` that searches fastest."""

@@ -1,52 +1,58 @@
-"""Chess positions from Stockfish's quick games against itself, labelled by its own rating.
+"""Chess positions labelled with Stockfish's scores, from a stock on disk that runs share."""
 
-At each move it reports several lines, each with the score of its last position. Only a quiet one
-is kept: the engine leaves out the captures that it finds in its table, and their score would teach
-that a piece on the board is worth nothing. Early in a game the side that is ahead gives its lead
-away now and then, so that the pieces come in all proportions while the game stays close.
-"""
-
-from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from math import ceil
 from queue import SimpleQueue
 from typing import Any, Generic, Literal, cast
+from urllib.parse import quote
 
 import numpy as np
+from platformdirs import user_cache_path
 
+from bestmove.files import writing
 from bestmove.games.game import UciGame
-from bestmove.games.interface.rules import DRAW, S
-from bestmove.matches.uci import Engine, Line, read_lines
-from bestmove.search.two_player.root import narrowed
+from bestmove.games.interface.encoding import Floats
+from bestmove.games.interface.rules import S
+from bestmove.matches.uci import LOGIT_PER_CENTIPAWN, Engine
 from bestmove_training.hyperparameters import (
     DEPTH,
     EXPLORATION,
     GAMES,
+    Field,
     NetworkSettings,
     tunable,
 )
-from bestmove_training.learners import DataSource, Student, TrainingData
-from bestmove_training.two_player.games import GamePool, LabelledGame, own_cores
+from bestmove_training.learners import (
+    DataSource,
+    RoundReport,
+    StoredRows,
+    Student,
+    TrainingData,
+    game_figures,
+)
+from bestmove_training.two_player.engine_games import LINES, Scored, play_games
+from bestmove_training.two_player.games import held_out_rows, own_cores
 
-LINES = 12
-MOST_ENGINES = 4  # parsing an engine's output takes Python a quarter of the engine's time
-RECALLED_PLIES = 6  # plies of history sent to the engine, so that it avoids repetitions
-RANDOM_PLIES = 8  # the most random plies that open a game
-CARELESS_PLIES = 40, 160  # the range of plies after which both sides play their best
-LEAD, GENEROSITY = 0.33, 0.25  # with such a lead, the chance of playing the most level line
-NOISE = 0.04  # on the worth of each line, so that games differ
-DECIDED, PLAYED_OUT = 0.75, 0.15  # at such a lead, all but this share of the games are given up
-ENDGAMES = 0.25  # the share of games that start from a random endgame
-LONGEST = 200  # plies
-PASSES = 4  # a position costs ten times as much to label as to learn
-# Every won position has much the same rating. What tells a network how to finish is how soon the
-# game ended, so that has a share in the label, which grows with the lead.
-ENDING_SHARE, ENDING_DISCOUNT = 0.35, 0.96
+REVISION = 1  # of `engine_games.py`; a new one begins a new stock
+FILE_GAMES = 64  # the most games in one file of the stock
+MOST_ENGINES = 4  # reading an engine's output takes Python a quarter of the engine's time
+# Stockfish scores every won position much the same, at 5 to 7 pawns. So as a lead grows through
+# WINNING, a label also counts the material, and how near a lone king is to being mated.
+WINNING, HIGHEST = (400, 650), 1000  # centipawns
+PAWN_BONUS = 0.16  # a logit, as are the next
+EDGE_BONUS, NEARNESS_BONUS = 0.25, 0.12  # for each step from the centre, and nearer the other king
+LONE = 3  # pawns: the most material that a king may have beside it
+FOCUS = 0.5  # the logit beyond which an error counts for less
 
 
 @dataclass(frozen=True, kw_only=True)
 class EngineLabels(NetworkSettings):
     optimiser: Literal["muon", "adam"] = "adam"  # Muon overweights rare inputs
-    games: int = tunable(GAMES, 64)
+    games: int = tunable(GAMES, 512)
+    stock: int = tunable(
+        Field("integer", "The labelled games, kept on disk, that rounds draw from.", 1), 4096
+    )
     depth: int = tunable(DEPTH, 1)
     exploration: float = tunable(EXPLORATION, 0.02)  # by the side that is ahead
 
@@ -55,74 +61,64 @@ class EngineLabels(NetworkSettings):
 
 
 class EngineLabelled(Generic[S]):
+    """Draws each round's games from the stock. One that is not yet there is played and stored."""
+
     def __init__(self, game: UciGame[S], settings: EngineLabels) -> None:
-        self.game, self.settings = game, settings
-        self.pool = GamePool(game, min(own_cores(), MOST_ENGINES))
-        self.idle = SimpleQueue[Engine]()
-        for _ in range(self.pool.cores):
-            self.idle.put(Engine("stockfish", {"MultiPV": str(LINES), "Hash": "1"}))
+        self.game, self.settings, self.held_out = game, settings, held_out_rows(game)
+        self.cores, self.idle = min(own_cores(), MOST_ENGINES), SimpleQueue[Engine]()
+        for _ in range(self.cores):
+            self.idle.put(engine := Engine("stockfish", {"MultiPV": str(LINES), "Hash": "1"}))
+        self.file_games = max(1, min(settings.games, FILE_GAMES))
+        recipe = REVISION, engine.name, settings.depth, settings.exploration, self.file_games
+        name = quote(" ".join(map(str, recipe)).replace(" ", "-"), safe="")
+        self.folder = user_cache_path("bestmove") / "labels" / name
 
     def __call__(self, rng: np.random.Generator, progress: float) -> TrainingData:
-        return self.pool.play(self.play, self.settings.games, rng)._replace(passes=PASSES)
+        wanted = max(1, ceil(self.settings.games / self.file_games))
+        files = max(wanted, ceil(self.settings.stock / self.file_games))
+        with ThreadPoolExecutor(self.cores) as pool:
+            parts = list(pool.map(self.fetch, rng.choice(files, wanted, replace=False).tolist()))
+        scored = Scored(*map(np.concatenate, zip(*parts, strict=True)))
+        rows = scored.rows.view(f"V{scored.rows.shape[1]}")[:, 0].tolist()
+        allowed = np.array([row not in self.held_out for row in rows])
+        figures = game_figures(scored.lengths.tolist(), scored.outcomes.tolist())
+        return TrainingData(
+            StoredRows(self.game, scored.rows[allowed]),
+            target_logits(self.game, scored)[allowed],
+            RoundReport(figures, len(scored.lengths)),
+            are_logits=True,
+            focus=FOCUS,
+        )
 
-    def play(self, rng: np.random.Generator) -> LabelledGame[S]:
-        engine = self.idle.get()
+    def fetch(self, number: int) -> Scored:
+        """One file of the stock. Its number is its seed, so every run would make it the same."""
+        if (path := self.folder / f"{number}.npz").exists():
+            with np.load(path) as stored:
+                return Scored(**stored)
+        engine, settings = self.idle.get(), self.settings
         try:
-            return self._play(engine, rng)
+            scored = play_games(
+                self.game, engine, self.file_games, settings.depth, settings.exploration, number
+            )
         finally:
             self.idle.put(engine)
+        self.folder.mkdir(parents=True, exist_ok=True)
+        with writing(path, replace=True) as file:
+            np.savez_compressed(file, **scored._asdict())
+        return scored
 
-    def _play(self, engine: Engine, rng: np.random.Generator) -> LabelledGame[S]:
-        game, state, depth = self.game, self.game.opening, self.settings.depth
-        opening, careless = int(rng.integers(RANDOM_PLIES + 1)), int(rng.integers(*CARELESS_PLIES))
-        played_out = rng.random() < PLAYED_OUT
-        if rng.random() < ENDGAMES:
-            state, depth = game.random_endgame(rng), depth + 2
-            opening, careless, played_out = 0, 0, True
-        states, moves = [state], list[str]()
-        rated: list[tuple[int, S, float]] = []
-        winner = DRAW
-        engine.new_game()
-        while not game.outcome(state) and len(moves) < LONGEST:
-            since = max(0, len(moves) - RECALLED_PLIES)
-            # Without the move counters, by which the engine would scale its scores down.
-            start = game.write(states[since]).rsplit(" ", 2)[0]
-            action, said = engine.think(start, moves[since:], f"depth {depth}")
-            lines = list(read_lines(said))[-LINES:]
-            lead = max(lines).worth if lines else 0
-            rated += self.ends(state, len(moves), lines)
-            if len(moves) < opening:
-                action = str(rng.choice(game.actions(state)))
-            elif abs(lead) > DECIDED and not played_out:
-                mover = len(moves) % 2
-                winner = game.players[mover if lead > 0 else 1 - mover]
-                break
-            elif lines and len(moves) < careless:
-                action = self._careless_move(state, lines, rng)
-            moves.append(action)
-            states.append(state := game.apply(state, action))
-        labels, reward = {}, game.reward(state)
-        for ply, end, worth in rated:
-            left = len(moves) - ply
-            ending = reward * (1 if left % 2 else -1) * ENDING_DISCOUNT ** max(left, 0)
-            labels[game.position(end)] = end, worth + ENDING_SHARE * abs(worth) * (ending - worth)
-        return LabelledGame(list(labels.values()), len(moves), game.outcome(state) or winner)
 
-    def _careless_move(self, state: S, lines: list[Line], rng: np.random.Generator) -> str:
-        lead = max(lines).worth
-        if lead > LEAD and rng.random() < GENEROSITY:
-            return min(lines, key=lambda line: abs(line.worth)).moves[0]
-        if lead > 0 and rng.random() < self.settings.exploration:
-            return str(rng.choice(self.game.actions(state)))
-        noise = narrowed(NOISE, lead)
-        return max(lines, key=lambda line: line.worth + noise * rng.gumbel()).moves[0]
-
-    def ends(self, state: S, ply: int, lines: list[Line]) -> Iterator[tuple[int, S, float]]:
-        """Yield each line's last position, if quiet, with its ply and its value for the mover."""
-        for worth, moves in lines:
-            end = state
-            for action in moves:
-                end = self.game.apply(end, action)
-            # A score of exactly 0 is a draw that the engine foresees, and says nothing of the end.
-            if worth and self.game.is_quiet(end) and not self.game.outcome(end):
-                yield ply + len(moves), end, -worth if len(moves) % 2 else worth
+def target_logits(game: UciGame[S], scored: Scored) -> Floats:
+    """The log-odds that the mover wins: Lichess's for the score, and more for a won position."""
+    lead = scored.centipawns.clip(-HIGHEST, HIGHEST)
+    side, winning = np.sign(lead), np.interp(np.abs(lead), WINNING, (0, 1))
+    planes = scored.rows.view(">u8").reshape(len(lead), 2, game.piece_kinds)  # by side and kind
+    winner, loser = np.where(side[:, None, None] < 0, planes[:, ::-1], planes).swapaxes(0, 1)
+    worths = np.array(game.material[::64][: game.piece_kinds])
+    more, less = np.bitwise_count(winner) @ worths, np.bitwise_count(loser) @ worths
+    hunter, hunted = (np.array(divmod(np.log2(each[:, -1]), 8)) for each in (winner, loser))
+    from_centre, apart = np.abs(hunted - 3.5).sum(axis=0), np.abs(hunted - hunter).sum(axis=0)
+    cornered = EDGE_BONUS * from_centre + NEARNESS_BONUS * (14 - apart)
+    bonus = PAWN_BONUS * (more - less).clip(0) + (less <= LONE) * cornered
+    logits: Floats = (LOGIT_PER_CENTIPAWN * lead + side * winning * bonus).astype(np.float32)
+    return logits

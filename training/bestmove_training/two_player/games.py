@@ -26,6 +26,13 @@ def own_cores() -> int:
     return max(1, allowed_cores() // int(os.environ.get("LOCAL_WORLD_SIZE", "1")))
 
 
+def held_out_rows(game: Game[S, A]) -> set[bytes]:
+    """The positions to keep out of training, as stored rows, which also match swapped colours."""
+    rows = game.encode(held_out(game))
+    images = [rows, *(rows[:, order] for order in game.row_symmetries)]
+    return {row.tobytes() for image in images for row in StoredRows.of(game, image).stored}
+
+
 class LabelledGame(NamedTuple, Generic[S]):
     targets: Sequence[tuple[S, float]]  # for the side to move
     plies: int
@@ -43,11 +50,7 @@ class GamePool(Generic[S, A]):
     """Plays games on several cores. Each has its own generator, so their number changes nothing."""
 
     def __init__(self, game: Game[S, A], cores: int) -> None:
-        self.game, self.cores = game, cores
-        rows = game.encode(held_out(game))
-        images = [rows, *(rows[:, order] for order in game.row_symmetries)]
-        # Held-out positions are matched by their encoding, which also covers swapped colours.
-        self.held_out = {row.tobytes() for x in images for row in StoredRows.of(game, x).stored}
+        self.game, self.cores, self.held_out = game, cores, held_out_rows(game)
 
     def play(
         self,

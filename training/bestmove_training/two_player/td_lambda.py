@@ -55,6 +55,17 @@ class TraceSelfPlay(NetworkSettings, Exploring):
     )
     passes: int = tunable(Field("integer", "How often a position is learned.", 1, 100), PASSES)
 
+    sharpening: float = tunable(
+        Field(
+            "number", "Multiplies the model's logits, to undo the discount.", most=10, positive=True
+        ),
+        1.0,
+    )
+
+    @property
+    def logit_scale(self) -> float:
+        return self.sharpening
+
     def data_source(self, network: Student) -> DataSource:
         return TracePlayer(network, self)
 

@@ -1,6 +1,7 @@
 // A board of buttons, one for each cell. It knows no rules: it is told what may be pressed.
 
-import { enable, fill, html } from "../dom.js";
+import { enable, fill, find, html, svg } from "../dom.js";
+import { allowDragging } from "./dragging.js";
 import { layOut } from "./layout.js";
 import { lookOf, markName } from "./looks.js";
 import { lift, place } from "./pieces.js";
@@ -16,31 +17,81 @@ export class Board {
   #overlay;
   #cells = [];
   #marks = [];
+  #droppedOn; // the cell that a piece was dragged to, which it need not slide to again
+  #walked; // {cell, x}: where the arrow keys last went, and the column that they keep to
 
-  /** `pressed` gets a pressed cell's index, even if disabled: a queued press may become legal. */
-  constructor(element, pressed = () => {}) {
+  /**
+   * `pressed` gets a pressed cell's index, even if disabled: a queued press may become legal. A
+   * drag calls `lifted(from)` and then `dropped(from, to)`, which says whether it may move so.
+   */
+  constructor(element, { pressed = () => {}, lifted, dropped }) {
     this.#element = element;
     this.#pressed = pressed;
     element.role = "group";
     element.addEventListener("keydown", (event) => this.#walk(event));
+    const index = (cell) => this.#cells.indexOf(cell);
+    allowDragging(element, {
+      lifted: (cell) => lifted(index(cell)),
+      dropped: (from, to) => {
+        this.#droppedOn = to;
+        return dropped(index(from), index(to));
+      },
+    });
   }
 
   /** The side from which the board is seen, if any. It takes effect at the next `show`. */
   side;
+  /** Whether it is seen from the other side instead. */
+  flipped = false;
 
   /** Sets the pieces. `move` tells which one went `from` a cell, `via` others, `to` the last. */
   show(game, marks, move = {}) {
     if (!game.cells.length) return;
     const { near, figure } = lookOf(game);
-    const turned = game.players.includes(this.side) && Boolean(near) && this.side !== near;
+    const far = game.players.includes(this.side) && this.side !== near;
+    const turned = Boolean(near) && far !== this.flipped;
     if (game !== this.#game || turned !== this.#turned) this.#build(game, turned);
     const route = [move.from, ...(move.via ?? [])].map((at) => this.#cells[at]).filter(Boolean);
     for (const [index, cell] of this.#cells.entries()) {
       if (marks[index] === this.#marks[index]) continue;
+      const way = index === move.to ? route : [];
       lift(cell, index === move.from);
-      place(cell, marks[index], index === move.to ? route : [], figure);
+      place(cell, marks[index], index === move.to && cell === this.#droppedOn ? null : way, figure);
     }
+    if (move.to !== undefined) this.#droppedOn = undefined;
     this.#marks = [...marks];
+  }
+
+  /** Puts back a piece that was dropped for a move which has not come about. */
+  settle() {
+    for (const piece of this.#element.querySelectorAll(".cell .piece:not(.dragged)")) {
+      piece.style.removeProperty("translate");
+    }
+  }
+
+  /** Offers `choices`, each a `label`, a `mark` and a `pick()`, in a column from a cell inwards. */
+  ask(index, question, choices) {
+    const { left, top, width, height } = this.#layout.box(index);
+    const upwards = Number.parseFloat(top) > 50;
+    const picture = (mark) =>
+      html("span", { class: "piece" }, lookOf(this.#game).figure(mark, svg));
+    const buttons = choices.map(({ label, mark, pick }) =>
+      html("button", { type: "button", "aria-label": label, click: pick }, picture(mark)),
+    );
+    const group = html("div", { class: "asked", role: "group", "aria-label": question }, buttons);
+    const edge = upwards
+      ? { bottom: `calc(100% - ${top} - ${height})`, flexDirection: "column-reverse" }
+      : { top };
+    Object.assign(group.style, { left, width, ...edge });
+    this.#element.append(group);
+    buttons[0].focus({ preventScroll: true });
+  }
+
+  stopAsking() {
+    const group = find(".asked", this.#element);
+    const focused = group?.contains(document.activeElement);
+    group?.remove();
+    if (focused) this.focus();
   }
 
   /** Shows a position, which in a game with no cells is a `picture` in text. */
@@ -55,14 +106,14 @@ export class Board {
   }
 
   /**
-   * `describe(index)` tells of each cell whether it is `open` to a press, its `looks` in
-   * the game's looks.css, and `notes` for its accessible name.
+   * `describe(index)` tells of each cell whether it is `open` to a press, or is `also` a way to
+   * press another; its `looks` in the game's looks.css; and `notes` for its accessible name.
    */
   annotate(describe) {
     const described = this.#cells.map((_, index) => describe(index));
     const entrance = described.some(({ open }) => open) ? -1 : 0; // Tab must still find the board
     for (const [index, cell] of this.#cells.entries()) {
-      const { open = false, looks = [], notes = [] } = described[index];
+      const { open = false, also = false, looks = [], notes = [] } = described[index];
       const goal = this.#game.goals.length === 1 && this.#game.goals[0] === index && "goal";
       const name = [
         this.#game.cells[index].name,
@@ -72,7 +123,7 @@ export class Board {
       cell.ariaLabel = name.filter(Boolean).join(", ");
       cell.className = ["cell", goal, ...looks].filter(Boolean).join(" ");
       cell.tabIndex = open || index === entrance ? 0 : -1;
-      enable(cell, open);
+      enable(cell, open || also);
     }
   }
 
@@ -106,18 +157,22 @@ export class Board {
     fill(this.#element, layout.canvas(layout.backdrop), this.#cells, this.#overlay);
   }
 
-  /** An arrow key goes to the nearest cell that lies that way. */
+  /** An arrow key goes along the row, or to the next row, to the cell that is most in line. */
   #walk(event) {
     const here = this.#layout?.places[this.#cells.indexOf(event.target)];
     if (!here || !Object.hasOwn(ARROWS, event.key) || event.altKey || event.metaKey) return;
     event.preventDefault();
     const [right, down] = ARROWS[event.key];
+    const column = down && this.#walked?.cell === event.target ? this.#walked.x : here.x;
     const costs = this.#layout.places.map(({ x, y }) => {
       const ahead = (x - here.x) * right + (y - here.y) * down;
-      const aside = Math.abs((x - here.x) * down + (y - here.y) * right);
-      return ahead > 0.1 ? ahead + 2 * aside : Number.POSITIVE_INFINITY;
+      const cost = down ? 100 * ahead + Math.abs(x - column) : ahead + 2 * Math.abs(y - here.y);
+      return ahead > 0.1 ? cost : Number.POSITIVE_INFINITY;
     });
     const least = Math.min(...costs);
-    if (Number.isFinite(least)) this.#cells[costs.indexOf(least)].focus();
+    if (!Number.isFinite(least)) return;
+    const cell = this.#cells[costs.indexOf(least)];
+    this.#walked = down ? { cell, x: column } : undefined;
+    cell.focus();
   }
 }

@@ -4,8 +4,12 @@
 // plate     "outline" for a board that follows its cells; otherwise it is a rectangle
 // names     what each mark is called
 // near      the side that plays up the board, where there is one
-// question  what is asked where several moves join the same cells
-// choices   (moves, player) => those moves in the order to offer: {move, label, mark}
+// question  what is asked with the `choices`
+// choices   (moves, player) => those moves, to offer on their cell: {move, label, mark}
+// alsoTo    (move) => another cell that means its end, if any
+// record    the `name` of its games' format, and the `tags` that such a record needs
+// firstNumber (state) => the number of the move that is due
+// resembles (text) => whether a pasted text may be one of its games or positions
 // arrows    how many a hint draws, at the most
 // figure    (mark, svg) => a picture of a piece, where looks.css draws none
 // turn      (state) => the side to move, where the pieces do not tell

@@ -6,13 +6,13 @@ export const MOVE_MS = 260;
 const TIMING = { duration: MOVE_MS, easing: "cubic-bezier(0.3, 0, 0.2, 1)" };
 const calm = matchMedia("(prefers-reduced-motion: reduce)");
 
-/** Puts `mark` in a cell. It slides in by way of the cells of `route`, if there are any. */
+/** Puts `mark` in a cell. It slides along `route`; fades in if that is empty; or is just there. */
 export function place(cell, mark, route, figure) {
   if (!mark) return;
   const element = cell.appendChild(
     html("span", { class: "piece", "data-mark": mark }, figure?.(mark, svg)),
   );
-  if (calm.matches) return;
+  if (calm.matches || !route) return;
   if (!route.length) {
     element.animate({ scale: [0.4, 1], opacity: [0, 1] }, TIMING);
     return;

@@ -2,8 +2,8 @@
 
 import { drawCurves } from "../curves.js";
 import { fill, find, html, offer, onPress } from "../dom.js";
-import { versionName } from "../words.js";
-import { allFacts } from "./facts.js";
+import { percent, versionName } from "../words.js";
+import { allFacts, lead } from "./facts.js";
 
 const dialog = find("#comparison");
 const { left, right, cancel } = find("form", dialog).elements;
@@ -37,8 +37,48 @@ function render() {
   const head = html("thead", {}, html("tr", {}, html("th", { scope: "col" }, "Version"), heads));
   fill(
     find("#compared"),
+    html("p", { class: "verdict", role: "status" }, whichIsBetter(pair)),
     drawCurves(pair.map(({ card }) => card.curve)),
     html("table", { class: "comparison" }, head, html("tbody", {}, rows)),
+  );
+}
+
+/** Says which is better: by their own match, or else by their ratings, or else by the exam. */
+function whichIsBetter(pair) {
+  const said = (better, why) => [html("strong", {}, better), ` ${why}`];
+  const winner = (record) => `Version ${record.version} is better.`;
+  const [LEVEL, [first, second]] = ["Neither is clearly better.", pair];
+  if (first === second) return "Choose two different versions.";
+  for (const [one, other] of [pair, pair.toReversed()]) {
+    const { match } = one.gate;
+    if (match?.against !== other.version) continue;
+    const games = `won ${match.wins}, drew ${match.draws} and lost ${match.losses}`;
+    const better = one.gate.gain || match.low > 0 ? one : match.high < 0 && other;
+    return said(
+      better ? winner(better) : LEVEL,
+      `In the gate's match, v${one.version} ${games}: ${lead(match)}.`,
+    );
+  }
+  if (first.rating && second.rating) {
+    const better = pair.find(({ rating }, at) => rating.low > pair[1 - at].rating.high);
+    const ratings = pair.map(({ version, rating }) => `v${version} at ${lead(rating)}`);
+    return said(
+      better ? winner(better) : LEVEL,
+      `The gate's matches put ${ratings.join(", and ")}.`,
+    );
+  }
+  if (first.grade.exam !== second.grade.exam) {
+    return said(
+      "It is not known which is better.",
+      "They sat different exams, and played no match.",
+    );
+  }
+  const scores = pair.map(({ version, grade }) => `v${version} scores ${percent(grade.score)}`);
+  const [higher, lower] = pair.toSorted((one, other) => other.grade.score - one.grade.score);
+  const ahead = higher.grade.score > lower.grade.score;
+  return said(
+    ahead ? `Version ${higher.version} scores higher.` : LEVEL,
+    `In the exam, ${scores.join(", and ")}.`,
   );
 }
 

@@ -1,22 +1,26 @@
 // What is shown of a version. Its card is whatever JSON the pusher sent, so nothing in it is sure.
 
 import { html } from "../dom.js";
-import { brief, count, figure, label, moment, percent } from "../words.js";
+import { brief, count, figure, label, moment, percent, signed } from "../words.js";
 import { standing } from "./gate.js";
 
 const MOST_SETTINGS = 24;
 
 const MEASURES = [
-  { key: "score", name: "Score", meaning: "The mean of the next two." },
+  {
+    key: "score",
+    name: "Exam score",
+    meaning: "The share of the exam's positions that it gets right, with and without search.",
+  },
   {
     key: "alone",
     name: "Network alone",
-    meaning: "The share of a fixed set of positions that it gets right with no search.",
+    meaning: "Its share with no search.",
   },
   {
     key: "with_search",
     name: "With search",
-    meaning: "The share that it gets right with a short search.",
+    meaning: "Its share with a short search.",
   },
   {
     key: "strength",
@@ -25,15 +29,24 @@ const MEASURES = [
   },
 ];
 
-export const measuresOf = (grade) => MEASURES.filter(({ key }) => key in grade);
+const measuresOf = (grade) => MEASURES.filter(({ key }) => key in grade);
 
 /** A version's grades as [label, text] pairs, which the functions below return too. */
 export const gradeFacts = ({ grade }) =>
   measuresOf(grade).map(({ key, name }) => [name, percent(grade[key])]);
 
+export const meanings = ({ grade, rating }) => [
+  ...measuresOf(grade).map(({ name, meaning }) => [name, meaning]),
+  ...(rating ? [["Rating", "Its lead over the game's first version, by the gate's matches."]] : []),
+];
+
+export const lead = ({ elo, low, high }) =>
+  `${signed(elo)} Elo${low < high ? ` (${signed(low)} to ${signed(high)})` : ""}`;
+
+export const tagsOf = ({ tags }) =>
+  Object.entries(tags ?? {}).map(([name, value]) => (value ? `${name}=${value}` : name));
+
 export function matchFacts({ rating, gate: { match }, grade }) {
-  const signed = (elo) => (elo > 0 ? `+${elo}` : `${elo}`);
-  const lead = ({ elo, low, high }) => `${signed(elo)} Elo (${signed(low)} to ${signed(high)})`;
   const games = match && `won ${match.wins}, drew ${match.draws} and lost ${match.losses}`;
   return [
     ["Rating", rating && lead(rating)],
@@ -49,16 +62,10 @@ export function matchFacts({ rating, gate: { match }, grade }) {
 export function labelFacts({ lineage, notes, tags }) {
   const ancestor = ({ version, digest }) =>
     version ? `v${version}` : `a model that is not stored here (${brief(digest).slice(7, 15)})`;
-  const tag = ([name, value]) => (value ? `${name}=${value}` : name);
   return [
     ["Trained from", lineage.map(ancestor).join(" ← ")],
     ["Notes", notes],
-    [
-      "Tags",
-      Object.entries(tags ?? {})
-        .map(tag)
-        .join(", "),
-    ],
+    ["Tags", tagsOf({ tags }).join(", ")],
   ].filter(([, text]) => text);
 }
 

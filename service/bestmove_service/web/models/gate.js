@@ -4,6 +4,10 @@ import { addressOf } from "../address.js";
 import { html, prose } from "../dom.js";
 import { may } from "../token.js";
 
+export const GATE =
+  "The gate lets a version go live only if it passes the game's exam, and is no weaker than the " +
+  "active one. A gain is clearly stronger.";
+const UNTAUGHT = "It has learned too little to tell a won position from a lost one.";
 const WEAK = ["below_floor", "worse_than_active", "worse_than_best"];
 const ADVICE = {
   wrong_scale: "Export it again with its outputs on that scale.",
@@ -24,7 +28,12 @@ export function standing(gate) {
 export const mayForce = (game, reasons) =>
   may(game, "operate") && !reasons.some(({ code }) => code === "rules_changed");
 
-export function explainGate(game, reasons) {
+/** The reasons, and advice. If the `card` shows that bestmove trained it, no export is at fault. */
+export function explainGate(game, given, card) {
+  const untaught = ({ code }) => code === "wrong_scale" && card?.training?.rounds;
+  const reasons = given.map((each) =>
+    untaught(each) ? { code: WEAK[0], detail: UNTAUGHT } : each,
+  );
   const codes = reasons.map(({ code }) => code);
   const link = html(
     "a",

@@ -2,6 +2,7 @@
 // if someone else has switched since the list was drawn.
 
 import { call, Problem } from "../api.js";
+import { knownGame } from "../catalogue.js";
 import { enable, fill, find, html, onPress, onSubmit, prose } from "../dom.js";
 import { tell, withdraw } from "../notice.js";
 import { callWithToken } from "../token.js";
@@ -13,8 +14,10 @@ const FIRST_SHARE = 10;
 const UNKNOWN = "It is not known whether the change was made. To try again is safe.";
 const dialog = find("#switch");
 const form = find("form", dialog);
-const { percent, reason, confirm, cancel } = form.elements;
-let request; // {game, method, path, body, made(listing), share, was}; `was` is the rollout as shown
+const { percent, auto, reason, confirm, cancel } = form.elements;
+// {game, method, path, body, share, card}, and: `was`, the rollout as it was shown; `made(listing)`,
+// whether the change is in force; and `done()`, the words that confirm it.
+let request;
 
 /** Fires `change` after each try, whatever came of it. */
 export const switches = new EventTarget();
@@ -34,7 +37,9 @@ export function activate(record, { aliases: { active }, rollout }) {
     path: "aliases/active",
     body: { version, expect: active },
     was: rollout,
+    card: record.card,
     made: ({ aliases }) => aliases.active === version,
+    done: () => `Version ${version} is now active.`,
   });
   if (refusals(gate).length) refuse(gate.reasons);
 }
@@ -47,6 +52,7 @@ export function rollBack(game, { aliases: { active }, rollback_to: target, rollo
     path: "rollback",
     body: { expect: out },
     made: (now) => now.aliases.active === target && now.rollout?.version !== out,
+    done: () => `Rolled back. Version ${target} now serves every player.`,
   });
 }
 
@@ -61,9 +67,15 @@ export function rollOut(record, { aliases: { active }, rollout }) {
     body: { version, expect: active },
     was: rollout,
     share: rollout?.percent ?? FIRST_SHARE,
-    made: (now) =>
-      now.rollout?.version === version && now.rollout.percent === percent.valueAsNumber,
+    card: record.card,
+    made: ({ rollout: now }) =>
+      now?.version === version &&
+      now.percent === percent.valueAsNumber &&
+      Boolean(now.auto) === auto.checked,
+    done: () => `Version ${version} now serves ${percent.valueAsNumber}% of the players.`,
   });
+  auto.checked = Boolean(rollout?.auto);
+  auto.parentElement.hidden = !knownGame(game).players.length; // a puzzle's player decides its games
   if (!rollout && refusals(gate).length) refuse(gate.reasons);
 }
 
@@ -75,6 +87,7 @@ export function stopRollout(game, { aliases: { active }, rollout }) {
     path: "rollout",
     body: { expect: version },
     made: (now) => !now.rollout && now.aliases.active !== version,
+    done: () => `The rollout is stopped. Version ${active} now serves every player.`,
   });
 }
 
@@ -90,7 +103,7 @@ function begin(title, verb, effect, change) {
   reason.required = false;
   percent.value = change.share ?? "";
   percent.disabled = percent.parentElement.hidden = change.share === undefined;
-  reason.parentElement.hidden = false;
+  [auto.parentElement.hidden, reason.parentElement.hidden] = [true, false];
   fill(find("#switch-verdict"), html("p", {}, effect));
   report("");
   dialog.showModal();
@@ -112,7 +125,7 @@ function refuse(reasons) {
   fill(
     find("#switch-verdict"),
     html("p", {}, html("strong", {}, "The gate refuses this version.")),
-    explainGate(request.game, reasons),
+    explainGate(request.game, reasons, request.card),
     forcing && html("p", {}, `You can force it, with a reason. ${request.effect}`),
   );
   report("");
@@ -127,13 +140,18 @@ function wait(waiting) {
   form.ariaBusy = waiting;
 }
 
+function finish() {
+  dialog.close();
+  tell(request.done(), { by: dialog });
+}
+
 async function fail(problem) {
   if (!(problem instanceof Problem)) throw problem;
   let { message } = problem;
   // The change may have been made and its reply lost: in this try, or for a conflict, the last one.
   if (problem.passing || problem.code === "conflict") {
     const now = await look().catch(() => {});
-    if (now && request.made(now)) return dialog.close();
+    if (now && request.made(now)) return finish();
     if (problem.passing) message += ` ${now ? "The change has not been made." : UNKNOWN}`;
   }
   if (["conflict", "unauthorized"].includes(problem.code)) dialog.close(); // it cannot succeed now
@@ -164,10 +182,11 @@ async function send(body) {
 onSubmit(form, async () => {
   if (form.ariaBusy === "true" || confirm.hidden) return;
   const share = percent.disabled ? undefined : percent.valueAsNumber;
-  const sent = { ...request.body, percent: share, reason: reason.value.trim() || undefined };
+  const typed = { percent: share, auto: auto.checked || undefined };
+  const sent = { ...request.body, ...typed, reason: reason.value.trim() || undefined };
   wait(true);
   report("Waiting for the server…");
-  await send(sent).then(() => dialog.close(), fail);
+  await send(sent).then(finish, fail);
   wait(false);
   switches.dispatchEvent(new Event("change"));
 });

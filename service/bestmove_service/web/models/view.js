@@ -1,145 +1,157 @@
-// Models: a game's versions, and with a token, the means to switch between them.
+// Models: all games, one game's versions, or one version. It keeps up with the registry by polling.
 
-import { keepAddress } from "../address.js";
-import { call } from "../api.js";
-import { fill, find, html, onPress, say } from "../dom.js";
+import { addressOf, keepAddress } from "../address.js";
+import { find, html, onPress, redraw } from "../dom.js";
 import { LatestRequest, Poll } from "../requests.js";
-import { callWithToken, may, offerToken, tokens } from "../token.js";
-import { compare } from "./comparison.js";
-import { mayForce, refusals } from "./gate.js";
-import { hideOperations, showOperations } from "./operations.js";
-import { describeScores } from "./scores.js";
-import { activate, forgetSwitch, rollBack, rollOut, stopRollout, switches } from "./switching.js";
-import { versionCard } from "./version.js";
+import { callWithToken, may, offerToken, tokens, whyNot } from "../token.js";
+import { listAll, recordOf } from "./listing.js";
+import { drawHistory, drawWorkers } from "./operations.js";
+import { drawOverview, fetchOverview } from "./overview.js";
+import { drawRollout } from "./rollout.js";
+import { forgetSwitch, switches } from "./switching.js";
+import { drawLive, drawVersion } from "./version.js";
+import { drawTrends, drawVersions, NEWEST_FIRST } from "./versions.js";
 
-const PAGE = 20;
-const POLL_MS = 3000;
-const NOTHING = { aliases: {}, versions: [] };
+const [ROWS, EVENTS, MOST_EVENTS] = [15, 10, 1000];
+const POLL_MS = 2000;
+const section = find("#models");
+const filter = find("#filter");
 const request = new LatestRequest();
 const poll = new Poll();
-let game; // its id, while the view is open
-let listing = NOTHING; // as the service gives it, with every page so far in `versions`
-let live = []; // the records of the active version and of a rollout's, however old they are
+let place; // {game, version, sort, rows, events}, while the view is open; the overview has no game
+let news; // the latest: {games}, or {listing} and with a token {status, events}
 
-export function open(shown) {
-  [game, listing, live] = [shown.game, NOTHING, []];
-  keepAddress("models", { game });
-  offerToken(true);
-  find("#older-versions").hidden = true;
+export function open({ game, title }, fields) {
+  const version = fields.game && fields.version?.replace(/^v/i, "");
+  const sort = fields.sort ?? NEWEST_FIRST;
+  place = { chosen: game, game: fields.game && game, version, sort, rows: ROWS, events: EVENTS };
+  [news, filter.value] = [undefined, fields.filter ?? ""];
+  const link = (text, to) => [html("a", { href: addressOf("models", to) }, text), " / "];
+  redraw(find("h2", section), [place.game, version], () => [
+    place.game ? link("All games", {}) : "All games",
+    place.game && (version ? [link(title, { game }), `Version ${version}`] : title),
+  ]);
+  offerToken(find("#models-token"));
+  scrollTo(0, 0);
   render();
   refresh();
-  watchForNews();
 }
 
 export function close() {
-  game = undefined;
+  place = undefined;
   request.cancel();
   poll.stop();
-  hideOperations();
   forgetSwitch();
   for (const dialog of document.querySelectorAll("dialog")) dialog.close();
 }
 
+async function fetchNews(signal, quiet = true) {
+  const { game, version, events: limit } = place;
+  if (!game) return { games: await fetchOverview({ signal, quiet }) };
+  const guarded = (path) =>
+    may(game) && !version ? callWithToken("GET", path, { signal, quiet: true }) : undefined;
+  const [listing, status, history] = await Promise.all([
+    listAll(game, { signal, quiet }),
+    guarded("status"),
+    guarded(`models/${game}/history?limit=${limit}`),
+  ]);
+  return { listing, status, events: history?.events };
+}
+
 function refresh(quiet = false) {
-  load([], quiet);
-  if (may(game)) showOperations(game);
-  else hideOperations();
-}
-
-/** Polls the listing, and refreshes the view when someone else has pushed or switched. */
-function watchForNews() {
-  const ask = (signal) => call("GET", `models/${game}?limit=1`, { signal, quiet: true });
-  const gist = ({ aliases, rollout, rollback_to, versions }) =>
-    JSON.stringify([aliases, rollout, rollback_to, versions[0]?.version]);
-  const heard = (page) => {
-    if (request.busy || gist(page) === gist(listing)) return;
-    forgetSwitch();
-    refresh(true);
-  };
-  poll.start(POLL_MS, ask, heard, () => {}); // on failure the list stays; a switch shows why
-}
-
-/** Adds a page of versions to those that are `known`. */
-function load(known, quiet) {
-  const before = known.length ? `&before=${known.at(-1).version}` : "";
-  const get = (path, options) => (may(game) ? callWithToken : call)("GET", path, options);
+  poll.stop();
+  // If a poll fails, the page stays as it is; a switch would show why.
+  const keepUp = () => poll.start(POLL_MS, fetchNews, hear, () => {}, { atOnce: false });
   request.run(
     async (signal) => {
-      const page = await get(`models/${game}?limit=${PAGE}${before}`, { signal, quiet });
-      const record = (number) =>
-        page.versions.find(({ version }) => version === number) ??
-        get(`models/${game}/${number}`, { signal, quiet: true });
-      live = await Promise.all(
-        [page.aliases.active, page.rollout?.version].filter(Boolean).map(record),
-      );
-      listing = { ...page, versions: [...known, ...page.versions] };
-      find("#older-versions").hidden = page.versions.length < PAGE;
-      render();
+      try {
+        news = await fetchNews(signal, quiet);
+        render();
+      } finally {
+        if (!signal.aborted) keepUp();
+      }
     },
-    { vital: listing === NOTHING },
+    { vital: !news },
   );
+}
+
+function hear(latest) {
+  const serving = ({ listing } = {}) => JSON.stringify([listing?.aliases, listing?.rollout]);
+  if (serving(latest) !== serving(news)) forgetSwitch(); // what it said no longer holds
+  if (!news) request.cancel(); // which removes the notice of a first try that failed
+  news = latest;
+  render();
 }
 
 function render() {
-  const focused = document.activeElement.closest("#live, #versions, #rollout, #roll-back");
-  const others = listing.versions.filter(
-    ({ version }) => !live.some((it) => it.version === version),
+  const { game, chosen, version, sort, rows } = place;
+  const { games, listing, status, events } = news ?? {};
+  const asked = { sort: sort !== NEWEST_FIRST && sort, filter: filter.value };
+  keepAddress("models", { game, version, ...asked }, chosen);
+  const rights = ["promote", "operate"].map((scope) => whyNot(game, scope, ""));
+  const focused = section.querySelector(":focus");
+  const whole = !version && listing; // on a game's page
+  const { versions, ...serving } = listing ?? {};
+  const progress = status?.rollouts[game];
+  const workers = status?.workers.map(({ seen_at, ...worker }) => worker);
+
+  /** Shows a part if there is `data` for it, and draws it again if that or the token has changed. */
+  const show = (part, data, draw) => {
+    find(part).hidden = !data;
+    redraw(find(part), data && [data, rights], () => data && draw());
+  };
+  show("#overview", games, () => drawOverview(games));
+  show("#version", version && listing && [version, listing], () => drawNamed(version, listing));
+  show("#live", whole && [serving, recordOf(listing, serving.aliases.active)], () =>
+    drawLive(game, listing),
   );
-  const all = [...live, ...others];
-  const card = (record) => versionCard(record, listing, actsFor(record, all));
-  fill(find("#live"), live.map(card));
-  fill(find("#versions"), others.map(card));
-  const unseen = !may(game) && html("p", { class: "quiet" }, "A token shows notes and tags too.");
-  fill(find("#scores"), all.length > 0 && [describeScores(all, live[0]), unseen]).hidden =
-    !all.length;
-  renderHeading();
+  show("#rollout", whole && serving.rollout && [serving, progress], () =>
+    drawRollout(game, listing, progress),
+  );
+  find("#listed").hidden = !(whole && versions.length);
+  show("#versions", whole && [listing, asked, rows], () =>
+    drawVersions(listing, { sort, filter: filter.value, rows }, { sortBy, showAll }),
+  );
+  show("#trends", whole && versions.length > 1 && listing, () => drawTrends(listing));
+  show("#workers", workers && [workers, serving], () =>
+    drawWorkers(workers, game, serving.rollout),
+  );
+  find("#operations").hidden = !events;
+  show("#history", events, () => drawHistory(events));
+  find("#older-events").hidden =
+    !events || events.length < place.events || place.events >= MOST_EVENTS;
   if (focused) regainFocus();
 }
 
-/** A button is offered only if the token may use it, and the gate and the rollout allow it. */
-function actsFor(record, all) {
-  const { aliases, rollout } = listing;
-  const rival = all.find((other) => other !== record);
-  const admitted = !refusals(record.gate).length || mayForce(game, record.gate.reasons);
-  const next = rollout ? record.version === rollout.version : record.version !== aliases.active;
-  const servable = may(game, "promote") && admitted && next;
-  const startable = servable && Boolean(aliases.active) && !rollout;
-  return {
-    compare: rival && (() => compare(all, record, rival)),
-    activate: servable && (() => activate(record, listing)),
-    rollOut: startable && (() => rollOut(record, listing)),
-  };
+/** The page of the version that an address names, by its number or an alias. */
+function drawNamed(name, listing) {
+  const number = Object.hasOwn(listing.aliases, name) ? listing.aliases[name] : Number(name);
+  const record = recordOf(listing, number);
+  if (record) return drawVersion(record, listing);
+  return html("p", {}, `There is no version ${name}. It may have been pruned.`);
 }
 
-function renderHeading() {
-  const { aliases, rollout, rollback_to: target } = listing;
-  const undoable = Boolean(target) && may(game, "operate");
-  const undone = rollout ? "ends the rollout" : `goes to version ${target}`;
-  const back = undoable ? ` A rollback ${undone}.` : "";
-  const none = `No version is active. Make one with: bestmove train ${game} --push`;
-  const standing = aliases.active ? `Version ${aliases.active} is active.${back}` : none;
-  say(find("#switched"), listing === NOTHING ? "" : standing);
-  find("#roll-back").hidden = !undoable;
-  find("#rollout").hidden = !rollout;
-  find("#rollout .buttons").hidden = !may(game, "promote");
-  if (rollout) {
-    say(
-      find("#rollout p"),
-      `Version ${rollout.version} serves ${rollout.percent}% of the players.`,
-    );
-  }
+function sortBy(sort) {
+  place.sort = sort;
+  render();
+}
+
+function showAll() {
+  place.rows = Number.MAX_SAFE_INTEGER;
+  render();
 }
 
 /** Moves the focus to the heading if a redraw has removed the focused button. */
 function regainFocus() {
-  if (!find("main :focus")?.checkVisibility()) find("#models h2").focus({ preventScroll: true });
+  if (!find("main :focus")?.checkVisibility()) find("h2", section).focus({ preventScroll: true });
 }
 
 find("#switch").addEventListener("close", regainFocus);
-onPress(find("#older-versions"), () => load(listing.versions));
-onPress(find("#roll-back"), () => rollBack(game, listing));
-onPress(find("#rollout [name=change]"), () => rollOut(live[1], listing));
-onPress(find("#rollout [name=stop]"), () => stopRollout(game, listing));
+filter.addEventListener("input", render);
+onPress(find("#older-events"), () => {
+  place.events = Math.min(4 * place.events, MOST_EVENTS);
+  refresh(true);
+});
 // The switch stays the last request that is shown, since it is the one worth copying.
-switches.addEventListener("change", () => game && refresh(true));
-tokens.addEventListener("change", () => game && refresh());
+switches.addEventListener("change", () => place && refresh(true));
+tokens.addEventListener("change", () => place && refresh());

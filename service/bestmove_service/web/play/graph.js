@@ -4,9 +4,9 @@ import { html, svg } from "../dom.js";
 import { capital } from "../words.js";
 
 export const FAULTS = {
-  inaccuracy: { sign: "?!", tone: "poor", noun: "an inaccuracy" },
-  mistake: { sign: "?", tone: "wrong", noun: "a mistake" },
-  blunder: { sign: "??", tone: "lost", noun: "a blunder" },
+  inaccuracy: { sign: "?!", tone: "poor", noun: "an inaccuracy", plural: "inaccuracies" },
+  mistake: { sign: "?", tone: "wrong", noun: "a mistake", plural: "mistakes" },
+  blunder: { sign: "??", tone: "lost", noun: "a blunder", plural: "blunders" },
 };
 const [WIDTH, HEIGHT, EDGE] = [340, 110, 9];
 

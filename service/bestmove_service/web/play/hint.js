@@ -1,7 +1,7 @@
 // Turns an answer from /best-move into a list of the best moves, and a verdict.
 
-import { html } from "../dom.js";
-import { capital, chance, count } from "../words.js";
+import { button, html } from "../dom.js";
+import { capital, chance } from "../words.js";
 
 const LISTED = 6;
 const PROOFS = { win: "wins", draw: "draws", loss: "loses" };
@@ -48,16 +48,20 @@ export function describe(match, answer, moves, { play, deeper }) {
     );
   const proof = proven(player, answer.ranking);
   const unsure = !proof && deeper;
-  const listed = moves.slice(0, unsure ? LISTED - 2 : LISTED);
+  const listed = moves.slice(0, LISTED);
   const key = player
-    ? `A percentage is ${capital(player)}'s winning chance, as the network sees it. `
-    : "An unproven move may win too. ";
-  const effort = `Version ${answer.model.version} looked at ${count(answer.nodes, "position")}.`;
+    ? `A percentage is ${capital(player)}'s winning chance.`
+    : "An unproven move may win too.";
   return [
-    html("p", {}, html("strong", {}, proof ?? estimate(match, moves[0]))),
+    html(
+      "p",
+      {},
+      html("strong", {}, proof ?? estimate(match, moves[0])),
+      " ",
+      button("Search deeper", unsure, "link"),
+    ),
     html("ol", { class: "ranking", "aria-label": "The best moves" }, listed.map(item)),
-    html("p", { class: "quiet" }, listed.some((move) => !move.proven) && key, effort),
-    unsure && html("button", { type: "button", click: deeper }, "Search deeper"),
+    listed.some((move) => !move.proven) && html("p", { class: "quiet" }, key),
   ];
 }
 

@@ -2,39 +2,70 @@
 // and says what `position` they lead to. A match never changes; a move gives a new one.
 
 import { call } from "../api.js";
+import { lookOf } from "../board/looks.js";
+import { writeRecord } from "./record.js";
 
 const REVIEW_SECONDS = 40; // the service gives it 30
 
 export class Match {
-  /** `last` is the move that led here, for the board to animate. */
-  constructor(game, start, history, position, last) {
-    Object.assign(this, { game, start, history, position, last });
+  game;
+  start;
+  played; // the moves, each with its `player`
+  position;
+  last; // the move that has just led here, for the board to animate
+  result; // the winner or "draw", where the game ended before the rules ended it
+  resigned; // whether it did so on this page
+
+  constructor(parts) {
+    Object.assign(this, parts);
   }
 
-  /** Opens a match from a `state`, in any form that the API reads, and the moves since. */
-  static async open(game, { state = game.opening, history = [], player }, signal) {
+  /** Opens a match from a `state` and a `history`, each in any form that the API reads. */
+  static async open(game, { state, history, player }, signal) {
     const body = { ...fields(game, state, history), player };
-    const position = await call("POST", "valid-actions", { body, signal });
-    return new Match(game, history.length ? state : position.state, history, position);
-  }
-
-  /** Opens a match from PGN, PDN or other move text, which a review with no search parses. */
-  static async fromText(game, { state, text, seed }, signal) {
-    const body = { ...fields(game, state, []), history: text, budget: 0, seed };
-    const { start, moves } = await call("POST", "review", { body, signal });
-    return Match.open(game, { state: start, history: moves.map(({ name }) => name) }, signal);
+    const { start, played, result, ...position } = await call("POST", "replay", { body, signal });
+    return new Match({ game, start, played, position }).endedBy(result);
   }
 
   /** Opens a match from the fields of the page's address. */
-  static async fromAddress(game, { state, history, player }, signal) {
-    // A canonical state says whose turn it is, so later requests need no `player`.
-    const start = player ? (await Match.open(game, { state, player }, signal)).start : state;
-    return Match.open(game, { state: start, history: readList(history ?? "") }, signal);
+  static async fromAddress(game, { state, history, player, result, resigned }, signal) {
+    const match = await Match.open(
+      game,
+      { state, history: readList(history ?? ""), player },
+      signal,
+    );
+    return match.endedBy(result, Boolean(resigned));
   }
 
-  /** The request's fields that mean this position. The address holds the same. */
+  get history() {
+    return this.played.map(({ name }) => name);
+  }
+
+  /** The winner, "draw", or how a puzzle ended; nothing while the game goes on. */
+  get outcome() {
+    return this.position.outcome ?? this.result;
+  }
+
+  /** The request's fields that mean this position. */
   get fields() {
     return fields(this.game, this.start, this.history);
+  }
+
+  /** The fields of the page's address that mean this match. */
+  get address() {
+    return { ...this.fields, result: this.result, resigned: this.resigned && "yes" };
+  }
+
+  with(changes) {
+    return new Match({ ...this, last: undefined, ...changes });
+  }
+
+  /** The same match with a result, unless it is none, or the rules have given theirs. */
+  endedBy(result, resigned = false) {
+    const { game, position } = this;
+    const counts =
+      game.players.length && !position.done && [...game.players, "draw"].includes(result);
+    return this.with(counts ? { result, resigned } : { result: undefined, resigned: false });
   }
 
   async play(move, signal) {
@@ -48,25 +79,31 @@ export class Match {
   }
 
   review(options, signal) {
-    const body = { ...this.fields, ...options };
+    // Only a record can tell the service who lost a game that the rules did not end.
+    const told = this.result && lookOf(this.game).record && { history: writeRecord(this) };
+    const body = { ...this.fields, ...told, ...options };
     return call("POST", "review", { body, signal, seconds: REVIEW_SECONDS });
   }
 
   /** The same match, as it stood after so many moves. */
-  backTo(moves, signal) {
-    const history = this.history.slice(0, moves);
-    return Match.open(this.game, { state: this.start, history }, signal);
+  async backTo(moves, signal) {
+    const earlier = this.with({ played: this.played.slice(0, moves) }).endedBy(undefined);
+    const position = await call("POST", "valid-actions", { body: earlier.fields, signal });
+    return earlier.with({ position });
   }
 
   after(move, position) {
-    return new Match(this.game, this.start, [...this.history, move.name], position, move);
+    const { name, from, to } = this.moveFor(move.action);
+    const played = [...this.played, { name, from, to, player: this.position.player }];
+    return this.with({ played, position, last: move });
   }
 
   async undo(signal) {
-    const earlier = await this.backTo(this.history.length - 1, signal);
-    const undone = earlier.position.moves.find(({ name }) => name === this.history.at(-1));
-    earlier.last = { from: undone?.to, via: undone?.via?.toReversed(), to: undone?.from };
-    return earlier;
+    const earlier = await this.backTo(this.played.length - 1, signal);
+    const undone = earlier.position.moves.find(({ name }) => name === this.played.at(-1).name);
+    return earlier.with({
+      last: { from: undone?.to, via: undone?.via?.toReversed(), to: undone?.from },
+    });
   }
 
   moveFor(action) {
@@ -87,7 +124,7 @@ const fields = (game, state, history) => ({
   game: game.game,
   goal: game.goal,
   state: state === game.opening ? undefined : state,
-  history: history.length ? history : undefined,
+  history: history?.length ? history : undefined,
 });
 
 /** The same solitaire board, played to the hole with this name, to `any`, or else to its own. */

@@ -1,13 +1,15 @@
 // Goes through a game's moves with the service's judgement of each, and shows the better one.
 
-import { enable, fill, find, html, onPress, say } from "../dom.js";
+import { enable, fill, find, html, onPress } from "../dom.js";
 import { LatestRequest } from "../requests.js";
-import { capital, chance, count } from "../words.js";
+import { capital, chance } from "../words.js";
 import { sketchOf } from "./arrows.js";
 import { drawGraph, FAULTS } from "./graph.js";
+import { listMoves } from "./moves.js";
+import { titleOf } from "./record.js";
 import { highlights } from "./standing.js";
 
-const RESULTS = { win: "wins", draw: "draws", loss: "loses" };
+const RESULTS = { win: "wins by force", draw: "draws with best play", loss: "loses by force" };
 const LINE_MOVES = 5;
 
 export class Review {
@@ -17,15 +19,17 @@ export class Review {
   #table;
   #changed;
   #moves = []; // as they were judged
+  #turningPoint;
   #wanted; // the index of the move to show
   #before; // the match as it stood before the move that is shown
 
   /** `changed()` is called at each step, `left()` to go back, and `resume(match)` to play on. */
   constructor(table, { changed, left, resume }) {
     [this.#table, this.#changed] = [table, changed];
-    const { previous, next, playOn, leave } = this.#form.elements;
-    onPress(previous, () => this.#show(this.#wanted - 1));
-    onPress(next, () => this.#show(this.#wanted + 1));
+    const { previous, next, fault, playOn, leave } = this.#form.elements;
+    onPress(previous, () => this.step(-1));
+    onPress(next, () => this.step(1));
+    onPress(fault, () => this.#pick(this.#nextFault()));
     onPress(playOn, () => resume(this.#before));
     onPress(leave, left);
   }
@@ -35,27 +39,26 @@ export class Review {
     return this.active ? { review: this.#wanted + 1 || "on" } : {};
   }
 
-  /** Fetches the review, and shows the move that the address names, or else the worst. */
+  /** Fetches the review, and shows the move that the address names, or else the turning point. */
   begin({ review } = {}) {
     const { match, engine, board } = this.#table;
     [this.active, this.#form.hidden] = [true, false];
     [this.#moves, this.#wanted, this.#before] = [[], Number(review) - 1, undefined];
-    for (const part of ["#graph", "#faults", "#reviewer"]) fill(find(part));
+    for (const part of ["#graph", "#reviewer"]) fill(find(part));
+    listMoves(find("#judged"), match.with({ played: [] }));
     board.annotate((index) => ({ looks: highlights(match, index) }));
     board.sketch();
     this.#offer();
     const judge = async (signal) => {
-      this.#table.announce("Review", `Judging ${count(match.history.length, "move")}…`);
-      const { moves, model: judging, truncated } = await match.review(engine, signal);
-      this.#moves = moves;
-      const faults = moves.flatMap((move, at) =>
-        FAULTS[move.judgement] ? this.#item(move, at) : [],
+      this.#table.announce("Review", "Looking through the game…");
+      const { moves, turning_point, truncated } = await match.review(engine, signal);
+      [this.#moves, this.#turningPoint] = [moves, turning_point];
+      const lines = [...tally(match.game, moves), truncated && "Some moves had too little time."];
+      fill(
+        find("#reviewer"),
+        lines.map((line) => line && html("p", {}, line)),
       );
-      fill(find("#faults"), faults);
-      const found = faults.length ? count(faults.length, "fault") : "no fault";
-      const hurried = truncated ? " It had too little time for some moves." : "";
-      say(find("#reviewer"), `Version ${judging.version} found ${found}.${hurried}`);
-      this.#show(moves[this.#wanted] ? this.#wanted : worst(moves));
+      this.#show(moves[this.#wanted] ? this.#wanted : (turning_point ?? worst(moves)));
     };
     this.#request.run(judge, { long: true });
   }
@@ -69,30 +72,26 @@ export class Review {
     this.#form.elements.next.focus({ preventScroll: true });
   }
 
-  #item({ judgement }, at) {
-    const { sign, tone } = FAULTS[judgement];
-    const click = () => this.#show(at);
-    const parts = [html("b", { "aria-hidden": true }, sign), html("span", {}, this.#title(at))];
-    const kind = html("span", { class: "quiet" }, judgement);
-    return html(
-      "li",
-      {},
-      html("button", { type: "button", class: `tone-${tone}`, click }, parts, " ", kind),
-    );
+  step(plies) {
+    const { length } = this.#moves;
+    if (length) this.#show(Math.min(Math.max(this.#wanted + plies, 0), length - 1));
   }
 
-  /** A move's name and number, as on a score sheet, where one number serves a turn of each. */
-  #title(at) {
-    const [first, second] = this.#table.match.game.players;
-    const { name, player } = this.#moves[at];
-    const begins = (move, ply) => move.player === first && this.#moves[ply].player === second;
-    const number = first ? 1 + this.#moves.slice(1, at + 1).filter(begins).length : at + 1;
-    return `${number}${first && player === second ? "…" : "."} ${name}`;
+  /** The index of the next fault, or after the last one of the first. */
+  #nextFault() {
+    const faults = [...this.#moves.keys()].filter((at) => FAULTS[this.#moves[at].judgement]);
+    return faults.find((at) => at > this.#wanted) ?? faults[0];
+  }
+
+  #pick(at) {
+    this.#show(at);
+    this.#table.board.reveal();
   }
 
   #show(at) {
     const { match, board } = this.#table;
     const move = this.#moves[at];
+    const pick = (other) => this.#pick(other);
     this.#wanted = at;
     this.#offer();
     this.#request.run(async (signal) => {
@@ -109,11 +108,9 @@ export class Review {
       board.sketch(
         sketchOf(move.judgement === "best" ? [better] : fault ? [better, played] : [played]),
       );
-      fill(
-        find("#graph"),
-        drawGraph(match.game, this.#moves, at, (other) => this.#show(other)),
-      );
-      this.#table.announce(this.#title(at), comment(move));
+      fill(find("#graph"), drawGraph(match.game, this.#moves, at, pick));
+      listMoves(find("#judged"), match, { current: at, pick, judged: this.#moves });
+      this.#table.announce(titleOf(match, at), comment(move, at === this.#turningPoint));
       this.#offer();
       this.#changed();
     });
@@ -125,9 +122,10 @@ export class Review {
   }
 
   #offer() {
-    const { previous, next, playOn } = this.#form.elements;
+    const { previous, next, fault, playOn } = this.#form.elements;
     enable(previous, Boolean(this.#moves[this.#wanted - 1]));
     enable(next, Boolean(this.#moves[this.#wanted + 1]));
+    enable(fault, this.#nextFault() !== undefined);
     enable(playOn, Boolean(this.#before) && !this.#before.position.done);
   }
 }
@@ -139,18 +137,30 @@ function worst(moves) {
   return most > 0 ? losses.indexOf(most) : moves.length - 1;
 }
 
-function comment(move) {
+/** A sentence on each player's faults. */
+function tally({ players }, moves) {
+  return (players.length ? players : [null]).map((side) => {
+    const faults = Object.entries(FAULTS).flatMap(([kind, { plural }]) => {
+      const { length } = moves.filter(
+        ({ player, judgement }) => player === side && judgement === kind,
+      );
+      return length ? `${length} ${length > 1 ? plural : kind}` : [];
+    });
+    return `${capital(side ?? "you")} made ${faults.toReversed().join(", ") || "no mistakes"}.`;
+  });
+}
+
+function comment(move, decisive) {
   const { player, judgement, best } = move;
-  const worth = ({ proven, value }) => RESULTS[proven] ?? (player ? chance(value) : "unproven");
-  if (!FAULTS[judgement]) {
-    const kind = judgement === "best" ? "the best move" : "a good move";
-    return player ? `${capital(player)} played ${kind} (${worth(move)}).` : solitaireComment(move);
-  }
+  const fault = FAULTS[judgement];
+  const worth = ({ proven, value }) =>
+    RESULTS[proven] ?? (player ? `leaves a winning chance of ${chance(value)}` : "may win");
+  const kind = fault?.noun ?? (judgement === "best" ? "the best move" : "a good move");
+  const verdict = decisive ? `${kind}, and it decided the game` : kind;
+  const said = player ? `This was ${verdict}. It ${worth(move)}.` : solitaireComment(move);
+  if (!fault) return said;
   const line = best.line_names.slice(1, LINE_MOVES).join(" ");
-  const cause = player
-    ? `${capital(player)} made ${FAULTS[judgement].noun} (${worth(move)}).`
-    : solitaireComment(move);
-  return `${cause} Better was ${best.name} (${worth(best)}), in green${line && `, then ${line}`}.`;
+  return `${said} Better was ${best.name}, in green, which ${worth(best)}${line && `: ${line}`}.`;
 }
 
 function solitaireComment({ judgement, proven }) {

@@ -1,10 +1,14 @@
 // Lets the user put pieces anywhere, or paste a position or a game. The server says if it is one.
 
+import { addressOf } from "../address.js";
 import { Problem } from "../api.js";
 import { lookOf, markName } from "../board/looks.js";
+import { games } from "../catalogue.js";
 import { find, offer, onPress, onSubmit } from "../dom.js";
 import { capital, count } from "../words.js";
 import { Match } from "./match.js";
+
+export const BOTH = "both"; // the seat of a user who plays both sides
 
 export class SetUp {
   #form = find("#setting-up");
@@ -23,8 +27,11 @@ export class SetUp {
     });
     onSubmit(this.#form, () =>
       table.beginWith(
-        (signal) => this.#read(signal),
-        ({ position }) => seat(you.value || position.player),
+        (signal) => this.#read(signal).catch((problem) => this.#elsewhere(problem, signal)),
+        ({ position, outcome }) => {
+          seat(you.value || (outcome ? BOTH : position.player)); // a finished game may be anyone's
+          table.board.reveal();
+        },
       ),
     );
     this.#form.addEventListener("input", () => {
@@ -121,8 +128,7 @@ export class SetUp {
 
   async #readGame(state, text, signal) {
     const { game } = this.#table.match;
-    const { seed } = this.#table;
-    const match = await Match.fromText(game, { state, text, seed }, signal).catch((problem) => {
+    const match = await Match.open(game, { state, history: text }, signal).catch((problem) => {
       const [, played, cause] = problem.detail?.match(/^history\[(\d+)\]: (.*?\.) [A-Z]/s) ?? [];
       if (!cause) throw problem;
       const detail = Number(played)
@@ -132,6 +138,26 @@ export class SetUp {
     });
     if (match.history.length || match.start !== game.opening) return match;
     throw new Problem({ status: 422, code: "invalid_request", detail: "This text has no moves." });
+  }
+
+  /** Throws the problem, or if what was pasted is of another game, one with a link to that. */
+  async #elsewhere(problem, signal) {
+    const { pasted, record } = this.#form.elements;
+    const [state, history] = [pasted, record].map(({ value }) => value.trim() || undefined);
+    const resembled = (game) =>
+      game.game !== this.#table.match.game.game && lookOf(game).resembles?.(history ?? state ?? "");
+    for (const game of problem.status === 422 ? games.filter(resembled) : []) {
+      const match = await Match.open(game, { state, history }, signal).catch(() => {});
+      if (!match) continue;
+      const side = match.outcome ? BOTH : match.position.player;
+      const link = {
+        text: `Open it in ${game.title}`,
+        href: addressOf("play", { ...match.address, side }),
+      };
+      const detail = `That is ${history ? "a game" : "a position"} of ${game.title}.`;
+      throw new Problem({ ...problem, detail, link });
+    }
+    throw problem;
   }
 
   /** The drawn position. The side to move stays, unless the user or the pieces say otherwise. */

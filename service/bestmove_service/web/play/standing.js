@@ -2,6 +2,7 @@
 
 import { lookOf } from "../board/looks.js";
 import { capital, count } from "../words.js";
+import { scoreOf, titleOf } from "./record.js";
 
 const ENDINGS = {
   checkmate: "Checkmate.",
@@ -16,33 +17,54 @@ const ENDINGS = {
 
 const pegsOf = ({ board }) => board.flatMap((mark, index) => (mark ? [index] : []));
 
-export function standing({ game, position }) {
-  const { outcome, player } = position;
-  if (game.players.length && !outcome) return `${capital(player)} to move`;
-  if (game.players.length) return outcome === "draw" ? "A draw" : `${capital(outcome)} wins`;
+/** The heading. `you` is the user's side, if the user plays one against the engine. */
+export function standing({ game, position, outcome }, you) {
+  if (game.players.length) {
+    if (!outcome) return `${capital(position.player)} to move`;
+    if (outcome === "draw") return "A draw";
+    if (game.players.includes(you)) return outcome === you ? "You won" : "You lost";
+    return `${capital(outcome)} wins`;
+  }
   const pegs = pegsOf(position).length;
   if (outcome !== "stuck") return outcome ? "Solved" : `${count(pegs, "peg")} left`;
   return pegs > 1 ? `Stuck with ${pegs} pegs` : "One peg, in the wrong hole";
 }
 
-/** The line under the heading. */
-export function commentary(match, enginesTurn) {
-  const { game, position, history } = match;
-  const latest = history.length ? `Move ${history.length} was ${history.at(-1)}. ` : "";
-  if (position.done) return `${latest}${ending(match)}`;
-  if (game.players.length) return `${latest}It is ${enginesTurn ? "the engine's" : "your"} turn.`;
+const isPass = ({ name }) => name.toLowerCase() === "pass";
+
+/** The latest move, in a sentence; nothing before the first. */
+export function latestMove(match) {
+  const { played, position, outcome } = match;
+  const move = played.at(-1);
+  if (!move) return "";
+  if (!move.player) return `Move ${played.length} was ${move.name}.`;
+  const did = isPass(move) ? "passed" : `played ${titleOf(match, played.length - 1)}`;
+  const again = !outcome && position.player === move.player ? ", and moves again" : "";
+  return `${capital(move.player)} ${did}${again}.`;
+}
+
+/** What comes next: the end's cause, whose turn it is, or a puzzle's rules. */
+export function prospect(match, enginesTurn) {
+  const { game, position, played } = match;
+  if (match.outcome) return ending(match);
+  if (enginesTurn) return "It is the engine's turn.";
+  if (game.players.length)
+    return position.moves.every(isPass) ? "You have no move, and must pass." : "It is your turn.";
   const goal = goalName(game) ? `, on ${goalName(game)}` : "";
-  return latest || `Jump a peg over another, into a hole. Leave one peg${goal}.`;
+  return played.length ? "" : `Jump a peg over another, into a hole. Leave one peg${goal}.`;
 }
 
 /** Why a finished game is over. */
-export function ending({ game, position }) {
+export function ending(match) {
+  const { game, position, outcome, result, resigned } = match;
+  const loser = game.players.find((side) => side !== outcome);
+  if (result)
+    return resigned ? `${capital(loser)} resigned.` : `The game ended there, ${scoreOf(match)}.`;
   const [last, ...others] = game.players.length ? [] : pegsOf(position);
   if (last !== undefined && !others.length) {
     const missed = position.outcome === "stuck" ? `, and the goal is ${goalName(game)}` : "";
     return `The last peg is on ${game.cells[last].name}${missed}.`;
   }
-  const loser = game.players.find((side) => side !== position.outcome);
   const decided = position.ending === "no_moves" && game.players.includes(position.outcome);
   if (decided && lookOf(game).near) return `${capital(loser)} has no move left.`;
   return Object.hasOwn(ENDINGS, position.ending) ? ENDINGS[position.ending] : "";
@@ -53,11 +75,11 @@ export const goalName = ({ goals, cells }) =>
   goals.length === 1 ? cells[goals[0]].name : undefined;
 
 /** A cell's highlight classes, for `Board.annotate`: winning, in check, or the latest move. */
-export function highlights({ position, last }, index) {
+export function highlights({ position, played }, index) {
   const won = position.outcome === "solved" && position.board[index];
   return [
     (won || position.winning_cells?.includes(index)) && "winning",
     position.check?.includes(index) && "checked",
-    last?.name && last.to === index && "latest",
+    [played.at(-1)?.from, played.at(-1)?.to].includes(index) && "latest",
   ];
 }

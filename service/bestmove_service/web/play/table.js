@@ -18,13 +18,13 @@ export class Table {
   #discarded = []; // {match, seed, side, given}: each was left for one with `given` moves made
 
   /**
-   * The `view` may have `pressed(index)`, for a cell, and `hasMoved(since)`, where not every move
-   * is the user's. Its `render()` is called after each change,
-   * its `halt()` when the match is to be left, and its `arrive(match)` with each that is begun.
+   * The `view` may have a `Board`'s handlers, and `hasMoved(since)`, where not every move is the
+   * user's. Its `render()` is called after each change, its `halt()` when the match is to be left,
+   * and its `arrive(match, fresh)` with each that is begun; a `fresh` one is not yet anyone's game.
    */
   constructor(section, view) {
     [this.#section, this.#controls, this.#view] = [section, find("form", section).elements, view];
-    this.board = new Board(find(".board", section), view.pressed);
+    this.board = new Board(find(".board", section), view);
     this.request = new LatestRequest(() => this.match && view.render());
     const { start, restart } = this.#controls;
     start.addEventListener("change", () => this.begin({ state: start.value }));
@@ -45,10 +45,11 @@ export class Table {
   open(game, { model = "", goal, ...position }) {
     this.#offerModels(game, model);
     [this.match, this.#discarded] = [undefined, []];
+    this.board.flipped = false;
     this.#section.classList.add("loading");
     const arrive = (match) => {
       this.#section.classList.remove("loading");
-      this.#arrive(match);
+      this.#arrive(match, !match.played.length && match.start === game.opening);
     };
     const load = async (signal) => {
       try {
@@ -82,7 +83,7 @@ export class Table {
       const begun = await make(signal);
       this.#discardFor(begun);
       prepare(begun);
-      this.#arrive(begun);
+      this.#arrive(begun, !begun.played.length || Boolean(begun.last));
     });
   }
 
@@ -97,7 +98,7 @@ export class Table {
     const { match, seed, side } = this.#discarded.pop();
     this.seed = seed;
     if (side) this.#controls.side.value = side;
-    this.#view.arrive(new Match(match.game, match.start, match.history, match.position));
+    this.#view.arrive(match.with({}), false);
   }
 
   show(match) {
@@ -130,7 +131,7 @@ export class Table {
   /** Saves the present game for Undo and Back, unless it is the same start with no move made. */
   #discardFor(begun) {
     const { match, seed } = this;
-    const given = begun.history.length === 1 ? 1 : 0; // a pasted game's moves are the user's own
+    const given = begun.last ? 1 : 0; // a random first move; a pasted game's are the user's own
     const sameStart = match.start === begun.start;
     if (sameStart && this.justBegun) this.#discarded.at(-1).given = given;
     else if (!sameStart || this.#hasMovedSince(0)) {
@@ -139,9 +140,9 @@ export class Table {
     }
   }
 
-  #arrive(match) {
+  #arrive(match, fresh) {
     this.seed = newSeed();
-    this.#view.arrive(match);
+    this.#view.arrive(match, fresh);
   }
 
   /** Fills the list of models. Play does not wait for it, since the registry may be down. */

@@ -1,10 +1,11 @@
 // Watch: the engine plays by itself.
 
 import { keepAddress } from "../address.js";
-import { enable, fill, find, html, onPress, say } from "../dom.js";
+import { enable, find, onPress, say } from "../dom.js";
 import { LatestRequest } from "../requests.js";
-import { capital, count } from "../words.js";
-import { ending, goalName, highlights, standing } from "./standing.js";
+import { capital } from "../words.js";
+import { listMoves } from "./moves.js";
+import { ending, goalName, highlights, latestMove, standing } from "./standing.js";
 import { Table } from "./table.js";
 
 const PAUSES_MS = [2000, 1200, 700, 350, 120]; // by the speed's slider
@@ -60,8 +61,8 @@ async function think(match, signal) {
   const answer = await match.ask({ ...table.engine, budget, step: true }, signal);
   proof = answer.proven && { line: answer.line.slice(1) };
   reasoning = proof
-    ? `Version ${answer.model.version} has proven ${result(match, answer)}, and keeps to its line.`
-    : `Version ${answer.model.version} chose ${answer.name}, with no proof yet.`;
+    ? `The engine has proven ${result(match, answer)}, and keeps to its line.`
+    : `The engine chose ${answer.name}.`;
   return match.after(answer, answer.next);
 }
 
@@ -83,18 +84,12 @@ function render() {
   const { match, model } = table;
   const { done } = match.position;
   table.board.annotate((index) => ({ looks: highlights(match, index) }));
-  table.announce(
-    standing(match),
-    done ? `After ${count(match.history.length, "move")}. ${ending(match)}` : reasoning,
-  );
+  table.announce(standing(match), done ? `${latestMove(match)} ${ending(match)}` : reasoning);
   table.showStart();
   say(controls.run, running ? "Pause" : "Start");
   enable(controls.run, !done);
   enable(controls.step, !done && !thinking.busy && !running);
-  fill(
-    find("#moves"),
-    match.history.map((name) => html("li", {}, name)),
-  );
+  listMoves(find("#moves"), match);
   keepAddress("watch", { ...match.fields, model, search: controls.search.checked ? "on" : "off" });
 }
 

@@ -1,112 +1,97 @@
-// The latest training run, followed until it ends, and then what the gate says of its model.
+// A game's training runs: the list, and one of them in full, which is followed until it ends.
 
-import { call } from "../api.js";
 import { drawCurves } from "../curves.js";
-import { enable, fill, find, onPress, prose, say } from "../dom.js";
+import { button, enable, find, html, onPress, prose, redraw, say, table } from "../dom.js";
 import { explainGate, standing } from "../models/gate.js";
-import { trialLinks } from "../models/version.js";
-import { LatestRequest, Poll } from "../requests.js";
+import { recordOf } from "../models/listing.js";
+import { trialLinks, versionLink } from "../models/version.js";
+import { LatestRequest } from "../requests.js";
 import { callWithToken } from "../token.js";
+import { capital, count, moment, percent } from "../words.js";
 
-const [POLL_MS, GATE_POLL_MS] = [500, 3000];
-const LIVE = ["running", "stopping", "saving"];
 const panel = find("#run");
 const [heading, status, stop] = ["h2", "[role=status]", "#stop"].map((each) => find(each, panel));
 const request = new LatestRequest();
-const poll = new Poll();
-let run;
+let shown; // the run in the panel
+let timed; // {id, round, at}: when this page first saw that run finish a round
+let pace; // the milliseconds that its rounds have taken since
 
-/** Fires `change` with each piece of news. Its `detail` is whether the run has just ended. */
-export const runs = new EventTarget();
+/** Fires `change` when a run has been asked to stop. */
+export const stops = new EventTarget();
 
-export const isTraining = () => LIVE.includes(run?.state);
+export const isLive = ({ state }) => ["running", "stopping", "saving"].includes(state);
 
-/** Finds and follows the latest run, which may be from another tab or for another game. */
-export function findRun() {
-  request.run(async (signal) => {
-    const reply = await callWithToken("GET", "training-runs", { signal, quiet: true });
-    follow(reply.runs[0]);
-  });
+export const focusRun = () => heading.focus();
+
+/** Shows `runs`, and the `chosen` one in full. The `listing` has the versions that they saved. */
+export function showRuns(runs, chosen, listing, choose) {
+  const saved = ({ version }) => listing && recordOf(listing, version);
+  const row = (run) => [
+    button(run.name, () => choose(run.id), run === chosen ? "link current" : "link"),
+    moment(run.started_at),
+    capital(run.state),
+    saved(run) && versionLink(saved(run)),
+    saved(run) && percent(saved(run).grade.score),
+  ];
+  const gist = runs.map((run) => [run.id, run.state, run === chosen, saved(run)?.grade.score]);
+  find("#runs").hidden = !runs.length;
+  redraw(find("#runs"), gist, () => [
+    html("h2", {}, "Runs"),
+    table(["Run", "Started", "State", "Version", "Exam score"], runs.map(row)),
+  ]);
+  [shown, panel.hidden] = [chosen, !chosen];
+  if (chosen) showRun(chosen, saved(chosen), Boolean(listing));
+  else request.cancel();
 }
 
-/** Turns to a run that has just been started. */
-export function showRun(started) {
-  request.cancel();
-  follow(started);
-  heading.focus();
-}
-
-export function leaveRun() {
-  request.cancel();
-  follow(undefined);
-}
-
-function follow(latest) {
-  hear(latest);
-  if (!isTraining()) return;
-  const ask = (signal) => callWithToken("GET", `training-runs/${run.id}`, { signal, quiet: true });
-  poll.start(POLL_MS, ask, hear, (problem) => report(`${problem.message} Trying again…`));
-}
-
-function hear(latest) {
-  const before = run;
-  run = latest;
-  if (!isTraining()) poll.stop();
-  panel.hidden = !run;
-  if (run) render(before);
-  if (run?.version) followGate(run);
-  const ended = LIVE.includes(before?.state) && Boolean(run) && !isTraining();
-  runs.dispatchEvent(new CustomEvent("change", { detail: ended }));
-}
-
-function report(text) {
-  if (status.textContent !== text.replaceAll("`", "")) fill(status, prose(text));
-}
-
-function render(before) {
-  const { game, name, state, round, curve, version, hyperparameters } = run;
+function showRun(run, record, listed) {
+  const { id, game, name, state, round, curve, hyperparameters } = run;
   const { rounds } = hyperparameters;
   say(heading, `${name} · ${game}`);
-  Object.assign(find("progress", panel), { max: rounds, value: round, hidden: !isTraining() });
+  Object.assign(find("progress", panel), { max: rounds, value: round, hidden: !isLive(run) });
+  say(find("#run-round"), state === "running" ? describeRound(run, rounds) : "");
   const sayings = {
     running: { 0: "Starting…", [rounds]: "Writing the model…" }[round] ?? "Training…",
     stopping: "Stopping…",
     saving: "Sitting the registry's exam…",
-    saved: `Saved as version ${version}.`,
+    saved: describeSaved(run, record, listed),
     failed: `It failed, and nothing was saved. ${run.detail}`,
   };
-  report(sayings[state] ?? run.detail);
+  const said = sayings[state] ?? run.detail;
+  redraw(status, said, () => prose(said));
   panel.dataset.state = state;
-  if (!isTraining() && document.activeElement === stop) heading.focus();
-  stop.hidden = !isTraining();
+  if (!isLive(run) && document.activeElement === stop) heading.focus();
+  stop.hidden = !isLive(run);
   enable(stop, state === "running");
-  if (run.id === before?.id && state === before.state && round === before.round) return;
-  fill(find("#run-verdict"));
-  fill(find("#run-curves"), drawCurves([curve], rounds));
-  fill(find("#run-links"), version && trialLinks(game, version));
+  redraw(find("#run-curves"), [id, curve], () => drawCurves([curve], rounds));
+  redraw(find("#run-result"), [id, record?.gate], () => [
+    record && explainGate(game, record.gate.reasons, record.card),
+    record &&
+      html("div", { class: "buttons" }, versionLink(record), trialLinks(game, record.version)),
+  ]);
 }
 
-/** Polls the saved version's verdict, which a switch or a rollback may change after the run. */
-function followGate({ game, version, started_at, detail }) {
-  const ask = (signal) => call("GET", `models/${game}/${version}`, { signal, quiet: true });
-  let said;
-  const heard = ({ gate, created_at }) => {
-    const known = new Date(created_at) < new Date(started_at);
-    const saved = known ? detail : `Saved as version ${version}.`;
-    report(`${saved} It ${standing(gate)}.`);
-    if (said !== JSON.stringify(gate)) fill(find("#run-verdict"), explainGate(game, gate.reasons));
-    said = JSON.stringify(gate);
-  };
-  poll.start(GATE_POLL_MS, ask, heard, ({ code }) => {
-    if (code !== "unknown_model") return;
-    poll.stop();
-    report(`It was saved as version ${version}, which has since been pruned.`);
-    for (const part of ["#run-verdict", "#run-links"]) fill(find(part));
-  });
+/** The round, and the time left at the pace that this page has seen, whatever the clocks say. */
+function describeRound({ id, round }, rounds) {
+  if (timed?.id !== id || !timed.round) [timed, pace] = [{ id, round, at: performance.now() }, 0];
+  else if (round > timed.latest) pace = (performance.now() - timed.at) / (round - timed.round);
+  timed.latest = round;
+  const seconds = Math.ceil((pace * (rounds - round)) / 1000);
+  const left = seconds < 90 ? count(seconds, "second") : count(Math.round(seconds / 60), "minute");
+  return `Round ${Math.min(round + 1, rounds)} of ${rounds}${seconds ? `, about ${left} left` : ""}.`;
+}
+
+function describeSaved({ version, started_at, detail }, record, listed) {
+  if (!record)
+    return `Saved as version ${version}${listed ? ", which has since been pruned" : ""}.`;
+  const known = new Date(record.created_at) < new Date(started_at);
+  const score = `It scores ${percent(record.grade.score)} in the exam`;
+  return `${known ? detail : `Saved as version ${version}.`} ${score}, and ${standing(record.gate)}.`;
 }
 
 onPress(stop, () =>
   request.run(async (signal) => {
-    follow(await callWithToken("DELETE", `training-runs/${run.id}`, { signal }));
+    await callWithToken("DELETE", `training-runs/${shown.id}`, { signal });
+    stops.dispatchEvent(new Event("change"));
   }),
 );

@@ -1,35 +1,41 @@
 // Train: a form that starts a run on the server, and shows the command that does the same.
 
-import { keepAddress } from "../address.js";
+import { addressOf, keepAddress } from "../address.js";
 import { call } from "../api.js";
-import { enable, fill, find, offer, onSubmit, prose, say } from "../dom.js";
+import { knownGame } from "../catalogue.js";
+import { enable, fill, find, html, offer, onSubmit, prose, redraw } from "../dom.js";
+import { listAll } from "../models/listing.js";
 import { LatestRequest, Poll } from "../requests.js";
 import { snippet } from "../snippet.js";
-import { callWithToken, hasToken, may, offerToken, tokens } from "../token.js";
+import { callWithToken, may, offerToken, tokens, whyNot } from "../token.js";
 import { versionName } from "../words.js";
 import { asCommand, makeField } from "./fields.js";
-import { findRun, isTraining, leaveRun, runs, showRun } from "./run.js";
+import { focusRun, isLive, showRuns, stops } from "./run.js";
 
-const POLL_MS = 3000;
+const POLL_MS = 1000;
 const form = find("#training");
 const { label, from, recipe, seed, begin } = form.elements;
 const request = new LatestRequest(() => render());
 const poll = new Poll();
 const edits = new Map();
-let offered; // {enabled, running, game, methods, continued}, while the view is open
+let offered; // {enabled, game, methods, continued}, while the view is open
+let news = { runs: [] }; // {running, runs, listing}
+let chosenRun; // the id of the run to show, if it is not the game's latest
 let fields = [];
 let drawnFor; // the game whose fields these are; they keep their values while the view is away
 let picked; // the method that the user chose, if any
 
 export function open({ game }, address) {
-  keepAddress("train", { game, from: address.from });
+  chosenRun = Number(address.run) || undefined;
+  keepAddress("train", { game, from: address.from, run: chosenRun });
   form.hidden = true;
   request.run(
     async (signal) => {
-      const { games, ...server } = await call("GET", "training-methods", { signal });
+      const { games, enabled, running } = await call("GET", "training-methods", { signal });
       const listing = await listVersions(game, signal);
       signal.throwIfAborted();
-      offered = { ...server, ...games.find((each) => each.game === game) };
+      offered = { enabled, ...games.find((each) => each.game === game) };
+      news = { running, runs: [], listing };
       if (drawnFor !== game) {
         [drawnFor, picked] = [game, undefined];
         edits.clear();
@@ -37,9 +43,8 @@ export function open({ game }, address) {
       offerParents(listing, address.from);
       drawMethods();
       form.hidden = false;
-      offerToken(server.enabled);
-      followToken();
-      if (server.enabled) watchForRuns();
+      offerToken(enabled && find("#train-token"));
+      follow();
     },
     { vital: true },
   );
@@ -49,20 +54,50 @@ export function close() {
   offered = undefined;
   request.cancel();
   poll.stop();
-  leaveRun();
+  showRuns([]);
   find("#running").hidden = true;
 }
 
 /** The game's versions, or undefined on failure: the form works while the registry is down. */
-const listVersions = (game, signal) =>
-  call("GET", `models/${game}`, { signal, quiet: true }).catch(() => {});
+const listVersions = (game, signal) => listAll(game, { signal }).catch(() => {});
+
+/** Polls the runs and the versions. Without a token, it can tell only whether a run is going on. */
+function follow() {
+  if (!offered) return;
+  const { game, enabled } = offered;
+  const ask = async (signal) => {
+    const options = { signal, quiet: true };
+    const allowed = enabled && may(game, "publish");
+    const { runs = [] } = allowed ? await callWithToken("GET", "training-runs", options) : {};
+    const running =
+      runs.some(isLive) || (enabled && (await call("GET", "training-methods", options)).running);
+    const listing = await listVersions(game, signal); // last, so that it has what a run has saved
+    signal.throwIfAborted();
+    return { running, runs, listing };
+  };
+  const heard = (latest) => {
+    news = latest;
+    if (latest.listing) offerParents(latest.listing, from.value);
+    render();
+  };
+  poll.start(POLL_MS, ask, heard, () => {});
+}
+
+function chooseRun(id) {
+  chosenRun = id;
+  keepAddress("train", { game: offered.game, from: from.value, run: id });
+  render();
+  focusRun();
+}
 
 function offerParents({ aliases = {}, versions = [] } = {}, chosen = "") {
   const choices = new Map([["", "Nothing: a new network"]]);
   if (aliases.active) choices.set("active", `The active version (v${aliases.active})`);
   for (const record of versions) choices.set(`${record.version}`, versionName(record));
   if (!choices.has(chosen)) choices.set(chosen, chosen); // whether it exists is for the server to say
-  offer(from, [...choices], chosen);
+  const text = JSON.stringify([...choices]);
+  if (text !== from.dataset.offered) offer(from, [...choices]); // or an open list would close
+  [from.dataset.offered, from.value] = [text, chosen];
 }
 
 /** The methods on offer. A run that starts from a model has its own defaults, and no shape. */
@@ -81,24 +116,6 @@ function drawFields() {
     fields.map(({ element }) => element),
   );
   showCommand();
-}
-
-const mayTrain = () => may(offered.game, "publish");
-
-function followToken() {
-  if (offered?.enabled && mayTrain()) findRun();
-  else leaveRun();
-}
-
-/** Polls whether a run is in progress, which needs no token. Following it needs one. */
-function watchForRuns() {
-  const ask = (signal) => call("GET", "training-methods", { signal, quiet: true });
-  const heard = ({ running }) => {
-    if (running && !offered.running && !isTraining()) followToken();
-    offered.running = running;
-    render();
-  };
-  poll.start(POLL_MS, ask, heard, () => {});
 }
 
 const plan = () => ({
@@ -125,35 +142,46 @@ function obstacle() {
   if (!offered.enabled) {
     return "Training is off here; `bestmove serve --training` turns it on. Or run this beside it:";
   }
-  if (!hasToken()) return "Give a token with the scope publish first.";
-  if (!mayTrain()) return `This token may not train ${offered.game}. That takes the scope publish.`;
-  return isTraining() || offered.running ? "One run at a time." : "";
+  return whyNot(offered.game, "publish", "train") || (news.running ? "One run at a time." : "");
 }
 
 function render() {
   if (!offered) return;
+  const { game } = offered;
   begin.hidden = !offered.enabled;
   enable(begin, !obstacle() && !request.busy);
-  fill(find("#training-note"), prose(obstacle()));
-  const how = mayTrain() ? "" : " Give a token with the scope publish to follow it.";
-  say(find("#running"), `A training run is going on.${how}`);
-  find("#running").hidden = !offered.running || isTraining();
+  redraw(find("#training-note"), obstacle(), () => prose(obstacle()));
+  const own = news.runs.filter((run) => run.game === game);
+  showRuns(own, own.find(({ id }) => id === chosenRun) ?? own[0], news.listing, chooseRun);
+  const elsewhere = news.runs.find(isLive)?.game;
+  const how = elsewhere ? "" : whyNot(game, "publish", "follow it");
+  find("#running").hidden = !news.running || elsewhere === game;
+  redraw(find("#running"), [elsewhere, how], () => [
+    "A training run is going on",
+    elsewhere && [
+      ", for ",
+      html(
+        "a",
+        { href: addressOf("train", { game: elsewhere }) },
+        knownGame(elsewhere)?.title ?? elsewhere,
+      ),
+    ],
+    `. ${how}`,
+  ]);
 }
 
 onSubmit(form, () => {
   if (obstacle() || request.busy) return;
   const body = plan();
   request.run(async (signal) => {
-    try {
-      showRun(await callWithToken("POST", "training-runs", { body, signal }));
-    } catch (problem) {
-      if (problem.code === "conflict" || problem.passing) findRun(); // a run may have begun
-      throw problem;
-    }
+    const run = await callWithToken("POST", "training-runs", { body, signal });
+    news = { ...news, running: true, runs: [run, ...news.runs.filter(({ id }) => id !== run.id)] };
+    chooseRun(undefined);
+    follow();
   });
 });
 from.addEventListener("change", () => {
-  keepAddress("train", { game: offered.game, from: from.value });
+  keepAddress("train", { game: offered.game, from: from.value, run: chosenRun });
   drawMethods();
 });
 recipe.addEventListener("change", () => {
@@ -164,10 +192,9 @@ form.addEventListener("input", () => {
   if (!request.busy) request.cancel(); // which also removes any notice about the form
   showCommand();
 });
-tokens.addEventListener("change", followToken);
-runs.addEventListener("change", async ({ detail: ended }) => {
-  if (offered && ended) offered.running = false;
+tokens.addEventListener("change", () => {
+  news = { ...news, runs: [] };
   render();
-  const listing = offered && ended && (await listVersions(offered.game));
-  if (listing && offered?.game === listing.versions[0]?.game) offerParents(listing, from.value);
+  follow();
 });
+stops.addEventListener("change", follow);

@@ -263,4 +263,4 @@ def test_a_network_sees_the_mover_below_with_its_king_on_the_right():
     ],
 )
 def test_a_position_is_quiet_unless_the_mover_is_in_check_or_wins_material(fen, quiet):
-    assert GAME.is_quiet(GAME.read(fen)) == quiet
+    assert bool(GAME.quiet_ends(GAME.read(fen), [[]])[0]) == quiet

@@ -11,7 +11,7 @@ from bestmove.matches.baselines import Material
 from bestmove.matches.play import at_random
 from bestmove.network.runtime import Network
 from tests.depth import one_in, scaled
-from tests.onnx_models import linear, nan_where, random_weights
+from tests.onnx_models import linear, nan_where, random_weights, untrained
 from tests.oracles import forced
 from tests.positions import CHESS as GAME
 from tests.positions import shared_lines
@@ -120,6 +120,21 @@ def test_the_best_lines_are_exact_and_a_bound_is_below_the_best(state, budget, l
     assert all(each.exact for each in ranking[: lines or 1])
     assert all(each.value < ranking[0].value for each in ranking if not each.exact)
     assert ranking == best_move(STARTER, state, budget=budget, lines=lines).ranking
+
+
+@pytest.mark.parametrize(
+    "fen",
+    [
+        "7k/8/8/8/8/8/R7/KR6 w - -",
+        "r1b1kb1r/pppp1ppp/5q2/4n3/3KP3/2N3PN/PPP4P/R1BQ1B1R b kq -",
+        "6k1/8/8/5K2/8/8/8/R7 w - -",
+        "k7/8/8/2K5/8/8/8/7R w - -",
+    ],
+)
+def test_a_mate_in_three_is_proven_even_by_a_network_that_knows_nothing(fen):
+    answer = best_move(Network(GAME, untrained(GAME)), GAME.read(fen))
+    assert answer.proven == "win"
+    assert len(answer.line) <= 5
 
 
 def test_a_quiet_mate_in_three_is_proven():
