@@ -208,8 +208,8 @@ def test_the_generated_typescript_client_compiles_and_plays_a_game(tmp_path, liv
     assert output.splitlines()[-1] == "xxoxo.o.. o"  # o blocks twice, and so makes its own line
 
 
-def test_the_plain_learner_in_the_manual_is_the_one_that_is_measured():
-    [settings] = map(tomllib.loads, blocks("docs/training.md", "toml"))
+def test_the_plain_learner_that_is_shown_is_the_one_that_is_measured():
+    [settings] = map(tomllib.loads, blocks("benchmarks/results.md", "toml"))
     assert settings == PLAIN | {"hidden": [10]}
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
+from itertools import islice
 from statistics import fmean
 from typing import Generic, NamedTuple, NotRequired, TypedDict
 
@@ -14,7 +15,7 @@ from bestmove.grading import chance
 from bestmove.grading.exams import questions
 from bestmove.grading.question import Question
 from bestmove.grading.strength import strength
-from bestmove.network.runtime import Evaluator, Network
+from bestmove.network.runtime import Evaluator, Network, random_play
 from bestmove.search import best_move, default_budget
 
 REVISION = 5  # goes up with any change to the exams or to how they are marked
@@ -75,6 +76,8 @@ def grade_attempts(network: Evaluator[S, A], attempts: list[Attempt[S, A]]) -> G
     states = [question.state for question in asked]
     if game.exam.generated:
         states += [state for question in asked for state in _from_both_sides(network, question)]
+        # With extra turns, the winner may be the mover in all of those.
+        states += islice(random_play(game), len(states))
     outputs = network.evaluate(states)
     result = Grade(
         exam=exam_id(game),

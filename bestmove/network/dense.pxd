@@ -27,7 +27,9 @@ cdef extern from "kernel.h" nogil:
     ctypedef void (*Forward)(
         const Net*, Bits*, int32_t*, const Bits*, const Fractions*, size_t, float*
     ) noexcept
-    void forward_baseline(const Net*, Bits*, int32_t*, const Bits*, const Fractions*, size_t, float*)
+    void forward_baseline(
+        const Net*, Bits*, int32_t*, const Bits*, const Fractions*, size_t, float*
+    )
     Forward fastest_forward()
     double logistic(double x)
 

@@ -33,6 +33,8 @@ def test_a_piece_is_dragged_and_a_king_castles_by_its_rook(player):
     player.move("d2-d3", "e8-h8")
     player.sees("Black played 5… O-O.")
     assert marked(player) == ["e8", "g8"]
+    player.page.keyboard.press("ArrowLeft")  # though the click has left the focus on the board
+    player.sees("White played 5. d3. The game stays as it is.")
     player.press("Flip the board")
     assert player.cell("a1").bounding_box()["y"] < player.cell("a8").bounding_box()["y"]
 
@@ -116,6 +118,11 @@ def test_the_engine_adds_no_move_to_a_pasted_game_or_after_a_change_of_side(play
     assert player.sent("best-move") == []
     player.press("Let the engine move")
     player.sees("White played 4. ")
+
+
+def test_a_records_result_stands_where_a_draw_could_have_been_claimed(player):
+    player.go("#/play?game=chess&side=both&result=white&history=" + "Nf3,Nf6,Ng1,Ng8," * 2)
+    player.sees("White wins")
 
 
 def test_a_chess_game_that_is_pasted_under_solitaire_offers_chess(player):

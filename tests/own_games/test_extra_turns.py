@@ -8,7 +8,9 @@ from hypothesis import strategies as st
 
 from bestmove import BestmoveError, best_move, check_game, find_game
 from bestmove.games.sampling import random_game
+from bestmove.grading.grades import grade
 from bestmove.grading.making.forward import make_exam
+from bestmove.grading.question import Question
 from bestmove.network.runtime import Network
 from bestmove_training.two_player.td_lambda import Ply, back_up
 from tests.depth import scaled
@@ -148,3 +150,24 @@ def test_a_long_run_of_extra_turns_in_a_lost_game_is_not_searched_in_every_order
     monkeypatch.setattr(game, "apply", lambda *move: applied.append(move) or apply(*move))
     assert best_move(network, state, budget=1, level="medium").action in game.actions(state)
     assert len(applied) < 10_000
+
+
+def test_a_sound_models_outputs_reach_both_ends_though_its_exam_shows_only_winners(monkeypatch):
+    game = Boxes(2, 3)
+    exam = [
+        Question(state, frozenset(game.actions(state)[:1])) for state, _ in random_game(game, 0)
+    ]
+    monkeypatch.setattr("bestmove.grading.grades.questions", lambda game: exam)
+    monkeypatch.setattr("bestmove.grading.grades.chance.floor", lambda game, lead: 0)
+    asked = {each.state for each in exam}
+    near = {game.apply(state, action) for state in asked for action in game.actions(state)}
+    near |= {game.apply(state, action) for state in near for action in game.actions(state)} | asked
+
+    class Sound:
+        dense = None
+
+        def evaluate(self, states):
+            return np.array([0.9 if state in near else -0.9 for state in states])
+
+    (network := Sound()).game = game
+    assert grade(network)["outputs"] == [-0.9, 0.9]

@@ -133,4 +133,5 @@ def test_its_checkers_starter_gives_way_to_todays_which_then_admits_its_like(
     assert "is now active" in bestmove("models", "upgrade", "checkers", "--activate").stdout
     Path("next.onnx").write_bytes(clamped(starter(CHECKERS).model))
     assert bestmove("models", "push", "checkers", "next.onnx", "--activate").exit_code == 0
-    assert released_registry.record(CHECKERS, "active").rating["low"] > 0
+    todays, active = (released_registry.record(CHECKERS, each).rating for each in (2, "active"))
+    assert 0 < todays["low"] < active["elo"] < todays["high"]

@@ -8,7 +8,7 @@ from libc.math cimport INFINITY, fabs, lrint
 from libc.stdlib cimport calloc, free
 from libc.string cimport memset
 
-from bestmove.games.bits cimport Bits, bit, count, lowest, take_lowest
+from bestmove.games.bits cimport Bits, bit, count, take_lowest
 from bestmove.games.puzzle cimport HOPELESS, MAX_CHILDREN, SOLVED, STUCK, UNDECIDED, PuzzleRules
 
 import numpy as np

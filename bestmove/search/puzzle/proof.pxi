@@ -103,7 +103,8 @@ cdef class ProofSearch:
         return NO_SOLUTION
 
     cdef tuple solution(self):
-        return tuple([self.rules.action(self.path[n], self.path[n + 1]) for n in range(self.length)])
+        steps = range(self.length)
+        return tuple([self.rules.action(self.path[n], self.path[n + 1]) for n in steps])
 
     cdef bint refute(self, Bits state, int depth) except -1 nogil:
         """Ask the rules, unless they have failed here or further down: they would fail again."""

@@ -23,14 +23,13 @@ class Clock:
     paused: float = field(default_factory=monotonic)  # when `pause` was last called from here
 
     @contextmanager
-    def search(self, effort: float, share: float) -> Iterator[NodeBudget]:
+    def search(self, effort: float, share: float, least: int = 0) -> Iterator[NodeBudget]:
         """The budget of a search: `effort` times a move's, within this share of the time left."""
         wanted = effort * self.movetime / 1000 if self.movetime else math.inf
         seconds = min(wanted, share * (self.end - monotonic()))
         going = seconds > 0 and self._may_go_on()
-        budget = NodeBudget(
-            round(effort * self.positions) if going else 0, seconds, self.end, self.pause
-        )
+        positions = max(round(effort * self.positions), least) if going and self.positions else 0
+        budget = NodeBudget(positions, seconds, self.end, self.pause)
         yield budget
         self.truncated |= not going or budget.truncated or (budget.out_of_time and seconds < wanted)
 

@@ -21,6 +21,7 @@ from bestmove.search.two_player.root import Focus, rank
 FIRST_EFFORT = 0.4  # for every position; the rest goes to those where the value swings
 SWINGING = 0.25  # the share of the positions that are then searched again, at most
 SWING = 0.07  # the least loss of value that gets a move searched again
+LEAST_POSITIONS = 400  # with fewer, a search may take any capture for a gain
 TABLE_ENTRIES = 2**19
 LONGEST_LINE = 16  # plies, unless it is a proof
 RESULTS: dict[int, Proof] = {1: "win", 0: "draw", -1: "loss"}
@@ -59,6 +60,7 @@ class _Hindsight(Generic[S, A]):
         ]
         self.memory = SearchMemory(min(clock.positions * len(self.states), TABLE_ENTRIES))
         self.others: list[list[Choice[A]]] = [[] for _ in self.states]  # the unplayed moves, ranked
+        self.starved: set[int] = set()  # the plies whose searches were too short to trust
 
     def search(self, plies: list[int], effort: float) -> None:
         for left, ply in reversed([*enumerate(plies, 1)]):
@@ -67,17 +69,25 @@ class _Hindsight(Generic[S, A]):
             state = game.without_harmless_past(self.states[ply])
             if others := [action for action in game.actions(state) if action not in played]:
                 focus = Focus(1 if game.tuning.review_share else None, among=others)
-                with self.clock.search(effort, 2 / (left + 1)) as budget:
+                with self.clock.search(effort, 2 / (left + 1), LEAST_POSITIONS) as budget:
                     ranking = rank(self.networks[ply], state, budget, focus, self.memory)
-                if not (self.clock.truncated and self.others[ply]):
+                cut_short = not budget.limit or budget.out_of_time
+                if not (cut_short and budget.nodes < LEAST_POSITIONS):
                     self.others[ply] = ranking
+                    self.starved.discard(ply)
+                elif not self.others[ply]:
+                    self.others[ply] = ranking
+                    self.starved.add(ply)
 
     def judged(self) -> list[Judged[A]]:
         choices, moves = self.others[-1], []
         for ply in reversed(range(len(self.actions))):
             played = self._played(ply, choices)
             choices = [played, *self.others[ply]]
-            moves.append(Judged.by_value(played, max(choices, key=_preference)))
+            move = Judged.by_value(played, max(choices, key=_preference))
+            if self.starved & {ply, ply + 1} and move.judgement in LOSSES and not move.proven:
+                move = replace(move, judgement="good")
+            moves.append(move)
         return moves[::-1]
 
     def _played(self, ply: int, replies: list[Choice[A]]) -> Choice[A]:

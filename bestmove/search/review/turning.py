@@ -17,8 +17,9 @@ def turning_point(game: Game[S, A], history: History, moves: list[Judged[A]]) ->
     last_chance = max((ply for ply in own if moves[ply].best.value > LOSING), default=0)
     since = [ply for ply in own if ply >= last_chance]
     # A game may slip away by small steps, or be lost on time in a sound position.
-    for plies, least in ((since, LOSSES["mistake"]), (own, LOSSES["inaccuracy"])):
-        costliest = max(plies, key=lambda ply: moves[ply].loss, default=None)
+    for plies, least in ((since, LOSSES["mistake"]), (own, 0)):
+        faults = (ply for ply in plies if moves[ply].judgement in LOSSES)
+        costliest = max(faults, key=lambda ply: moves[ply].loss, default=None)
         if costliest is not None and moves[costliest].loss >= least:
             return costliest
     return None

@@ -52,7 +52,7 @@ for _number in range(1, MAX_MOVES + 1):
 
 @cython.final
 cdef class SearchMemory:
-    """What a search learns, which the searches of one game may hand on. `entries` sizes the table."""
+    """What a search learns, which it may hand on to the next. `entries` is the table's size."""
 
     cdef TranspositionTable table
     cdef Ordering ordering
@@ -89,7 +89,8 @@ cdef class AlphaBeta:
         self.budget = budget
         self.accumulator = Accumulator(network.dense) if network.dense else None
         if memory is None:
-            memory = SearchMemory(min(budget.limit, budget.seconds * ENTRIES_PER_SECOND, MAX_ENTRIES))
+            entries = min(budget.limit, budget.seconds * ENTRIES_PER_SECOND, MAX_ENTRIES)
+            memory = SearchMemory(entries)
         self.table, self.ordering = memory.table, memory.ordering
         self.corrections = memory.corrections
         self.table.begin_search()
@@ -194,8 +195,7 @@ cdef class AlphaBeta:
         cdef Entry entry = self.table.probe(self.position.key())
         cdef bint deep_enough = entry.depth >= depth and not self.exhaustive
         score = shift_mate(entry.score, -ply)
-        cdef bint is_proof = entry.flags & BY_RULES or abs(score) >= PROVEN
-        cdef bint usable = not pv_node and not (is_proof and self.position.keys_forget)
+        cdef bint usable = not pv_node and not (self.position.keys_forget and is_proof(&entry))
         if usable and entry.flags & (LOWER_BOUND if score >= beta else UPPER_BOUND):
             if entry.flags & BY_RULES:
                 return score
@@ -290,7 +290,8 @@ cdef class AlphaBeta:
         if here.excluded or (self.exhaustive and not by_rules):
             return best
         self.store(entry, depth, best, original_alpha, beta, by_rules)
-        if self.margin and here.static_eval != NO_EVAL and not (best > original_alpha and here.pv[0].order):
+        cdef bint by_capture = best > original_alpha and here.pv[0].order
+        if self.margin and here.static_eval != NO_EVAL and not by_capture:
             self.corrections.update(self.position.structure(), entry, here.static_eval, self.margin)
         return best
 
@@ -300,6 +301,7 @@ cdef class AlphaBeta:
         """The score of the move that has just been made, which was at `place` in the order."""
         cdef Frame* parent = &self.stack[self.position.ply - 1]
         cdef int reduction = 0, spared, score
+        # In a search for a mate, a last move that cannot mate is not even counted.
         if self.exhaustive and depth == 1 and alpha >= PROVEN and not self.may_be_over():
             return self.inexact(ONE)
         parent[1].expects_cut = place or not (parent.expects_cut or beta - alpha > 1)
@@ -410,7 +412,9 @@ cdef class AlphaBeta:
         cdef bint known = entry.move and entry.flags & LOWER_BOUND and entry.depth + 3 >= depth
         return known and depth >= SINGULAR_DEPTH and abs(entry.score) < ONE
 
-    cdef int search_others(self, Entry entry, int depth, int beta, bint unsettled) except FAILED nogil:
+    cdef int search_others(
+        self, Entry entry, int depth, int beta, bint unsettled
+    ) except FAILED nogil:
         """A null-window search of every move but the table's."""
         cdef Frame* here = &self.stack[self.position.ply]
         here.excluded = entry.move

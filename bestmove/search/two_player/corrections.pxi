@@ -22,7 +22,8 @@ cdef class Corrections:
             return
         cdef double found = (entry.score - entry.static_eval) / (room(entry.static_eval) + 1e-3)
         cdef double limit = CORRECTION_LIMIT * margin
-        error[0] += <int>((max(-limit, min(found, limit)) - error[0]) * entry.depth * CORRECTION_RATE)
+        found = max(-limit, min(found, limit))
+        error[0] += <int>((found - error[0]) * entry.depth * CORRECTION_RATE)
 
 
 cdef inline double room(int score) noexcept nogil:

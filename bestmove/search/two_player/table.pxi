@@ -18,14 +18,21 @@ cdef struct Entry:
 
 @cython.final
 cdef class TranspositionTable:
+    """A proof may rest on the moves before its search's root, by which a repetition draws.
+
+    So it is filed under a check that is salted for that search, and no later one finds it.
+    """
+
     cdef Zeros memory
     cdef uint8_t age
+    cdef uint32_t salt
 
     def __init__(self, entries):
         self.memory = Zeros(max(int(entries), MIN_ENTRIES), sizeof(Entry))
 
     cdef void begin_search(self) noexcept:
         self.age += AGE
+        self.salt += 1
 
     cdef inline Entry* slot(self, Bits key) noexcept nogil:
         return <Entry*>self.memory.data + (<Bits><uint32_t>key * self.memory.length >> 32)
@@ -33,21 +40,25 @@ cdef class TranspositionTable:
     cdef inline Entry probe(self, Bits key) noexcept nogil:
         """The position's entry, or an empty one if it is not known."""
         cdef Entry entry = self.slot(key)[0]
-        if entry.check != key >> 32:
-            return Entry(check=key >> 32, score=0, static_eval=0, move=0, depth=0, flags=0)
-        if self.is_old(&entry):  # a draw by the rules may have needed that search's earlier moves
-            entry.flags &= ~BY_RULES
-        return entry
+        if entry.check == self.check_of(key, &entry):
+            return entry
+        return Entry(check=0, score=0, static_eval=0, move=0, depth=0, flags=0)
 
     cdef inline void store(self, Bits key, Entry entry) noexcept nogil:
-        """Store the entry, unless its slot holds this search's much deeper one of another position."""
+        """Store the entry, unless this search has put a much deeper one of another position."""
         cdef Entry* slot = self.slot(key)
-        if slot.check == entry.check or slot.depth <= entry.depth + REPLACE_DEPTH or self.is_old(slot):
-            entry.flags = entry.flags % AGE | self.age
+        cdef bint recent = slot.flags ^ self.age < AGE
+        cdef bint precious = recent and slot.depth > entry.depth + REPLACE_DEPTH
+        if not precious or slot.check == self.check_of(key, slot):
+            entry.check, entry.flags = self.check_of(key, &entry), entry.flags % AGE | self.age
             slot[0] = entry
 
-    cdef inline bint is_old(self, Entry* entry) noexcept nogil:
-        return entry.flags ^ self.age >= AGE
+    cdef inline uint32_t check_of(self, Bits key, Entry* entry) noexcept nogil:
+        return key >> 32 ^ (self.salt if is_proof(entry) else 0)
+
+
+cdef inline bint is_proof(Entry* entry) noexcept nogil:
+    return entry.flags & BY_RULES or abs(entry.score) >= PROVEN
 
 
 cdef inline int bounded_eval(Entry* entry, int static_eval) noexcept nogil:

@@ -35,7 +35,7 @@ class Session:
         self._spins = {name: default for name, (default, _, _) in SPINS.items()}
         self._level, self._seed = BEST, secrets.randbits(32)
         self._thinking: Thinking | None = None
-        self._forget()
+        self._memory = _empty_memory(self._spins["Hash"])
         self._speaking = Lock()
 
     def run(self, lines: Iterable[str]) -> None:
@@ -74,18 +74,15 @@ class Session:
             _, least, most = SPINS[spin]
             if not (re.fullmatch("[0-9]{1,9}", value) and least <= int(value) <= most):
                 raise InvalidRequest(f"{spin} runs from {least} to {most}, not {quote(value)}.")
-            self._spins[spin] = int(value)
             if spin == "Hash":
-                self._forget()
+                self._memory = _empty_memory(int(value))
+            self._spins[spin] = int(value)
         elif name != "ponder":
             raise InvalidRequest(f"There is no option {quote(name)}.")
 
     def _ucinewgame(self, words: list[str]) -> None:
         self._state, self._seed = self._network.game.opening, secrets.randbits(32)
-        self._forget()
-
-    def _forget(self) -> None:
-        self._memory = SearchMemory(self._spins["Hash"] * ENTRIES_PER_MEGABYTE)
+        self._memory = _empty_memory(self._spins["Hash"])
 
     def _position(self, words: list[str]) -> None:
         game, self._state = self._network.game.without_claims(), None
@@ -125,3 +122,10 @@ class Session:
     def _say(self, line: str) -> None:
         with self._speaking:
             click.echo(printable(line))
+
+
+def _empty_memory(megabytes: int) -> SearchMemory:
+    try:
+        return SearchMemory(megabytes * ENTRIES_PER_MEGABYTE)
+    except MemoryError:
+        raise InvalidRequest(f"There is no room for a Hash of {megabytes} MB.") from None

@@ -36,7 +36,7 @@ def test_the_longest_match_has_no_opening_twice_and_few_that_lose_material(game)
 
 @pytest.mark.parametrize(
     ("ours", "theirs", "score"),
-    [(0.9, -0.6, 1), (-0.6, 0.9, 0), (0.9, 0.9, None), (0.9, None, None)],
+    [(1, -0.9, 1), (-0.9, 1, 0), (1, -0.6, None), (0.9, 0.9, None), (0.9, None, None)],
 )
 def test_a_game_ends_early_only_where_both_players_agree(ours, theirs, score):
     def saying(value):

@@ -36,7 +36,7 @@ def test_each_level_beats_the_one_below(weaker, stronger):
 @pytest.mark.parametrize("game", [CHECKERS, CHESS], ids=lambda game: game.id)
 def test_so_does_medium_in_the_large_games(game):
     players = (at_level(starter(game), level) for level in ("medium", "easy"))
-    assert sum(duel(game, *players, games=4)) >= 3
+    assert sum(duel(game, *players, games=12)) >= 9
 
 
 def test_each_level_solves_more_than_the_one_below():

@@ -214,3 +214,10 @@ def test_the_turning_point_is_the_losers_move_that_it_never_made_good(moves, tur
 )
 def test_a_decided_position_is_a_winning_chance_of_95_percent(game, state):
     assert best_move(starter(game), game.read(state), budget=20_000).chosen.value >= 0.9
+
+
+@pytest.mark.parametrize("limits", [{"budget": 0}, {"budget": 50}, {"deadline": 1e-9}])
+def test_a_starved_review_finds_no_blunder_in_a_book_opening(limits):
+    judged = reviewed(CHESS, "e4 e5 Nf3 Nc6 Bb5 a6 Ba4 Nf6 O-O Be7 Re1 b5 Bb3 d6 c3 O-O", **limits)
+    assert not {"mistake", "blunder"} & {each.judgement for each in judged.moves}
+    assert judged.turning_point is None

@@ -80,7 +80,7 @@ class EngineLabelled(Generic[S]):
             parts = list(pool.map(self.fetch, rng.choice(files, wanted, replace=False).tolist()))
         scored = Scored(*map(np.concatenate, zip(*parts, strict=True)))
         rows = scored.rows.view(f"V{scored.rows.shape[1]}")[:, 0].tolist()
-        allowed = np.array([row not in self.held_out for row in rows])
+        allowed = np.array([row not in self.held_out for row in rows], bool)
         figures = game_figures(scored.lengths.tolist(), scored.outcomes.tolist())
         return TrainingData(
             StoredRows(self.game, scored.rows[allowed]),

@@ -18,6 +18,7 @@ export class Board {
   #cells = [];
   #marks = [];
   #droppedOn; // the cell that a piece was dragged to, which it need not slide to again
+  #pointed = false; // whether the focus came by a click, so that left and right step through moves
   #walked; // {cell, x}: where the arrow keys last went, and the column that they keep to
 
   /**
@@ -29,6 +30,12 @@ export class Board {
     this.#pressed = pressed;
     element.role = "group";
     element.addEventListener("keydown", (event) => this.#walk(event));
+    element.addEventListener("pointerdown", () => {
+      this.#pointed = true;
+    });
+    element.addEventListener("focusout", ({ relatedTarget }) => {
+      this.#pointed &&= element.contains(relatedTarget);
+    });
     const index = (cell) => this.#cells.indexOf(cell);
     allowDragging(element, {
       lifted: (cell) => lifted(index(cell)),
@@ -159,6 +166,8 @@ export class Board {
 
   /** An arrow key goes along the row, or to the next row, to the cell that is most in line. */
   #walk(event) {
+    this.#pointed &&= ["ArrowLeft", "ArrowRight"].includes(event.key);
+    if (this.#pointed) return;
     const here = this.#layout?.places[this.#cells.indexOf(event.target)];
     if (!here || !Object.hasOwn(ARROWS, event.key) || event.altKey || event.metaKey) return;
     event.preventDefault();

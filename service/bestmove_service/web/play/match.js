@@ -2,9 +2,9 @@
 // and says what `position` they lead to. A match never changes; a move gives a new one.
 
 import { call } from "../api.js";
-import { lookOf } from "../board/looks.js";
-import { writeRecord } from "./record.js";
+import { scoreOf } from "./record.js";
 
+const CLAIMS = ["repetition", "no_progress"]; // draws that the players may not have claimed
 const REVIEW_SECONDS = 40; // the service gives it 30
 
 export class Match {
@@ -43,7 +43,7 @@ export class Match {
 
   /** The winner, "draw", or how a puzzle ended; nothing while the game goes on. */
   get outcome() {
-    return this.position.outcome ?? this.result;
+    return this.result ?? this.position.outcome;
   }
 
   /** The request's fields that mean this position. */
@@ -63,8 +63,8 @@ export class Match {
   /** The same match with a result, unless it is none, or the rules have given theirs. */
   endedBy(result, resigned = false) {
     const { game, position } = this;
-    const counts =
-      game.players.length && !position.done && [...game.players, "draw"].includes(result);
+    const open = !position.done || CLAIMS.includes(position.ending);
+    const counts = game.players.length && open && [...game.players, "draw"].includes(result);
     return this.with(counts ? { result, resigned } : { result: undefined, resigned: false });
   }
 
@@ -80,7 +80,8 @@ export class Match {
 
   review(options, signal) {
     // Only a record can tell the service who lost a game that the rules did not end.
-    const told = this.result && lookOf(this.game).record && { history: writeRecord(this) };
+    const actions = this.played.map(({ action }) => action);
+    const told = this.result && { history: `[Result "${scoreOf(this)}"]\n${actions.join(", ")}` };
     const body = { ...this.fields, ...told, ...options };
     return call("POST", "review", { body, signal, seconds: REVIEW_SECONDS });
   }
@@ -93,8 +94,8 @@ export class Match {
   }
 
   after(move, position) {
-    const { name, from, to } = this.moveFor(move.action);
-    const played = [...this.played, { name, from, to, player: this.position.player }];
+    const { action, name, from, to } = this.moveFor(move.action);
+    const played = [...this.played, { action, name, from, to, player: this.position.player }];
     return this.with({ played, position, last: move });
   }
 
