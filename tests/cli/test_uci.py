@@ -63,23 +63,7 @@ def test_it_takes_the_guides_settings_for_lichess_bot_and_keeps_its_table_for_a_
 def test_a_mate_from_an_earlier_search_is_not_trusted_through_a_repetition(engine):
     board, limit = chess.Board("3k4/8/2K5/8/8/8/8/4R3 b - - 0 1"), Limit(nodes=20_000)
     moves = "d8c8 e1f1 c8d8 f1e1 d8c8 e1f1 c8d8 f1g1 d8e7 c6c5 e7d7 g1g2 d7d8 g2g1 d8c8"
-    for move in [
-        "d8c8",
-        "e1f1",
-        "c8d8",
-        "f1e1",
-        "d8c8",
-        "e1f1",
-        "c8d8",
-        "f1g1",
-        "d8e7",
-        "c6c5",
-        "e7d7",
-        "g1g2",
-        "d7d8",
-        "g2g1",
-        "d8c8",
-    ]:
+    for move in moves.split():
         board.push_uci(move)
     assert engine.analyse(chess.Board(board.fen()), limit)["score"].relative == Mate(3)
     assert engine.analyse(board, limit)["score"].relative < Mate(3)

@@ -54,6 +54,8 @@ class Hyperparameters:
 class NetworkSettings(Hyperparameters, ABC):
     """The settings of a method that trains a network, with warm-up and cosine rate decay."""
 
+    weight_decay: ClassVar[float] = 0  # AdamW's
+
     hidden: tuple[int, ...] = tunable(
         Field("widths", "The hidden layers' widths.", 1, 2048, served=256)
     )

@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from math import ceil
 from queue import SimpleQueue
-from typing import Any, Generic, Literal, cast
+from typing import Any, ClassVar, Generic, Literal, cast
 from urllib.parse import quote
 
 import numpy as np
@@ -48,6 +48,8 @@ FOCUS = 0.5  # the logit beyond which an error counts for less
 
 @dataclass(frozen=True, kw_only=True)
 class EngineLabels(NetworkSettings):
+    weight_decay: ClassVar[float] = 0.03  # without it, a long run's weights grow until it stalls
+
     optimiser: Literal["muon", "adam"] = "adam"  # Muon overweights rare inputs
     games: int = tunable(GAMES, 512)
     stock: int = tunable(
