@@ -39,7 +39,7 @@ class Tuning:
     spends_budget: bool = True
     small_mistakes: bool = True  # whether weaker levels choose moves by value, or only by rank
     # The share of the default budget that a review spends on each move; None solves the game.
-    review_share: float | None = 1 / 2
+    review_share: float | None = 0.6
 
 
 SMALL_TUNING = Tuning(small_mistakes=False, review_share=None)

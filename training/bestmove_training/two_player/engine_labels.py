@@ -38,11 +38,13 @@ REVISION = 1  # of `engine_games.py`; a new one begins a new stock
 FILE_GAMES = 64  # the most games in one file of the stock
 MOST_ENGINES = 4  # reading an engine's output takes Python a quarter of the engine's time
 # Stockfish scores every won position much the same, at 5 to 7 pawns. So as a lead grows through
-# WINNING, a label also counts the material, and how near a lone king is to being mated.
-WINNING, HIGHEST = (400, 650), 1000  # centipawns
+# WINNING, a label also counts the material. Against a lone king, it counts how near that is to being
+# mated, and no more of the score than MOPPING's end: the rest is noise that would hide the way.
+WINNING, MOPPING, HIGHEST = (400, 650), (150, 400), 1000  # centipawns
 PAWN_BONUS = 0.16  # a logit, as are the next
-EDGE_BONUS, NEARNESS_BONUS = 0.25, 0.12  # for each step from the centre, and nearer the other king
+EDGE_BONUS, NEARNESS_BONUS = 0.3, 0.15  # for each step from the centre, and nearer the other king
 LONE = 3  # pawns: the most material that a king may have beside it
+DEEPER = 1.2  # a full search by Stockfish finds so many times the lead that we do by its labels
 FOCUS = 0.5  # the logit beyond which an error counts for less
 
 
@@ -57,6 +59,10 @@ class EngineLabels(NetworkSettings):
     )
     depth: int = tunable(DEPTH, 1)
     exploration: float = tunable(EXPLORATION, 0.02)  # by the side that is ahead
+
+    @property
+    def logit_scale(self) -> float:
+        return DEEPER
 
     def data_source(self, network: Student) -> DataSource:
         return EngineLabelled(cast(UciGame[Any], network.game), self)
@@ -112,15 +118,19 @@ class EngineLabelled(Generic[S]):
 
 def target_logits(game: UciGame[S], scored: Scored) -> Floats:
     """The log-odds that the mover wins: Lichess's for the score, and more for a won position."""
-    lead = scored.centipawns.clip(-HIGHEST, HIGHEST)
-    side, winning = np.sign(lead), np.interp(np.abs(lead), WINNING, (0, 1))
+    side, lead = np.sign(scored.centipawns), np.abs(scored.centipawns)
     planes = scored.rows.view(">u8").reshape(len(lead), 2, game.piece_kinds)  # by side and kind
     winner, loser = np.where(side[:, None, None] < 0, planes[:, ::-1], planes).swapaxes(0, 1)
     worths = np.array(game.material[::64][: game.piece_kinds])
     more, less = np.bitwise_count(winner) @ worths, np.bitwise_count(loser) @ worths
     hunter, hunted = (np.array(divmod(np.log2(each[:, -1]), 8)) for each in (winner, loser))
     from_centre, apart = np.abs(hunted - 3.5).sum(axis=0), np.abs(hunted - hunter).sum(axis=0)
+    material = PAWN_BONUS * (more - less).clip(0)
     cornered = EDGE_BONUS * from_centre + NEARNESS_BONUS * (14 - apart)
-    bonus = PAWN_BONUS * (more - less).clip(0) + (less <= LONE) * cornered
-    logits: Floats = (LOGIT_PER_CENTIPAWN * lead + side * winning * bonus).astype(np.float32)
-    return logits
+
+    def label(ramp: tuple[int, int], highest: int, bonus: Floats) -> Any:
+        return LOGIT_PER_CENTIPAWN * lead.clip(max=highest) + np.interp(lead, ramp, (0, 1)) * bonus
+
+    mopping = label(MOPPING, MOPPING[1], material + cornered)
+    logits: Floats = side * np.where(less <= LONE, mopping, label(WINNING, HIGHEST, material))
+    return logits.astype(np.float32)
