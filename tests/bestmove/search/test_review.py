@@ -189,10 +189,7 @@ def test_a_mate_that_is_too_deep_for_the_search_is_carried_back_to_the_move_that
     ("moves", "turning_point"),
     [
         ("e4 e5 Qh5 Nc6 Qxe5+ Nxe5 f4 Nc6 g4 Qh4+ Kd1 Qxg4+", 4),  # and no later, hopeless move
-        (
-            "e4 e5 Nf3 Qh4 Nc3 Nc6 Nxh4",
-            5,
-        ),  # the queen was put there twice, and lost the second time
+        ("e4 e5 Ba6 Nf6 Bd3 Nc6 Ba6 bxa6", 6),  # the bishop was not taken the first time
         ("e4 e5 Nf3 Nc6", None),
         ("1. e4 e5 2. Nf3 Nc6 1-0", None),
     ],

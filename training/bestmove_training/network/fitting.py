@@ -43,7 +43,9 @@ class NetworkLearner(Learner):
             hidden_weights = slice(0, -2, 2)  # weights and biases alternate; the output's are last
             self.optimisers.append(Muon(others[hidden_weights]))
             del others[hidden_weights]
-        self.optimisers.append(torch.optim.AdamW(others, weight_decay=settings.weight_decay, fused=True))
+        self.optimisers.append(
+            torch.optim.AdamW(others, weight_decay=settings.weight_decay, fused=True)
+        )
 
     def evaluate(self, states: Sequence[Any]) -> NDArray[np.float64]:
         return self.network.evaluate(states)
