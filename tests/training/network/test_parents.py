@@ -24,7 +24,7 @@ def test_a_starter_is_read_back_with_its_shape_and_its_outputs(game):
     shipped, states = starter(game), list(islice(random_play(game), 50))
     network = read_parent(game, shipped.model)
     assert list(network.hidden) == shipped.card["hyperparameters"]["hidden"]
-    network = network.sharpened(shipped.card["hyperparameters"].get("sharpening", 1))
+    network = network.sharpened(methods(game)[shipped.card["method"]].logit_scale)
     assert network.evaluate(states) == pytest.approx(load_network(game).evaluate(states), abs=1e-4)
 
 

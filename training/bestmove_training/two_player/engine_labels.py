@@ -38,8 +38,8 @@ REVISION = 1  # of `engine_games.py`; a new one begins a new stock
 FILE_GAMES = 64  # the most games in one file of the stock
 MOST_ENGINES = 4  # reading an engine's output takes Python a quarter of the engine's time
 # Stockfish scores every won position much the same, at 5 to 7 pawns. So as a lead grows through
-# WINNING, a label also counts the material. Against a lone king, it counts how near that is to being
-# mated, and no more of the score than MOPPING's end: the rest is noise that would hide the way.
+# WINNING, a label also counts the material. Against a lone king, it counts how near that is to
+# mate, and no more of the score than MOPPING's end: the rest is noise that would hide the way.
 WINNING, MOPPING, HIGHEST = (400, 650), (150, 400), 1000  # centipawns
 PAWN_BONUS = 0.16  # a logit, as are the next
 EDGE_BONUS, NEARNESS_BONUS = 0.3, 0.15  # for each step from the centre, and nearer the other king
