@@ -2,7 +2,11 @@
 
 import os
 
+import pytest
+
 DEPTH = int(os.environ.get("TEST_DEPTH", "1"))
+
+deep = pytest.mark.skipif(DEPTH == 1, reason="`make test-deep` runs it")
 
 
 def scaled(count):

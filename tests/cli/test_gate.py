@@ -7,6 +7,7 @@ import pytest
 
 from bestmove.starters import starter
 from bestmove_registry import grader
+from tests.depth import deep
 from tests.onnx_models import clamped, not_dense, untrained
 from tests.positions import CHECKERS, CHESS
 from tests.processes import RELEASED
@@ -24,6 +25,7 @@ def test_the_earlier_chess_starter_is_refused_and_is_no_gain(bestmove):
     assert (again.exit_code, "The gate's match" in again.stderr) == (3, False)
 
 
+@deep
 def test_todays_checkers_starter_is_a_gain_though_it_scores_less_and_a_clamp_costs_it_nothing(
     bestmove, registry
 ):

@@ -4,6 +4,7 @@ import subprocess
 
 import pytest
 
+from tests.depth import deep
 from tests.processes import BIN, environment, free_port
 
 WORDS = [
@@ -37,6 +38,7 @@ def on_two_machines(tmp_path, *words):
         )
 
 
+@deep
 def test_two_processes_share_a_run_that_the_first_alone_keeps_and_resumes(tmp_path):
     leader, helper = on_two_machines(tmp_path, "--rounds", "3")
     next(line for line in leader.stderr if '"round":1,' in line)

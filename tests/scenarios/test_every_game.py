@@ -1,9 +1,11 @@
 """One life of a model, the same in every kind of game: pushed, gated, switched, cached, undone."""
 
 import onnx
+import pytest
 
 from bestmove import find_game
 from bestmove.starters import starter
+from tests.depth import deep
 from tests.onnx_models import untrained
 from tests.processes import eventually, free_port, redis_server
 
@@ -15,13 +17,18 @@ def renamed(model):
     return proto.SerializeToString()
 
 
-def test_a_model_is_pushed_gated_switched_cached_and_taken_back(deploy, tmp_path):
+@pytest.mark.parametrize(
+    "games",
+    [("solitaire-triangle", "tic-tac-toe", "chess"), pytest.param(("checkers",), marks=deep)],
+    ids=" ".join,
+)
+def test_a_model_is_pushed_gated_switched_cached_and_taken_back(deploy, tmp_path, games):
     with (
         redis_server(tmp_path, free_port()) as redis,
         deploy(BESTMOVE_REDIS_URL=redis.url) as one,
         deploy(BESTMOVE_REDIS_URL=redis.url) as other,
     ):
-        for game_id in ("solitaire-triangle", "tic-tac-toe", "checkers", "chess"):
+        for game_id in games:
             live_through(game_id, one, other)
 
 

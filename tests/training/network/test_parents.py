@@ -14,6 +14,7 @@ from bestmove_training.network.parents import read_parent
 from bestmove_training.plans import make_plan
 from bestmove_training.settings import Parent, methods
 from bestmove_training.starting import start_run
+from tests.depth import deep
 from tests.onnx_models import untrained
 from tests.positions import CHECKERS, CHESS, SOLITAIRE, TIC_TAC_TOE, TRIANGLE
 from tests.training.runs import finished
@@ -40,6 +41,7 @@ def test_every_method_that_trains_a_network_continues_at_a_lower_rate(game):
             assert gentle.learning_rate < methods(game)[method].learning_rate / 2
 
 
+@deep
 def test_self_play_from_the_solitaire_starter_stays_within_the_gates_tolerance():
     parent = read_parent(SOLITAIRE, starter(SOLITAIRE).model)
     given = {"method": "td", "hidden": parent.hidden}
