@@ -27,7 +27,8 @@ SMALL_POSITIONS, SMALL_PLIES = 10_000, 100  # the most in a game that is solved 
 MOVE_MICROSECONDS = 100_000  # what the default budget is meant to take
 LARGEST_BUDGET, LARGEST_MOVES = 100_000, 25  # a budget may be the first, or so many defaults
 MAX_SYMMETRIES = 16
-MATCH_SHARE, ONNX_BUDGET = 0.05, 3000
+MATCH_SHARE = 0.05
+LARGE_TUNING = Tuning(lines=1, reductions=True, futility_margin=0.2, onnx_budget=3000)
 # Microseconds for a position in the search, and for each line of the rules that it runs.
 SEARCH_COST, LINE_COST, TIMED_STATES = 2.5, 0.035, 60
 
@@ -152,7 +153,7 @@ class TwoPlayerGame(Game[S, A]):
 
     @cached_property
     def tuning(self) -> Tuning:  # type: ignore[override]
-        return SMALL_TUNING if self.small else Tuning(lines=1, onnx_budget=ONNX_BUDGET)
+        return SMALL_TUNING if self.small else LARGE_TUNING
 
     @cached_property
     def binary(self) -> bool:  # type: ignore[override]

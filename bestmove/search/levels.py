@@ -13,6 +13,7 @@ from typing import NamedTuple
 from bestmove.errors import InvalidRequest, quote
 from bestmove.games.game import AnyGame, Game
 from bestmove.games.interface.rules import A, S
+from bestmove.games.interface.settings import GameKind
 from bestmove.search.answer import Choice
 from bestmove.search.two_player.root import narrowed, quick_loss
 
@@ -108,7 +109,7 @@ def _equals(game: Game[S, A], state: S, ranking: Sequence[Choice[A]]) -> list[Ch
         return game.canonical(game.apply(state, choice.action))
 
     alike = [choice for choice in ranking if choice.worth == ranking[0].worth]
-    if not game.row_symmetries:
+    if game.kind == GameKind.LARGE:
         return alike
     best = set(map(result, alike))
     return [choice for choice in ranking if result(choice) in best]

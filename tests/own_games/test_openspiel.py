@@ -105,7 +105,10 @@ def test_the_guides_file_gives_a_board_and_takes_only_its_own_states(site):
             game.read(sent)
 
 
-MORRIS, MANCALA = (SpielGame(x, x, pyspiel.load_game(x)) for x in ("nine_mens_morris", "mancala"))
+MORRIS, MANCALA, HEX = (
+    SpielGame(name, name, pyspiel.load_game(name))
+    for name in ("nine_mens_morris", "mancala", "hex(board_size=5)")
+)
 
 
 @pytest.mark.parametrize("game", [MORRIS, MANCALA], ids=lambda game: game.id)
@@ -124,3 +127,25 @@ def test_the_search_encodes_a_position_as_training_does():
         packed = MANCALA.searchable(state).packed_features(MANCALA.features // 8 + 1)
         bits = [int.from_bytes(packed, "little") >> at & 1 for at in range(MANCALA.features)]
         assert bits == MANCALA.encode([state])[0].tolist()
+
+
+@pytest.mark.parametrize(
+    ("name", "images"),
+    [
+        ("hex(board_size=5)", 2),  # a mirror would change which cells touch
+        ("connect_four", 2),
+        ("breakthrough", 2),
+        ("gomoku(size=6)", 8),
+        ("chess", 0),
+        ("mancala", 0),
+    ],
+)
+def test_a_games_symmetries_are_found(name, images):
+    assert len(set(SpielGame(name, name, pyspiel.load_game(name)).row_symmetries)) == images
+
+
+@given(seed=st.integers(100, 999))
+def test_hexs_symmetry_gives_the_inputs_of_the_game_turned_half_round(seed):
+    for state, _ in random_game(HEX, seed):
+        twin = HEX.read(" ".join(["start", *(str(24 - each) for each in state.history)]))
+        assert (HEX.encode([state])[:, HEX.row_symmetries[1]] == HEX.encode([twin])).all()

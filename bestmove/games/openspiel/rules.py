@@ -19,6 +19,7 @@ from bestmove.games.interface.text import plain
 from bestmove.games.openspiel.boards import Step, find_board
 from bestmove.games.openspiel.observations import InputLayout, Observer, fit_orders, fit_thermometer
 from bestmove.games.openspiel.position import SpielPosition
+from bestmove.games.openspiel.symmetries import find_symmetries
 from bestmove.games.reading.turns import check_turn
 from bestmove.games.sampling import measure_shape
 from bestmove.games.two_player import TwoPlayerGame
@@ -120,6 +121,11 @@ class SpielGame(TwoPlayerGame[SpielState, int]):
             SEARCH_COST + INPUT_COST * self.features + ACTION_COST * measure_shape(self).branching
         )
         return usual * SLOW_RULES.get(self._name, 1)
+
+    @cached_property
+    def row_symmetries(self) -> list[tuple[int, ...]]:  # type: ignore[override]
+        """It takes seconds to find them, and only a large game's training needs them."""
+        return find_symmetries(self, self._board.places) if self._board and not self.small else []
 
     def describe_rules(self) -> Iterator[bytes]:
         yield self._description
