@@ -29,12 +29,9 @@ WRITTEN = re.compile(rf"{START}(?:[\s,]+[0-9]{{1,9}}){{0,{LONGEST_GAME}}}")
 SAMPLE_PLIES = 3000
 VARIED = 0.8  # a game is large if this share of the sampled positions differ
 # Microseconds for a position in the search, for each of its inputs, and for each action in it.
-SEARCH_COST, INPUT_COST, ACTION_COST = 2.2, 0.003, 0.02
-SLOW_RULES = {
-    "lines_of_action": 3,
-    "mnk": 10,
-    "othello": 1.7,
-}  # how many times longer they take than that
+SEARCH_COST, INPUT_COST, ACTION_COST = 1.4, 0.003, 0.02
+# How many times longer than that these take.
+SLOW_RULES = {"checkers": 1.6, "lines_of_action": 4, "mnk": 12, "othello": 2.3, "pentago": 1.4}
 
 
 @dataclass(frozen=True, slots=True)
