@@ -1,6 +1,7 @@
 """Dragging, the list of moves, results, and an engine that moves only when it is asked."""
 
 import io
+import re
 
 import chess.pgn
 import pytest
@@ -96,6 +97,15 @@ def test_a_resigned_game_is_lost_and_is_copied_as_a_record(arrive, live, address
         assert chess.pgn.read_game(io.StringIO(record)).end().board().fen() == read["state"]
     player.press("Undo")
     player.sees("It is your turn.")
+
+
+def test_a_change_of_side_does_not_win_a_resigned_game(player):
+    player.go(f"#/play?game=chess&side=white&history={ITALIAN}")
+    player.press("Resign")
+    player.sees("You lost")
+    player.field("You play").select_option("Black")
+    expect(player.page).to_have_url(re.compile("side=black"))
+    player.sees("You lost")
 
 
 def test_the_engine_adds_no_move_to_a_pasted_game_or_after_a_change_of_side(player):

@@ -18,11 +18,11 @@ const ENDINGS = {
 const pegsOf = ({ board }) => board.flatMap((mark, index) => (mark ? [index] : []));
 
 /** The heading. `you` is the user's side, if the user plays one against the engine. */
-export function standing({ game, position, outcome }, you) {
+export function standing({ game, position, outcome, resigned }, you) {
   if (game.players.length) {
     if (!outcome) return `${capital(position.player)} to move`;
     if (outcome === "draw") return "A draw";
-    if (game.players.includes(you)) return outcome === you ? "You won" : "You lost";
+    if (game.players.includes(you)) return outcome === you && !resigned ? "You won" : "You lost";
     return `${capital(outcome)} wins`;
   }
   const pegs = pegsOf(position).length;
