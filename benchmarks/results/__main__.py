@@ -40,6 +40,7 @@ TABLES = {
     "tabular": chess.tabular,
     "own-games": own_games.against_mcts,
     "levels": levels.ladder,
+    "chess-levels": engines.levels_against_release,
     "puzzle-levels": levels.puzzles,
     "review-proofs": reviews.proofs,
     "chess-reviews": chess_reviews.agreement,

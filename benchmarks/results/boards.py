@@ -29,7 +29,7 @@ def starters() -> Iterator[Row]:
             "game": f"`{game.id}`",
             "opening": f"solved in {milliseconds[0]:.0f} ms" if solved[0] else "not solved",
             "backward play": count(solved[1:]),
-            "median ms": f"{median(milliseconds[1:]):.1f}",
+            "median ms": f"{median(milliseconds[1:]):.2f}",
             "exam, alone": f"{shipped.grade['alone']:.1%}",
             "size": f"{len(shipped.model) / 1000:.0f} KB",
             "training, CPU-s": f"{shipped.card['training']['cpu_seconds']:,.0f}",

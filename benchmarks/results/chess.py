@@ -43,7 +43,7 @@ def puzzles() -> Iterator[Row]:
             "puzzles": kind,
             "first move right": count([each[0] for each in marks]),
             "every move right": count(list(map(all, marks))),
-            "median time for a move": f"{1000 * median(seconds):.0f} ms",
+            "median time for a move": f"{1000 * median(seconds):.1f} ms",
         }
 
 

@@ -25,9 +25,19 @@ def against_others() -> Iterator[Row]:
         ours, release = (_script(Path(folder), each) for each in (BESTMOVE, RELEASE))
         rivals = {RELEASE.name: (release, 200), "Ethereal 12": ("ethereal-chess", 100)}
         for name, (program, games) in rivals.items():
-            with ProcessPoolExecutor() as pool:
-                scores = list(pool.map(partial(_score, ours, program), range(games)))
-            yield {"against": name, **tally(scores)}
+            yield {"against": name, **_match(ours, program, games)}
+
+
+def levels_against_release() -> Iterator[Row]:
+    with TemporaryDirectory() as folder:
+        ours, release = (_script(Path(folder), each) for each in (BESTMOVE, RELEASE))
+        for level in ("easy", "medium", "hard"):
+            yield {"level": f"`{level}`", **_match(ours, release, 200, level)}
+
+
+def _match(ours: str, theirs: str, games: int, level: str | None = None) -> Row:
+    with ProcessPoolExecutor() as pool:
+        return tally(list(pool.map(partial(_score, ours, theirs, level), range(games))))
 
 
 def _script(folder: Path, contender) -> str:
@@ -39,16 +49,18 @@ def _script(folder: Path, contender) -> str:
     return str(script)
 
 
-def _score(ours: str, theirs: str, number: int) -> float:
-    engines = [_engine(each) for each in (ours, theirs)]
+def _score(ours: str, theirs: str, level: str | None, number: int) -> float:
+    """A game at a weaker level is played to its end, since a lead is often thrown away."""
+    engines = [_engine(each, level) for each in (ours, theirs)]
     for each in engines:
         each.new_game()
-    return play_game(CHESS, [partial(_move, x) for x in engines], 0, number, adjudicate=True).score
+    players = [partial(_move, each) for each in engines]
+    return play_game(CHESS, players, 0, number, adjudicate=not level).score
 
 
 @cache
-def _engine(program: str) -> Engine:
-    return Engine(program, {})
+def _engine(program: str, level: str | None) -> Engine:
+    return Engine(program, {"Level": level} if level else {})
 
 
 def _move(engine: Engine, state, history, seed) -> PlayedMove[str]:

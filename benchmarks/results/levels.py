@@ -17,7 +17,7 @@ def ladder() -> Iterator[Row]:
     for game in map(find_game, ("tic-tac-toe", "checkers", "chess")):
         network = load_network(game)
         for below, level in pairwise(LEVELS):
-            games = AT_FULL_BUDGET if level == "best" and game.compiled else GAMES
+            games = AT_FULL_BUDGET if level == "best" and game.budget.default else GAMES
             scores = duel(game, at_level(network, level), at_level(network, below), games)
             yield {"game": game.id, "level": f"`{level}`", "against": f"`{below}`", **tally(scores)}
 

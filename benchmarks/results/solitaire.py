@@ -128,6 +128,6 @@ def _summary(name: str, kind: str, solve: Callable[[int], Attempt], states: Sequ
         "proven": count(proven),
         "wrong proofs": str(sum(wrong)),
         "median positions": f"{median(nodes):,.0f}",
-        "median ms": f"{median(milliseconds):.1f}",
-        "p99 ms": f"{quantiles(milliseconds, n=100, method='inclusive')[-1]:,.0f}",
+        "median ms": f"{median(milliseconds):.2f}",
+        "p99 ms": f"{quantiles(milliseconds, n=100, method='inclusive')[-1]:,.1f}",
     }

@@ -57,7 +57,7 @@ def margin(game: Game[S, A], state: S, level: str) -> float:
     """How far below the best a level's move may be, if neither side is ahead."""
     if level == "hard" and game.position(state) in _first_positions(game):
         level = "medium"  # for the sake of variety
-    return PLAUSIBLE * LEVELS[level].temperature * game.tuning.steepness / game.length
+    return PLAUSIBLE * LEVELS[level].temperature * game.tuning.level_noise / game.length
 
 
 @cache

@@ -33,7 +33,7 @@ class Checkers(CompiledGame):
     material = tuple(np.repeat([1, 1.5, -1.5, -1], 32).tolist())
     length = 30
     budget = Budget(default=150_000, max=5_000_000, match_share=0.01)
-    tuning = Tuning(reductions=True, steepness=2.5, decided=0.9)
+    tuning = Tuning(reductions=True, steepness=2.5, level_noise=2.5, decided=0.9)
     exam = Exam(folder / "exam.csv", tolerance=None, floor=0.7)
 
     variant_tag = (

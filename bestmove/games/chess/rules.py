@@ -35,7 +35,14 @@ class Chess(CompiledGame, UciGame[State]):
     piece_kinds = 6
     length = 40
     budget = Budget(default=100_000, max=5_000_000, match_share=0.01)
-    tuning = Tuning(lines=1, reductions=True, extensions=True, futility_margin=0.15, steepness=0.45)
+    tuning = Tuning(
+        lines=1,
+        reductions=True,
+        extensions=True,
+        futility_margin=0.15,
+        steepness=0.45,
+        level_noise=2,
+    )
     exam = Exam(folder / "exam.csv", tolerance=None, floor=0.55)
 
     resigns = True

@@ -30,9 +30,10 @@ class Tuning:
     reductions: bool = False  # late-move and internal iterative reductions, and aspiration windows
     extensions: bool = False  # check extensions: search an `unsettled` position a ply deeper
     futility_margin: float = 0  # the most that a ply is taken to gain, on the network's scale
-    # How far a small slip moves the value, beside other games. It scales the levels' temperatures
-    # and the aspiration window.
+    # How far a small slip moves the value, beside other games. It scales the aspiration window,
+    # and the values at which a match calls a game drawn.
     steepness: float = 1
+    level_noise: float = 1  # scales the weaker levels' temperatures; with more, they are weaker
     decided: float = 0.55  # the value at which a match gives a game up, if both players agree
     onnx_budget: float = 10_000  # caps the default budget of a model that is not dense
     # False if the search mostly ends early, and keeps every position in memory until then.

@@ -39,6 +39,13 @@ def test_so_does_medium_in_the_large_games(game):
     assert sum(duel(game, *players, games=12)) >= 9
 
 
+def test_easy_chess_loses_to_a_player_who_looks_less_far_and_makes_no_slips():
+    def careful(state, history, seed):
+        return best_move(starter(CHESS), state, budget=300, seed=seed).action
+
+    assert sum(duel(CHESS, at_level(starter(CHESS), "easy"), careful, games=8)) <= 2
+
+
 def test_each_level_solves_more_than_the_one_below():
     counts = [solved(starter(TRIANGLE), level, games=scaled(30)) for level in LEVELS]
     assert counts == sorted(set(counts))
