@@ -32,7 +32,7 @@ PAIRINGS = [
     ("checkers", [(0.044, 0), NONE], 20),
     ("checkers", [NONE, (0.027, 0)], 20),
     ("checkers", [(0.003, 0), (0.003, 1)], 20),
-    ("chess", [(0.11, 0), NONE], 6),
+    ("chess", [(0.25, 0), NONE], 6),
 ]
 
 
