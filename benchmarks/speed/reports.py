@@ -13,9 +13,11 @@ from benchmarks.speed.switching import AT, CACHED, push
 from benchmarks.speed.wrk import Request, load, loading, warm
 from bestmove_registry.auth.scopes import Scope
 from tests.databases import open_registry, postgres_server
-from tests.processes import bearer, serving
+from tests.processes import Service, bearer, serving
 
 SECONDS = 5
+ROUNDS, ROUND_SECONDS = 5, 2
+FORCED = {"version": 2, "force": True, "reason": "each round stops its rollout, which bars it"}
 GAME = {"game": "tic-tac-toe", "history": [0, 4, 1, 2, 3, 6], "player": "o"}
 
 
@@ -37,12 +39,8 @@ def _measure(home: Path, location: Path | str) -> Row:
         service = stack.enter_context(serving(home, 2, stderr=log, BESTMOVE_REGISTRY=location))
         service.headers = bearer(token)
         push(service, 2)
-        warm(service.port, CACHED)
-        before = load(service.port, CACHED, SECONDS).rate
-        service.put(f"{AT}/rollout", json={"version": 2, "auto": True}).raise_for_status()
-        sleep(1)
-        during = load(service.port, CACHED, SECONDS).rate
-        service.put(f"{AT}/rollout", json={"version": 2, "percent": 50}).raise_for_status()
+        ratios = [_cached_ratio(service) for _ in range(ROUNDS)]
+        service.put(f"{AT}/rollout", json=FORCED | {"percent": 50}).raise_for_status()
         with loading(service.port, requests) as run:
             switches, end = [], monotonic() + SECONDS
             while monotonic() < end:
@@ -56,5 +54,20 @@ def _measure(home: Path, location: Path | str) -> Row:
         "p99, ms": f"{run.p99:.0f}",
         "failed": str(run.failed),
         "moving an alias meanwhile, ms": spread(switches, ".0f"),
-        "cached replies in an automatic rollout, as a ratio to none": f"{during / before:.2f}",
+        "cached replies in an automatic rollout, as a ratio to none": spread(ratios, ".2f"),
     }
+
+
+def _cached_ratio(service: Service) -> float:
+    """The rate of cached replies in an automatic rollout, over their rate just before it."""
+    before = _cached_rate(service)
+    service.put(f"{AT}/rollout", json=FORCED | {"auto": True}).raise_for_status()
+    during = _cached_rate(service)
+    service.delete(f"{AT}/rollout").raise_for_status()
+    return during / before
+
+
+def _cached_rate(service: Service) -> float:
+    sleep(1)  # for both workers to follow the change
+    warm(service.port, CACHED)
+    return load(service.port, CACHED, ROUND_SECONDS).rate
