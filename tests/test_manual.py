@@ -19,6 +19,7 @@ from bestmove_cli.main import main
 from bestmove_service.http.problems import STATUS
 from tests.browser.conftest import FLAGS
 from tests.databases import open_registry
+from tests.depth import deep
 from tests.onnx_models import clamped, perfect, untrained
 from tests.positions import CHECKERS, TIC_TAC_TOE
 from tests.processes import ROOT, chromium, environment, node_modules, program, serving
@@ -144,6 +145,7 @@ def test_a_re_run_of_the_workflow_switches_nothing_though_it_trains_other_bytes(
     assert registry.record(TIC_TAC_TOE, "active").version == 2
 
 
+@deep
 def test_the_nightly_workflow_rolls_out_a_gain_and_passes_without_one(tmp_path):
     """Other bytes for the starter stand in for a trained model: a gain, and then none."""
     _, workflow = map(yaml.safe_load, blocks("docs/ci.md", "yaml"))

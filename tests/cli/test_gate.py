@@ -57,6 +57,7 @@ def test_a_twin_that_is_served_with_less_search_is_refused_and_told_why(bestmove
     assert (run.exit_code, "needed, to play the match" in run.stderr) == (4, True)
 
 
+@deep
 def test_a_match_is_the_same_in_any_number_of_processes_and_from_any_game_on(monkeypatch):
     def scores(processes, played):
         monkeypatch.setattr(grader, "allowed_cores", lambda: processes)

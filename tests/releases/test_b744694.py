@@ -11,6 +11,7 @@ from bestmove.starters import starter
 from bestmove_registry.errors import GateFailed, Unauthorized
 from bestmove_registry.records import digest_of
 from tests.databases import both_databases, open_registry, sql
+from tests.depth import deep
 from tests.onnx_models import clamped, perfect
 from tests.positions import CHECKERS, TRIANGLE
 from tests.positions import TIC_TAC_TOE as GAME
@@ -121,6 +122,7 @@ def test_a_checkpoint_of_format_2_is_resumed_with_its_parent():
     assert (run.plan.parent.version, finished(run).progress.rounds) == (1, 3)
 
 
+@deep
 def test_its_checkers_starter_gives_way_to_todays_which_then_admits_its_like(
     bestmove, released_registry, registry_file
 ):

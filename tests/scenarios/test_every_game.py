@@ -19,7 +19,7 @@ def renamed(model):
 
 @pytest.mark.parametrize(
     "games",
-    [("solitaire-triangle", "tic-tac-toe", "chess"), pytest.param(("checkers",), marks=deep)],
+    [("solitaire-triangle", "tic-tac-toe"), pytest.param(("checkers", "chess"), marks=deep)],
     ids=" ".join,
 )
 def test_a_model_is_pushed_gated_switched_cached_and_taken_back(deploy, tmp_path, games):

@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from bestmove_registry.auth.scopes import Scope
+from tests.depth import deep
 from tests.positions import TIC_TAC_TOE
 from tests.processes import SERVE, bearer, children, eventually, serving
 
@@ -73,6 +74,7 @@ def test_a_run_starts_only_from_a_version_that_exists(make_client, publisher):
     assert refusal.json["code"] == "unknown_model"
 
 
+@deep
 def test_a_run_from_the_active_version_has_it_as_its_parent(tmp_path, registry, publisher):
     asked = {"game": "tic-tac-toe", "from": "active", "hyperparameters": {"rounds": 1}}
     with serving(tmp_path, command=(*SERVE, "--training")) as service:
